@@ -1,0 +1,140 @@
+// Package reply holds one typed reply, whether the embedded engine made it or a server sent it.
+//
+// A reply is kept in Redis's own wire format, RESP. It is compact and free of pointers, a server's
+// reply needs no conversion, and tests can compare ours with Redis's byte for byte.
+package reply
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Buffer builds a reply and is reused for the next.
+//
+// Callers always describe the richer RESP3 shape. Unless RESP3 is set, the buffer flattens it the
+// way Redis does for an older client.
+type Buffer struct {
+	RESP3 bool
+	wire  []byte
+}
+
+// keptCapacity is how much memory a buffer may hold on to between replies.
+const keptCapacity = 1 << 20
+
+// Reset empties the buffer.
+func (b *Buffer) Reset() {
+	if cap(b.wire) > keptCapacity {
+		b.wire = nil
+	}
+	b.wire = b.wire[:0]
+}
+
+// Reader returns the reply so far. It is valid until the buffer next changes.
+func (b *Buffer) Reader() Reader { return b.wire }
+
+// Len returns the number of bytes written, for a later Truncate or InsertArray.
+func (b *Buffer) Len() int { return len(b.wire) }
+
+// Truncate drops all that was written since Len returned n.
+func (b *Buffer) Truncate(n int) { b.wire = b.wire[:n] }
+
+// Raw appends bytes that are already well-formed RESP.
+func (b *Buffer) Raw(wire []byte) { b.wire = append(b.wire, wire...) }
+
+// Status appends a one-line answer such as OK.
+func (b *Buffer) Status(text string) { b.line(Status, text) }
+
+var lineBreaks = strings.NewReplacer("\r", " ", "\n", " ")
+
+// Error appends an error. The message starts with its code, such as ERR.
+func (b *Buffer) Error(message string) { b.line(Error, lineBreaks.Replace(message)) }
+
+// Int appends an integer.
+func (b *Buffer) Int(n int64) { b.header(Int, n) }
+
+// Bulk appends a binary-safe string.
+func (b *Buffer) Bulk(text []byte) {
+	b.header(Bulk, int64(len(text)))
+	b.wire = append(append(b.wire, text...), '\r', '\n')
+}
+
+// BulkString is Bulk for a Go string.
+func (b *Buffer) BulkString(text string) { b.Bulk([]byte(text)) }
+
+// Verbatim appends text that is meant to be printed as it is, such as INFO's.
+func (b *Buffer) Verbatim(text string) {
+	if !b.RESP3 {
+		b.BulkString(text)
+		return
+	}
+	b.header(Verbatim, int64(len(verbatimPrefix)+len(text)))
+	b.wire = append(b.wire, verbatimPrefix+text+"\r\n"...)
+}
+
+// Double appends a floating-point number.
+func (b *Buffer) Double(f float64) {
+	var digits [32]byte
+	text := AppendDouble(digits[:0], f)
+	if !b.RESP3 {
+		b.Bulk(text)
+		return
+	}
+	b.wire = append(append(append(b.wire, byte(Double)), text...), '\r', '\n')
+}
+
+// Null appends the absence of a string.
+func (b *Buffer) Null() { b.null(Bulk) }
+
+// NullArray appends the absence of an array.
+func (b *Buffer) NullArray() { b.null(Array) }
+
+// Array announces that n values follow.
+func (b *Buffer) Array(n int) { b.aggregate(Array, n, n) }
+
+// Set announces that n unordered values follow.
+func (b *Buffer) Set(n int) { b.aggregate(Set, n, n) }
+
+// Map announces that n keys follow, each with its value.
+func (b *Buffer) Map(n int) { b.aggregate(Map, n, 2*n) }
+
+// InsertArray makes an array of the n values written since Len returned start. It serves replies
+// whose length is known only at their end.
+func (b *Buffer) InsertArray(start, n int) {
+	var room [24]byte
+	b.wire = slices.Insert(b.wire, start, appendHeader(room[:0], Array, int64(n))...)
+}
+
+func (b *Buffer) null(flatKind Kind) {
+	if b.RESP3 {
+		b.line(Null, "")
+	} else {
+		b.header(flatKind, -1)
+	}
+}
+
+func (b *Buffer) aggregate(kind Kind, n, values int) {
+	// Room that is never written costs no memory, while each regrowth leaves a copy behind.
+	const typicalValueSize = 32
+	b.wire = slices.Grow(b.wire, values*typicalValueSize)
+	if !b.RESP3 {
+		kind, n = Array, values
+	}
+	b.header(kind, int64(n))
+}
+
+func (b *Buffer) line(kind Kind, text string) {
+	b.wire = append(append(append(b.wire, byte(kind)), text...), '\r', '\n')
+}
+
+func (b *Buffer) header(kind Kind, n int64) { b.wire = appendHeader(b.wire, kind, n) }
+
+func appendHeader(wire []byte, kind Kind, n int64) []byte {
+	switch {
+	case uint64(n) < 10:
+		return append(wire, byte(kind), byte('0'+n), '\r', '\n')
+	case uint64(n) < 100:
+		return append(wire, byte(kind), byte('0'+n/10), byte('0'+n%10), '\r', '\n')
+	}
+	return append(strconv.AppendInt(append(wire, byte(kind)), n, 10), '\r', '\n')
+}
