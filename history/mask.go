@@ -1,0 +1,133 @@
+package history
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hbollon/go-edlib"
+)
+
+const (
+	hidden      = "(redacted)" // stands in for a credential, as in Redis's own logs
+	longestName = 32           // no command or setting that takes a credential has a longer name
+)
+
+// Mask returns a command's words with every credential replaced, and whether there was one. It errs
+// towards hiding: a password typed into a misspelt or malformed command is a password all the same.
+// The words passed in are not changed.
+func Mask(words [][]byte) (masked [][]byte, hadSecret bool) {
+	first := firstSecret(words)
+	if first >= len(words) {
+		return words, false
+	}
+	masked = slices.Clone(words)
+	for i := first; i < len(words); i++ {
+		masked[i] = []byte(hidden)
+	}
+	return masked, true
+}
+
+// firstSecret returns the index of the first word that may be a credential, or one past the last
+// word. All that follows is suspect too, since a password with a space may have gone unquoted.
+func firstSecret(words [][]byte) int {
+	if len(words) == 0 {
+		return 0
+	}
+	name := lower(words[0])
+	within := func(skip int) int { return skip + firstSecret(words[min(skip, len(words)):]) }
+	switch {
+	case name == ":for" || name == ":each":
+		return within(2)
+	case isNumber(name) && len(words) > 1 && !isNumber(lower(words[1])): // a repeat count
+		return within(1)
+	case resembles(name, "auth"), strings.HasSuffix(name, "-cli"), name == "scansh":
+		return 1
+	case strings.HasPrefix(name, "auth"): // the space is missing
+		return 0
+	case resembles(name, "hello"):
+		return firstHelloSecret(words)
+	case resembles(name, "acl"):
+		return firstACLSecret(words)
+	case resembles(name, "config"), resembles(name, "sentinel"):
+		return firstSecretSetting(words)
+	case resembles(name, "migrate"):
+		return firstMigrateSecret(words)
+	}
+	return len(words)
+}
+
+func firstHelloSecret(words [][]byte) int {
+	for i := 1; i < len(words); i++ {
+		switch word := lower(words[i]); {
+		case i == 1 && len(word) == 1 && isNumber(word):
+		case word == "setname":
+			i++
+		case word == "auth":
+			return i + 1
+		default:
+			return i
+		}
+	}
+	return len(words)
+}
+
+func firstACLSecret(words [][]byte) int {
+	if len(words) < 2 {
+		return len(words)
+	}
+	switch lower(words[1]) {
+	case "cat", "deluser", "genpass", "getuser", "help", "list", "load", "log", "save", "users", "whoami":
+		return len(words)
+	case "dryrun":
+		return 3 + firstSecret(words[min(3, len(words)):])
+	case "setuser":
+		if len(words) > 2 && bytes.ContainsAny(words[2], "><#!") { // the user's name was left out
+			return 2
+		}
+		return 3
+	}
+	return 1
+}
+
+func firstSecretSetting(words [][]byte) int {
+	if len(words) > 1 && lower(words[1]) == "get" {
+		return len(words)
+	}
+	for i := 1; i < len(words); i++ {
+		word := lower(words[i])
+		if !strings.Contains(word, "pas") && !strings.Contains(word, "auth") && !strings.Contains(word, "secret") &&
+			!resembles(word, "requirepass") && !resembles(word, "masterauth") && !resembles(word, "primaryauth") {
+			continue
+		}
+		if strings.ContainsAny(word, "=: ") || i == len(words)-1 { // the value is in the same word
+			return i
+		}
+		return i + 1
+	}
+	return len(words)
+}
+
+func firstMigrateSecret(words [][]byte) int {
+	for i := 1; i < len(words); i++ {
+		if word := lower(words[i]); resembles(word, "auth") || resembles(word, "auth2") {
+			return i + 1
+		}
+	}
+	return len(words)
+}
+
+// resembles reports whether word is name, give or take one slip of the fingers.
+func resembles(word, name string) bool {
+	return len(word) <= len(name)+1 && edlib.OSADamerauLevenshteinDistance(word, name) <= 1
+}
+
+func lower(word []byte) string {
+	return strings.ToLower(string(word[:min(len(word), longestName)]))
+}
+
+func isNumber(word string) bool {
+	_, err := strconv.Atoi(word)
+	return err == nil
+}
