@@ -1,0 +1,130 @@
+// Package engine is the embedded database: keys, value types and their encodings, expiry and time.
+//
+// It knows nothing of replies or argument syntax, starts no goroutine, and takes its clock and
+// its randomness from the caller, so the same calls always give the same results.
+package engine
+
+import (
+	"encoding/binary"
+	"iter"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"scansh/engine/dict"
+)
+
+// Databases is how many databases an engine has.
+const Databases = 16
+
+// DefaultMaxMemory is the limit on stored data unless another is set.
+const DefaultMaxMemory = 4 << 30
+
+// An Engine holds all the data of one shell.
+type Engine struct {
+	Limits       Limits
+	MaxMemory    int64 // 0 means no limit
+	ActiveExpiry bool  // if false, an expired key stays until a command meets it
+	Clock        Clock
+	Random       *rand.Rand
+	LastScan     ScanTrace
+
+	store       *dict.Store
+	dbs         [Databases + 1]DB // the extra one holds results while they are built
+	objects     []*object         // values too large to pack into their key's record
+	freeObjects []uint32
+	entropy     rand.PCG
+	nextExpiry  int64      // no key expires until after this time
+	unsettled   bool       // a keyspace may have to grow
+	found       []dict.Ref // reused by each scan
+	observers   []*Observer
+	watched     map[watchedKey]struct{}
+	watchBroken bool
+}
+
+// New returns an empty engine that hashes with seed and tells the time by now.
+func New(seed dict.Seed, now func() time.Time) *Engine {
+	e := &Engine{
+		Limits:       defaultLimits,
+		MaxMemory:    DefaultMaxMemory,
+		ActiveExpiry: true,
+		Clock:        Clock{source: now},
+		store:        dict.NewStore(seed),
+		nextExpiry:   never,
+	}
+	e.entropy.Seed(binary.BigEndian.Uint64(seed[:8]), binary.BigEndian.Uint64(seed[8:]))
+	e.Random = rand.New(&e.entropy)
+	for i := range e.dbs {
+		e.dbs[i] = DB{engine: e, index: i, contents: contents{keys: e.store.NewTable(0)}}
+	}
+	return e
+}
+
+// DB returns a database by its number.
+func (e *Engine) DB(index int) *DB { return &e.dbs[index] }
+
+// Begin starts a command: it lets time move, and removes the keys whose time has passed.
+func (e *Engine) Begin() {
+	e.Clock.tick()
+	if e.nextExpiry != never && e.ActiveExpiry && e.nextExpiry < e.Clock.Now() {
+		e.expireDue()
+	}
+}
+
+// End finishes a command, with the resizing that Redis does when it is idle.
+func (e *Engine) End() {
+	if e.unsettled {
+		e.unsettled = false
+		for i := range Databases {
+			e.dbs[i].keys.Settle()
+		}
+	}
+}
+
+// UsedMemory returns the bytes that the data takes.
+func (e *Engine) UsedMemory() int64 { return e.store.Used() }
+
+// OutOfMemory reports whether writes must be refused.
+func (e *Engine) OutOfMemory() bool {
+	return e.MaxMemory > 0 && e.store.Used() > e.MaxMemory || e.store.Exhausted()
+}
+
+// Clone returns an independent copy with the same data, tables and random sequence, and no observers.
+func (e *Engine) Clone() *Engine {
+	clone := *e
+	clone.store = e.store.Clone()
+	clone.Random = rand.New(&clone.entropy)
+	clone.found, clone.observers = nil, nil
+	clone.watched = maps.Clone(e.watched)
+	clone.objects, clone.freeObjects = slices.Clone(e.objects), slices.Clone(e.freeObjects)
+	for i, o := range e.objects {
+		if o != nil {
+			clone.objects[i] = o.cloneInto(clone.store)
+		}
+	}
+	for i := range clone.dbs {
+		db := &clone.dbs[i]
+		db.engine, db.keys, db.timers = &clone, db.keys.CloneInto(clone.store), slices.Clone(db.timers)
+	}
+	return &clone
+}
+
+// tables yields every hash table: the keyspaces, and the collections that have one.
+func (e *Engine) tables() iter.Seq[*dict.Table] {
+	return func(yield func(*dict.Table) bool) {
+		for i := range e.dbs {
+			if !yield(e.dbs[i].keys) {
+				return
+			}
+		}
+		for _, o := range e.objects {
+			if o != nil && o.table != nil && !yield(o.table) {
+				return
+			}
+		}
+	}
+}
+
+const never = math.MaxInt64

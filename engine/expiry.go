@@ -1,0 +1,121 @@
+package engine
+
+import (
+	"container/heap"
+	"encoding/binary"
+)
+
+// NoDeadline is the deadline of a key that does not expire.
+const NoDeadline int64 = -1
+
+func (t tag) deadlineSize() int { return int(t/volatile) * 8 }
+
+// Deadline returns the last millisecond of the key's life, or NoDeadline.
+func (k *Key) Deadline() int64 {
+	if k.tag&volatile == 0 {
+		return NoDeadline
+	}
+	return int64(binary.LittleEndian.Uint64(k.value[len(k.value) : len(k.value)+8]))
+}
+
+// Expired reports whether the key's time has passed.
+func (k *Key) Expired() bool { return k.tag&volatile != 0 && k.Deadline() < k.db.engine.Clock.Now() }
+
+// SetDeadline makes an existing key expire, or with NoDeadline stops it from expiring.
+func (k *Key) SetDeadline(deadline int64) {
+	old, end, t := k.Deadline(), len(k.value), k.tag&^volatile
+	if deadline != NoDeadline {
+		t |= volatile
+	}
+	ref, room := k.db.keys.Splice(k.ref, end, end+k.tag.deadlineSize(), t.deadlineSize())
+	if deadline != NoDeadline {
+		binary.LittleEndian.PutUint64(room, uint64(deadline))
+	}
+	k.ref = ref
+	k.setTag(t)
+	k.Touch()
+	if deadline != old {
+		k.db.retime(k.hash, old, deadline)
+	}
+}
+
+// Volatile returns the number of keys that have a deadline.
+func (db *DB) Volatile() int { return db.volatile }
+
+// A timer says when to look for expired keys in one bucket. It names no key, so keys can move, go or
+// change their deadline without finding it; a stale timer just finds nothing to do.
+type timer struct {
+	deadline int64
+	hash     uint32
+}
+
+// timers is a heap with the earliest first.
+type timers []timer
+
+func (t timers) Len() int           { return len(t) }
+func (t timers) Less(i, j int) bool { return t[i].deadline < t[j].deadline }
+func (t timers) Swap(i, j int)      { t[i], t[j] = t[j], t[i] }
+
+// Push and Pop leave the element to their callers, since passing it as an interface would allocate.
+func (t *timers) Push(any) {}
+func (t *timers) Pop() any {
+	*t = (*t)[:len(*t)-1]
+	return nil
+}
+
+// retime records that a key's deadline has changed.
+func (db *DB) retime(hash uint32, old, deadline int64) {
+	if old != NoDeadline {
+		db.volatile--
+	}
+	if deadline == NoDeadline {
+		if db.volatile == 0 {
+			db.timers = db.timers[:0]
+		}
+		return
+	}
+	db.volatile++
+	db.timers = append(db.timers, timer{deadline, hash})
+	heap.Push(&db.timers, nil)
+	db.engine.nextExpiry = min(db.engine.nextExpiry, deadline)
+	// Resetting reads every key, so it waits until enough stale timers have paid for that.
+	if stale := len(db.timers) - db.volatile; stale > db.Len()+64 {
+		db.resetTimers()
+	}
+}
+
+// resetTimers leaves exactly one timer for each key with a deadline.
+func (db *DB) resetTimers() {
+	db.timers = db.timers[:0]
+	for k := range db.Keys() {
+		if deadline := k.Deadline(); deadline != NoDeadline {
+			db.timers = append(db.timers, timer{deadline, k.hash})
+		}
+	}
+	heap.Init(&db.timers)
+}
+
+func (e *Engine) expireDue() {
+	e.nextExpiry = never
+	for i := range Databases {
+		db := &e.dbs[i]
+		for len(db.timers) > 0 && db.timers[0].deadline < e.Clock.Now() {
+			hash := db.timers[0].hash
+			heap.Pop(&db.timers)
+			db.expireOne(hash)
+		}
+		if len(db.timers) > 0 {
+			e.nextExpiry = min(e.nextExpiry, db.timers[0].deadline)
+		}
+	}
+}
+
+// expireOne removes an expired key with this hash, if there is one.
+func (db *DB) expireOne(hash uint32) {
+	for ref := range db.keys.WithHash(hash) {
+		if k := db.keyAt(ref); k.Expired() {
+			k.Delete()
+			return
+		}
+	}
+}

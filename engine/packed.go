@@ -1,0 +1,73 @@
+package engine
+
+import (
+	"bytes"
+	"encoding/binary"
+	"iter"
+
+	"scansh/engine/dict"
+)
+
+// A packed collection lives in its key's record: the number of elements, then each name and value
+// with its length before it. It is searched from the front, which is quick while it is small.
+
+const packedHeader = 4
+
+// A span is where one element lies in a packed value.
+type span struct {
+	start, end  int
+	name, value []byte
+}
+
+func (k *Key) packedLen() int { return int(binary.LittleEndian.Uint32(k.value)) }
+
+func (k *Key) spans() iter.Seq[span] {
+	packed := k.value
+	return func(yield func(span) bool) {
+		for start := packedHeader; start < len(packed); {
+			name, rest := dict.CutSized(packed[start:])
+			value, rest := dict.CutSized(rest)
+			end := len(packed) - len(rest)
+			if !yield(span{start, end, name, value}) {
+				return
+			}
+			start = end
+		}
+	}
+}
+
+// findPacked returns the span of a name or, if it is missing, the empty span at the end.
+func (k *Key) findPacked(name []byte) (_ span, found bool) {
+	for s := range k.spans() {
+		if bytes.Equal(s.name, name) {
+			return s, true
+		}
+	}
+	return span{start: len(k.value), end: len(k.value)}, false
+}
+
+// gapAfter returns the empty span that follows the leading elements.
+func (k *Key) gapAfter(leading func(name, value []byte) bool) span {
+	at := packedHeader
+	for s := range k.spans() {
+		if !leading(s.name, s.value) {
+			break
+		}
+		at = s.end
+	}
+	return span{start: at, end: at}
+}
+
+// putPacked writes an element over a span, which is empty for a new one.
+func (k *Key) putPacked(s span, name, value []byte) {
+	room := k.splice(s.start, s.end, dict.SizedLen(len(name))+dict.SizedLen(len(value)))
+	dict.PutSized(dict.PutSized(room, name), value)
+	if s.start == s.end {
+		binary.LittleEndian.PutUint32(k.value, uint32(k.packedLen()+1))
+	}
+}
+
+func (k *Key) cutPacked(s span) {
+	k.splice(s.start, s.end, 0)
+	binary.LittleEndian.PutUint32(k.value, uint32(k.packedLen()-1))
+}

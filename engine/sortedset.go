@@ -1,0 +1,126 @@
+package engine
+
+import (
+	"bytes"
+	"encoding/binary"
+	"iter"
+	"math"
+	"slices"
+
+	"scansh/engine/dict"
+)
+
+// This file has the methods that only a sorted set's Collection may use. Members are ordered by
+// score and then by name, and a rank is a position in that order, from 0.
+
+// A ranked is a member's place holder in the order. Scores are all one size, so its Ref never changes.
+type ranked struct {
+	score float64
+	ref   dict.Ref
+}
+
+// rankedSize is the memory that a member takes in a tree whose nodes are two thirds full.
+const rankedSize = 24
+
+// ScoreOf decodes a sorted set's value.
+func ScoreOf(value []byte) float64 { return math.Float64frombits(binary.LittleEndian.Uint64(value)) }
+
+// Score returns a member's score.
+func (c *Collection) Score(name []byte) (score float64, found bool) {
+	value, found := c.Get(name)
+	if !found {
+		return 0, false
+	}
+	return ScoreOf(value), true
+}
+
+// SetScore is Put for a sorted set.
+func (c *Collection) SetScore(name []byte, score float64) (added bool) {
+	var value [8]byte
+	binary.LittleEndian.PutUint64(value[:], math.Float64bits(score))
+	return c.Put(name, value[:])
+}
+
+// Rank returns the number of members that come before one with this score and name.
+func (c *Collection) Rank(score float64, name []byte) int {
+	if o := c.object(); o != nil {
+		return c.rankIn(o, score, name)
+	}
+	return c.CountWhile(func(other []byte, otherScore float64) bool { return precedes(otherScore, other, score, name) })
+}
+
+// CountWhile returns how many members satisfy leading, which must hold for a prefix of the order.
+func (c *Collection) CountWhile(leading func(name []byte, score float64) bool) int {
+	if o := c.object(); o != nil {
+		store := c.db.engine.store
+		return o.ranks.CountWhile(func(r ranked) bool { return leading(store.Record(r.ref).Name(), r.score) })
+	}
+	count := 0
+	for s := range c.spans() {
+		if !leading(s.name, ScoreOf(s.value)) {
+			break
+		}
+		count++
+	}
+	return count
+}
+
+// Range yields the members with ranks from up to but not including to, last first if reverse.
+// The collection must not change meanwhile.
+func (c *Collection) Range(from, to int, reverse bool) iter.Seq2[[]byte, float64] {
+	return func(yield func([]byte, float64) bool) {
+		if o := c.object(); o != nil {
+			for r := range o.ranks.Range(from, to, reverse) {
+				if !yield(c.db.engine.store.Record(r.ref).Name(), r.score) {
+					return
+				}
+			}
+			return
+		}
+		chosen, rank := make([]span, 0, 16), 0
+		for s := range c.spans() {
+			if rank >= to {
+				break
+			}
+			if rank++; rank > from {
+				chosen = append(chosen, s)
+			}
+		}
+		if reverse {
+			slices.Reverse(chosen)
+		}
+		for _, s := range chosen {
+			if !yield(s.name, ScoreOf(s.value)) {
+				return
+			}
+		}
+	}
+}
+
+func precedes(score float64, name []byte, otherScore float64, other []byte) bool {
+	return score < otherScore || score == otherScore && bytes.Compare(name, other) < 0
+}
+
+func (c *Collection) rankIn(o *object, score float64, name []byte) int {
+	store := c.db.engine.store
+	return o.ranks.CountWhile(func(r ranked) bool {
+		if r.score != score { // Most comparisons end here, without fetching the name.
+			return r.score < score
+		}
+		return precedes(r.score, store.Record(r.ref).Name(), score, name)
+	})
+}
+
+func (c *Collection) rank(o *object, ref dict.Ref) {
+	store := c.db.engine.store
+	name, value := store.Record(ref).Fields()
+	o.ranks.Insert(c.rankIn(o, ScoreOf(value), name), ranked{ScoreOf(value), ref})
+	store.Charge(rankedSize)
+}
+
+func (c *Collection) unrank(o *object, ref dict.Ref) {
+	store := c.db.engine.store
+	name, value := store.Record(ref).Fields()
+	o.ranks.Delete(c.rankIn(o, ScoreOf(value), name))
+	store.Charge(-rankedSize)
+}

@@ -1,0 +1,92 @@
+package engine
+
+import (
+	"bytes"
+	"math"
+)
+
+// longestInline is the longest string kept in its key's record, where renaming it means copying it.
+const longestInline = 8 << 10
+
+// Text returns the value of a string key. It is empty if the key is missing.
+func (k *Key) Text() []byte {
+	if o := k.object(); o != nil {
+		return o.text
+	}
+	return k.value
+}
+
+// SetText makes the key a string, whatever it was. The text must not be a slice of the key's own value.
+func (k *Key) SetText(text []byte, deadline int64) {
+	if k.tag.encoding() >= packed {
+		k.dropValue(&Key{db: k.db})
+	}
+	if len(text) <= longestInline {
+		copy(k.reset(newTag(String, plain), len(text), deadline), text)
+		return
+	}
+	k.reset(newTag(String, plain), 0, deadline)
+	k.box(String, k.db.engine.newText(text))
+}
+
+// WriteAt overwrites a string from offset on, padding it with zeros if it is too short.
+func (k *Key) WriteAt(offset int, text []byte) {
+	end := offset + len(text)
+	if !k.Exists() {
+		k.SetText(nil, NoDeadline)
+	}
+	if end > longestInline && k.object() == nil {
+		k.box(String, k.db.engine.newText(k.value))
+	}
+	missing := max(0, end-len(k.Text()))
+	if o := k.object(); o != nil {
+		o.text = append(o.text, make([]byte, missing)...)
+		k.db.engine.store.Charge(missing)
+	} else {
+		clear(k.splice(len(k.value), len(k.value), missing))
+		k.setEncoding(edited)
+	}
+	copy(k.Text()[offset:], text)
+	k.Touch()
+}
+
+func (e *Engine) newText(text []byte) *object {
+	e.store.Charge(len(text))
+	return &object{text: bytes.Clone(text)}
+}
+
+func (k *Key) stringEncoding() string {
+	const longestEmbedded = 44
+	_, isInt := ParseInt(k.value)
+	switch {
+	case k.tag.encoding() != plain || len(k.value) > longestEmbedded:
+		return "raw"
+	case isInt:
+		return "int"
+	}
+	return "embstr"
+}
+
+// ParseInt reads an integer in the only spelling that Redis takes for one: no plus sign, no leading
+// zero, no space.
+func ParseInt(text []byte) (n int64, ok bool) {
+	digits, limit := text, uint64(math.MaxInt64)
+	negative := len(text) > 0 && text[0] == '-'
+	if negative {
+		digits, limit = text[1:], limit+1
+	}
+	if len(digits) == 0 || len(digits) > 19 || digits[0] == '0' && len(text) > 1 {
+		return 0, false
+	}
+	var magnitude uint64
+	for _, digit := range digits {
+		if digit -= '0'; digit > 9 {
+			return 0, false
+		}
+		magnitude = magnitude*10 + uint64(digit)
+	}
+	if negative {
+		return -int64(magnitude), magnitude <= limit
+	}
+	return int64(magnitude), magnitude <= limit
+}

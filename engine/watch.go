@@ -1,0 +1,44 @@
+package engine
+
+type watchedKey struct {
+	db   int
+	name string
+}
+
+// Watch makes WatchBroken report any later change to the key.
+func (k *Key) Watch() {
+	e := k.db.engine
+	if e.watched == nil {
+		e.watched = map[watchedKey]struct{}{}
+	}
+	e.watched[watchedKey{k.db.index, string(k.name)}] = struct{}{}
+}
+
+// Touch counts the key as changed. Every method that changes it calls this.
+func (k *Key) Touch() {
+	if e := k.db.engine; e.watched != nil {
+		_, watched := e.watched[watchedKey{k.db.index, string(k.name)}]
+		e.watchBroken = e.watchBroken || watched
+	}
+}
+
+// WatchBroken reports whether a watched key has changed or expired.
+func (e *Engine) WatchBroken() bool {
+	for w := range e.watched {
+		e.dbs[w.db].Key([]byte(w.name))
+	}
+	return e.watchBroken
+}
+
+// Unwatch forgets every watched key.
+func (e *Engine) Unwatch() { e.watched, e.watchBroken = nil, false }
+
+// touchReplaced breaks the watch on any key that either side of a flush or swap holds.
+func (e *Engine) touchReplaced(db, successor *DB) {
+	for w := range e.watched {
+		if w.db == db.index {
+			before, after := db.lookup([]byte(w.name)), successor.lookup([]byte(w.name))
+			e.watchBroken = e.watchBroken || before.Exists() || after.Exists()
+		}
+	}
+}
