@@ -1,0 +1,171 @@
+package commands
+
+import (
+	"bytes"
+	"math"
+	"strconv"
+
+	"scansh/commands/reply"
+	"scansh/engine"
+)
+
+var scanCommands = []Command{
+	{
+		Name: "SCAN", Arity: -2, Syntax: "cursor [MATCH pattern] [COUNT count] [TYPE type]", run: scan,
+		Summary: "Fetch one page of keys, and the cursor for the next.",
+		Example: "MSET user:1 Ada user:2 Lin order:1 tea\nSCAN 0 MATCH user:* COUNT 100",
+	},
+	{
+		Name: "HSCAN", Arity: -3, Syntax: "key cursor [MATCH pattern] [COUNT count] [NOVALUES]", Type: engine.Hash, run: scan,
+		Summary: "Fetch one page of a hash's fields and values.",
+		Example: "HSET user:1 name Ada city London\nHSCAN user:1 0 MATCH n*",
+	},
+	{
+		Name: "SSCAN", Arity: -3, Syntax: "key cursor [MATCH pattern] [COUNT count]", Type: engine.Set, run: scan,
+		Summary: "Fetch one page of a set's members.",
+		Example: "SADD tags red green grey\nSSCAN tags 0 MATCH gr*",
+	},
+	{
+		Name: "ZSCAN", Arity: -3, Syntax: "key cursor [MATCH pattern] [COUNT count]", Type: engine.SortedSet, run: scan,
+		Summary: "Fetch one page of a sorted set's members and scores.",
+		Example: "ZADD scores 12 Ada 7 Lin\nZSCAN scores 0",
+	},
+}
+
+// DefaultCount is the COUNT of a call that gives none.
+const DefaultCount = 10
+
+// A Scan is the arguments of one of the four cursor commands. Its slices are the caller's words.
+type Scan struct {
+	Type     engine.Type // of the collection; None for SCAN
+	Key      []byte
+	Cursor   uint64
+	Count    int64
+	Filter   engine.Filter
+	NoValues bool
+}
+
+// CursorAt returns the position of the cursor among the command's words.
+func (s *Scan) CursorAt() int {
+	if s.Type == engine.None {
+		return 1
+	}
+	return 2
+}
+
+// HasValues reports whether each name on a page is followed by a value.
+func (s *Scan) HasValues() bool {
+	return s.Type == engine.SortedSet || s.Type == engine.Hash && !s.NoValues
+}
+
+// ParseScan reads words if they are a valid call of a cursor command.
+func ParseScan(words [][]byte) (s Scan, ok bool) {
+	name := words[0]
+	if len(name) < len("SCAN") || !Is(name[len(name)-len("SCAN"):], "SCAN") {
+		return s, false
+	}
+	command := Lookup(name)
+	if command == nil || !command.accepts(len(words)) {
+		return s, false
+	}
+	defer catch(func(failure) {})
+	s = parseScanTarget(command, words)
+	s.parseOptions(words)
+	return s, true
+}
+
+func scan(c *call) {
+	s := parseScanTarget(c.command, c.args)
+	view, missing := c.db.View(), false
+	if s.Type != engine.None {
+		collection := c.collection(1, s.Type)
+		view, missing = collection.View(), !collection.Exists()
+	}
+	if !missing { // Redis answers for a missing key before it has read the options.
+		s.parseOptions(c.args)
+	}
+	page := view.Page(s.Cursor, s.Count)
+	var digits [32]byte
+	c.out.Array(2)
+	c.out.Bulk(strconv.AppendUint(digits[:0], page.Next, 10))
+	start, values, hasTable := c.out.Len(), 0, view.Shape().Size > 0
+	page.Serve(&s.Filter, func(element engine.Element) {
+		c.out.Bulk(element.Name)
+		values++
+		if s.HasValues() {
+			if s.Type == engine.SortedSet {
+				c.out.Bulk(appendScanScore(digits[:0], engine.ScoreOf(element.Value), hasTable))
+			} else {
+				c.out.Bulk(element.Value)
+			}
+			values++
+		}
+	})
+	c.out.InsertArray(start, values)
+}
+
+// appendScanScore spells a score as ZSCAN does: with 17 digits from a table, unlike any other command.
+func appendScanScore(text []byte, score float64, hasTable bool) []byte {
+	if !hasTable || math.IsInf(score, 0) || score == float64(int32(score)) {
+		return reply.AppendDouble(text, score)
+	}
+	return strconv.AppendFloat(text, score, 'g', 17, 64)
+}
+
+func parseScanTarget(command *Command, words [][]byte) Scan {
+	s := Scan{Type: command.Type, Count: DefaultCount}
+	if s.Type != engine.None {
+		s.Key = words[1]
+	}
+	var ok bool
+	if s.Cursor, ok = ParseCursor(words[s.CursorAt()]); !ok {
+		fail("ERR invalid cursor")
+	}
+	return s
+}
+
+// ParseCursor reads a cursor. Redis leaves to C's strtoull whatever is not a plain integer, so it
+// takes leading space, a plus sign and leading zeros, and even wraps a minus sign that follows a space.
+func ParseCursor(word []byte) (cursor uint64, ok bool) {
+	if n, ok := engine.ParseInt(word); ok {
+		return uint64(n), n >= 0
+	}
+	word, _, _ = bytes.Cut(word, []byte{0})
+	digits, negative := bytes.CutPrefix(bytes.TrimLeft(word, " \t\n\v\f\r"), []byte("-"))
+	if !negative {
+		digits = bytes.TrimPrefix(digits, []byte("+"))
+	}
+	cursor, err := strconv.ParseUint(string(digits), 10, 64)
+	if negative {
+		cursor = -cursor
+	}
+	return cursor, err == nil
+}
+
+func (s *Scan) parseOptions(words [][]byte) {
+	for rest := words[s.CursorAt()+1:]; len(rest) > 0; rest = rest[1:] {
+		option := rest[0]
+		if Is(option, "NOVALUES") {
+			if s.Type != engine.Hash {
+				fail("ERR NOVALUES option can only be used in HSCAN")
+			}
+			s.NoValues = true
+			continue
+		}
+		if rest = rest[1:]; len(rest) == 0 {
+			fail(errSyntax)
+		}
+		switch value := rest[0]; {
+		case Is(option, "COUNT"):
+			if s.Count = integer(value); s.Count < 1 {
+				fail(errSyntax)
+			}
+		case Is(option, "MATCH"):
+			s.Filter.Pattern, s.Filter.ByPattern = value, true
+		case Is(option, "TYPE") && s.Type == engine.None:
+			s.Filter.Type, s.Filter.ByType = engine.TypeNamed(string(value)), true
+		default:
+			fail(errSyntax)
+		}
+	}
+}

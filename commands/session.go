@@ -1,0 +1,96 @@
+package commands
+
+import (
+	"strings"
+
+	"scansh/commands/argv"
+	"scansh/commands/reply"
+	"scansh/engine"
+)
+
+// A Session is one client of an engine: it has a selected database, and perhaps a transaction.
+type Session struct {
+	Engine *engine.Engine
+
+	db       *engine.DB
+	last     *Command // scripts tend to repeat a command, which saves looking it up
+	call     call
+	prefetch engine.Prefetch
+}
+
+// NewSession returns a session in database 0.
+func NewSession(e *engine.Engine) *Session { return &Session{Engine: e, db: e.DB(0)} }
+
+// DB returns the number of the selected database.
+func (s *Session) DB() int { return s.db.Index() }
+
+// InTransaction reports whether commands are being queued.
+func (s *Session) InTransaction() bool { return false }
+
+// Clone returns a session in the same state, on a copy of the engine.
+func (s *Session) Clone() *Session {
+	e := s.Engine.Clone()
+	return &Session{Engine: e, db: e.DB(s.DB())}
+}
+
+// Do runs one command and appends its reply to out.
+func (s *Session) Do(words [][]byte, out *reply.Buffer) {
+	command, refusal := s.resolve(words)
+	if refusal != "" {
+		out.Error(string(refusal))
+		return
+	}
+	s.Engine.Begin()
+	if command.Flags&allocates != 0 && s.Engine.OutOfMemory() {
+		out.Error(string(errOutOfMemory))
+	} else {
+		s.run(command, words, out)
+	}
+	s.Engine.End()
+}
+
+// resolve finds the command that words call, or says why there is none.
+func (s *Session) resolve(words [][]byte) (*Command, failure) {
+	command := s.last
+	if command == nil || !Is(words[0], command.Name) {
+		if command = Find(words); command == nil {
+			return nil, unknownCommand(words)
+		}
+		if !command.IsParent() && len(command.Name) == len(words[0]) {
+			s.last = command
+		}
+	}
+	if !command.accepts(len(words)) {
+		return nil, wrongArity(command)
+	}
+	return command, ""
+}
+
+// run calls a handler, and turns its failure into an error reply.
+func (s *Session) run(command *Command, words [][]byte, out *reply.Buffer) {
+	start := out.Len()
+	defer catch(func(f failure) {
+		out.Truncate(start)
+		out.Error(string(f))
+	})
+	s.call = call{Session: s, command: command, args: words, out: out}
+	command.run(&s.call)
+}
+
+// Prefetch hints that these lines will run next, so that their data can be fetched in one go.
+func (s *Session) Prefetch(lines []argv.Line) {
+	if !s.prefetch.Start(s.db) {
+		return
+	}
+	for i := range lines {
+		if words := lines[i].Words; len(words) > 1 {
+			s.prefetch.Add(words[1], words[2:min(len(words), 4)])
+		}
+	}
+	s.prefetch.Fetch()
+}
+
+func wrongArity(command *Command) failure {
+	name := strings.ReplaceAll(strings.ToLower(command.Name), " ", "|")
+	return failure("ERR wrong number of arguments for '" + name + "' command")
+}

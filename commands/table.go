@@ -1,0 +1,138 @@
+// Package commands runs Redis commands on the engine.
+//
+// Each command has one entry, in the file of its family. Dispatch, hints, completion, help and the
+// reference in the docs all derive from it.
+package commands
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"sync"
+
+	"scansh/engine"
+)
+
+// A Command is one entry of the table.
+type Command struct {
+	Name    string // in capitals; a subcommand is named with its parent, as in CONFIG GET
+	Arity   int    // as in Redis: the number of words with the name, or minus the least number
+	Syntax  string // the arguments, in the notation of package grammar
+	Flags   Flags
+	Summary string
+	Example string // lines that run without error on an empty keyspace
+
+	Group string      // filled in from the family
+	Type  engine.Type // what its keys hold, or None for anything; filled in from the family
+
+	run func(*call)
+}
+
+// Flags describe what a command does.
+type Flags uint8
+
+const (
+	// Write marks a command that may change data.
+	Write Flags = 1 << iota
+	// Pairs marks a command whose reply is a list of names with values.
+	Pairs
+	// allocates marks a command that is refused past the memory limit.
+	allocates
+	// immediate marks a command that a transaction does not queue.
+	immediate
+
+	grow = Write | allocates
+)
+
+// A family is a group of commands that HELP lists together.
+type family struct {
+	group    string
+	holds    engine.Type
+	commands []Command
+}
+
+func families() []family {
+	return []family{
+		{"scan", engine.None, scanCommands},
+		{"strings", engine.String, stringCommands},
+	}
+}
+
+type table struct {
+	all    []*Command
+	byName map[string]*Command // a parent such as CONFIG is there too, with no handler
+}
+
+var theTable = sync.OnceValue(func() *table {
+	t := &table{byName: make(map[string]*Command, 256)}
+	for _, f := range families() {
+		for i := range f.commands {
+			command := &f.commands[i]
+			command.Group = f.group
+			if command.Type == engine.None {
+				command.Type = f.holds
+			}
+			t.all = append(t.all, command)
+			t.byName[command.Name] = command
+			if parent, _, isSub := strings.Cut(command.Name, " "); isSub {
+				t.byName[parent] = &Command{Name: parent, Arity: -2, Group: f.group}
+			}
+		}
+	}
+	return t
+})
+
+// All returns every command, family by family.
+func All() []*Command { return slices.Clone(theTable().all) }
+
+// Lookup returns the command with a name in any letter case, or nil. For a name that only has
+// subcommands, such as CONFIG, it returns an entry of which IsParent is true.
+func Lookup(name []byte) *Command {
+	var upper [32]byte
+	if len(name) > len(upper) {
+		return nil
+	}
+	for i, char := range name {
+		upper[i] = toUpper(char)
+	}
+	return theTable().byName[string(upper[:len(name)])]
+}
+
+// Find returns the command or subcommand that words call, or nil.
+func Find(words [][]byte) *Command {
+	command := Lookup(words[0])
+	switch {
+	case command == nil || bytes.IndexByte(words[0], ' ') >= 0:
+		return nil
+	case command.IsParent() && len(words) > 1:
+		return Lookup(bytes.Join(words[:2], []byte(" ")))
+	}
+	return command
+}
+
+// IsParent reports whether the name means nothing without a subcommand.
+func (c *Command) IsParent() bool { return c.run == nil }
+
+func (c *Command) accepts(words int) bool {
+	return words == c.Arity || c.Arity < 0 && words >= -c.Arity
+}
+
+// Is reports whether word is a keyword, given in capitals. Like Redis, it folds ASCII letters only.
+func Is(word []byte, keyword string) bool {
+	if len(word) != len(keyword) {
+		return false
+	}
+	for i, char := range word {
+		if toUpper(char) != keyword[i] {
+			return false
+		}
+	}
+	return true
+}
+
+func toUpper(char byte) byte {
+	if char-'a' < 26 {
+		return char - ('a' - 'A')
+	}
+	return char
+}
