@@ -1,0 +1,125 @@
+package term
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/mattn/go-runewidth"
+)
+
+const (
+	menuRows  = 8
+	columnGap = 2
+)
+
+// A Completion is what Tab may put in place of line[Start:End].
+type Completion struct {
+	Start, End int
+	Candidates []Candidate
+	Common     string // what to put there while the choice is open; empty to leave it alone
+	Partial    string // if there may be more candidates, a note that says so
+}
+
+// A Candidate is one choice. Label and Note are for the list, and must be safe to print.
+type Candidate struct{ Text, Label, Note string }
+
+// A menu is the list of candidates under the line.
+type menu struct {
+	Completion
+	before   buffer
+	start    int // where on the line, in runes, the chosen candidate begins
+	selected int // -1 until the second Tab
+}
+
+func (l *lineEdit) complete() {
+	if l.prompt.Complete == nil {
+		return
+	}
+	line, pos := l.editor.text()
+	c := l.prompt.Complete(line, pos)
+	if len(c.Candidates) == 0 && c.Partial == "" {
+		return
+	}
+	start, end := len(toRunes(line[:c.Start])), len(toRunes(line[:c.End]))
+	switch {
+	case len(c.Candidates) == 1 && c.Partial == "":
+		l.editor.replace(start, end, toRunes([]byte(c.Candidates[0].Text)))
+		return
+	case c.Common != "":
+		l.editor.replace(start, end, toRunes([]byte(c.Common)))
+	default:
+		l.editor.set(buffer{l.editor.line, end})
+	}
+	l.menu = &menu{Completion: c, before: l.editor.buffer, start: start, selected: -1}
+}
+
+// steerMenu reports whether an open menu used up the key. Any other key closes it.
+func (l *lineEdit) steerMenu(k key) bool {
+	m := l.menu
+	switch {
+	case m == nil:
+		return false
+	case k == keyEscape || k == keyCancel:
+		l.editor.set(m.before)
+		l.menu = nil
+		return true
+	case k != keyTab && k != keyBackTab || len(m.Candidates) == 0:
+		l.menu = nil
+		return false
+	case k == keyTab:
+		m.selected = (m.selected + 1) % len(m.Candidates)
+	default:
+		m.selected = (max(m.selected, 0) + len(m.Candidates) - 1) % len(m.Candidates)
+	}
+	// Without the space that ends a candidate, so that typing one does not make two.
+	text := strings.TrimSuffix(m.Candidates[m.selected].Text, " ")
+	l.editor.replace(m.start, l.editor.pos, toRunes([]byte(text)))
+	return true
+}
+
+// menuLines lays out the page of candidates that holds the selected one, in at most height rows.
+func (l *lineEdit) menuLines(width, height int) []string {
+	m := l.menu
+	height = max(1, min(menuRows, height-1))
+	cell, noted := 1, len(m.Candidates) <= height
+	for _, c := range m.Candidates {
+		cell = min(max(cell, runewidth.StringWidth(c.Label)), width)
+		noted = noted && c.Note != ""
+	}
+	columns := (width + columnGap) / (cell + columnGap)
+	if noted {
+		columns = 1
+	}
+	first := max(m.selected, 0) / (columns * height) * (columns * height)
+	page := m.Candidates[first:min(first+columns*height, len(m.Candidates))]
+	rows := make([]string, (len(page)+columns-1)/columns)
+	for i, c := range page {
+		label := clip(c.Label, cell)
+		padding := strings.Repeat(" ", cell+columnGap-runewidth.StringWidth(label))
+		if first+i == m.selected {
+			label = l.palette.Match.Paint(label)
+		}
+		switch {
+		case noted && width > cell+columnGap:
+			label += padding + l.palette.Faint.Paint(clip(c.Note, width-cell-columnGap))
+		case i%columns < columns-1:
+			label += padding
+		}
+		rows[i/columns] += label
+	}
+	footer := m.Partial
+	if len(page) < len(m.Candidates) {
+		footer = strings.TrimSuffix(fmt.Sprintf("%d-%d of %d · %s", first+1, first+len(page), len(m.Candidates), footer), " · ")
+	}
+	if footer != "" {
+		rows = append(rows, l.palette.Faint.Paint(clip(footer, width)))
+	}
+	return rows
+}
+
+func clip(text string, width int) string {
+	if width < 1 {
+		return ""
+	}
+	return runewidth.Truncate(text, width, "…")
+}
