@@ -50,11 +50,13 @@ func (t *Table) Scan(cursor uint64, count int64, found []Ref) (next uint64, _ []
 	stepsLeft := min(count, math.MaxInt64/StepsPerCount)*StepsPerCount + 1
 	for warm := int64(0); ; warm-- {
 		if warm == 0 {
-			warm = min(count-int64(len(found)), TouchBatch/2) * 2
+			warm = min(count, TouchBatch/2) * 2
 			t.touchAhead(cursor, int(warm))
 		}
+		before := len(found)
 		cursor, found = t.step(cursor, found)
-		if stepsLeft--; cursor == 0 || stepsLeft == 0 || int64(len(found)) >= count {
+		count -= int64(len(found) - before)
+		if stepsLeft--; cursor == 0 || stepsLeft == 0 || count <= 0 {
 			return cursor, found
 		}
 	}

@@ -194,7 +194,7 @@ func (t *Table) touchFrom(buckets []Ref, i int) {
 // Random picks an element of a table that is not empty.
 func (t *Table) Random(random *rand.Rand) Ref {
 	// Trying a place in a chain that may be shorter makes up for crowded buckets, up to this length.
-	const fairLength = 3
+	const fairLength = 6
 	chain := make([]Ref, 0, 8)
 	for {
 		buckets, i := t.buckets, random.IntN(len(t.buckets)+len(t.old))
