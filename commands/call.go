@@ -1,6 +1,8 @@
 package commands
 
 import (
+	"fmt"
+
 	"scansh/commands/reply"
 	"scansh/engine"
 )
@@ -21,10 +23,15 @@ const (
 	errSyntax      failure = "ERR syntax error"
 	errNotInteger  failure = "ERR value is not an integer or out of range"
 	errWrongType   failure = "WRONGTYPE Operation against a key holding the wrong kind of value"
+	errNotFloat    failure = "ERR value is not a valid float"
+	errNegative    failure = "ERR value is out of range, must be positive"
+	errNoSuchKey   failure = "ERR no such key"
 	errOutOfMemory failure = "OOM command not allowed when used memory > 'maxmemory'."
 )
 
 func fail(f failure) { panic(f) }
+
+func failf(format string, values ...any) { fail(failure(fmt.Sprintf(format, values...))) }
 
 // catch, when deferred, hands a failure to handle. Any other panic is a bug, and goes on.
 func catch(handle func(failure)) {
@@ -52,10 +59,38 @@ func (c *call) collection(i int, t engine.Type) engine.Collection {
 	return *k.Collection(t)
 }
 
-func integer(word []byte) int64 {
-	n, ok := engine.ParseInt(word)
-	if !ok {
-		fail(errNotInteger)
+// ok, count and yesNo write the commonest replies.
+func (c *call) ok()         { c.out.Status("OK") }
+func (c *call) count(n int) { c.out.Int(int64(n)) }
+
+func (c *call) yesNo(yes bool) {
+	if yes {
+		c.out.Int(1)
+	} else {
+		c.out.Int(0)
 	}
-	return n
+}
+
+func (c *call) bulkOrNull(text []byte, found bool) {
+	if found {
+		c.out.Bulk(text)
+	} else {
+		c.out.Null()
+	}
+}
+
+// needPairs refuses a call unless the words from position i on come in twos.
+func (c *call) needPairs(i int) {
+	if (len(c.args)-i)%2 != 0 {
+		fail(wrongArity(c.command))
+	}
+}
+
+// null writes the absence of a string or of an array, which differ in RESP2.
+func (c *call) null(ofArray bool) {
+	if ofArray {
+		c.out.NullArray()
+	} else {
+		c.out.Null()
+	}
 }

@@ -54,7 +54,14 @@ type family struct {
 func families() []family {
 	return []family{
 		{"scan", engine.None, scanCommands},
-		{"strings", engine.String, stringCommands},
+		{"keys", engine.None, slices.Concat(keyCommands)},
+		{"strings", engine.String, slices.Concat(stringCommands)},
+		{"hashes", engine.Hash, slices.Concat(hashCommands)},
+		{"sets", engine.Set, slices.Concat(setCommands)},
+		{"sorted-sets", engine.SortedSet, slices.Concat(sortedSetCommands)},
+		{"databases", engine.None, databaseCommands},
+		{"connection", engine.None, connectionCommands},
+		{"server", engine.None, slices.Concat(debugCommands)},
 	}
 }
 
@@ -108,6 +115,31 @@ func Find(words [][]byte) *Command {
 		return Lookup(bytes.Join(words[:2], []byte(" ")))
 	}
 	return command
+}
+
+// RepliesInPairs reports whether the reply to words, unless it is an error, lists names each with a
+// value. In RESP3, some commands wrap each pair in an array of its own.
+func RepliesInPairs(words [][]byte) bool {
+	command := Find(words)
+	if command == nil || command.Flags&Pairs != 0 {
+		return command != nil
+	}
+	for _, option := range [...]string{"WITHSCORES", "WITHVALUES"} {
+		if strings.Contains(command.Syntax, option) {
+			options := words[min(len(words), command.firstOption(words)):]
+			return slices.ContainsFunc(options, func(word []byte) bool { return Is(word, option) })
+		}
+	}
+	return false
+}
+
+// firstOption returns the position after the required words, counting any list of keys as required.
+func (c *Command) firstOption(words [][]byte) int {
+	if strings.HasPrefix(c.Syntax, "numkeys") && len(words) > 1 {
+		keys, _ := engine.ParseInt(words[1])
+		return 2 + int(min(max(keys, 0), int64(len(words))))
+	}
+	return -c.Arity
 }
 
 // IsParent reports whether the name means nothing without a subcommand.

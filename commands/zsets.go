@@ -1,0 +1,185 @@
+package commands
+
+import (
+	"math"
+
+	"scansh/engine"
+)
+
+var sortedSetCommands = []Command{
+	{
+		Name: "ZADD", Arity: -4, Syntax: "key [NX|XX] [GT|LT] [CH] [INCR] score member [score member ...]", Flags: grow, run: zadd,
+		Summary: "Put members in a sorted set, or change their scores.",
+		Example: "ZADD scores 12 Ada 7 Lin\nZADD scores GT CH 9 Ada 9 Lin",
+	},
+	{
+		Name: "ZCARD", Arity: 2, Syntax: "key", run: countElements,
+		Summary: "Count the members of a sorted set.",
+		Example: "ZADD scores 12 Ada 7 Lin\nZCARD scores",
+	},
+	{
+		Name: "ZINCRBY", Arity: 4, Syntax: "key increment member", Flags: grow, run: zincrby,
+		Summary: "Add to a member's score.",
+		Example: "ZADD scores 12 Ada\nZINCRBY scores 0.5 Ada",
+	},
+	{
+		Name: "ZMSCORE", Arity: -3, Syntax: "key member [member ...]", run: zmscore,
+		Summary: "Read the scores of several members.",
+		Example: "ZADD scores 12 Ada 7 Lin\nZMSCORE scores Ada Bo",
+	},
+	{
+		Name: "ZRANK", Arity: -3, Syntax: "key member [WITHSCORE]", run: func(c *call) { c.rank(false) },
+		Summary: "Find a member's position, counting from the lowest score.",
+		Example: "ZADD scores 12 Ada 7 Lin\nZRANK scores Ada",
+	},
+	{
+		Name: "ZREM", Arity: -3, Syntax: "key member [member ...]", Flags: Write, run: removeElements,
+		Summary: "Remove members from a sorted set.",
+		Example: "ZADD scores 12 Ada 7 Lin\nZREM scores Lin",
+	},
+	{
+		Name: "ZREVRANK", Arity: -3, Syntax: "key member [WITHSCORE]", run: func(c *call) { c.rank(true) },
+		Summary: "Find a member's position, counting from the highest score.",
+		Example: "ZADD scores 12 Ada 7 Lin\nZREVRANK scores Ada",
+	},
+	{
+		Name: "ZSCORE", Arity: 3, Syntax: "key member", run: zscore,
+		Summary: "Read a member's score.",
+		Example: "ZADD scores 12 Ada\nZSCORE scores Ada",
+	},
+}
+
+// scoring is the options of ZADD.
+type scoring struct{ nx, xx, gt, lt, countChanged, increment bool }
+
+func zadd(c *call)    { c.addScores(scoring{}) }
+func zincrby(c *call) { c.addScores(scoring{increment: true}) }
+
+func (c *call) addScores(how scoring) {
+	pairs := how.parse(c.args[2:])
+	scores := make([]float64, 0, 16)
+	for i := 0; i < len(pairs); i += 2 {
+		scores = append(scores, floatOr(pairs[i], errNotFloat))
+	}
+	zset, counted := c.subject(), 0
+	zset.Expect(len(scores))
+	for i, score := range scores {
+		member := pairs[2*i+1]
+		if how == (scoring{}) { // The old score does not matter, which saves a lookup.
+			if zset.SetScore(member, score) {
+				counted++
+			}
+			continue
+		}
+		old, found := zset.Score(member)
+		score, allowed := how.decide(old, score, found)
+		if allowed && (!found || score != old) {
+			if zset.SetScore(member, score) || how.countChanged {
+				counted++
+			}
+		}
+		if how.increment {
+			c.scoreOrNull(score, allowed)
+			return
+		}
+	}
+	c.count(counted)
+}
+
+// parse reads the options, and returns the scores and members after them.
+func (s *scoring) parse(rest options) (pairs [][]byte) {
+	for s.parseOne(&rest) {
+	}
+	switch {
+	case len(rest) == 0 || len(rest)%2 != 0:
+		fail(errSyntax)
+	case s.nx && s.xx:
+		fail("ERR XX and NX options at the same time are not compatible")
+	case s.nx && (s.gt || s.lt) || s.gt && s.lt:
+		fail("ERR GT, LT, and/or NX options at the same time are not compatible")
+	case s.increment && len(rest) > 2:
+		fail("ERR INCR option supports a single increment-element pair")
+	}
+	return rest
+}
+
+func (s *scoring) parseOne(rest *options) bool {
+	switch {
+	case rest.take("NX", 0):
+		s.nx = true
+	case rest.take("XX", 0):
+		s.xx = true
+	case rest.take("GT", 0):
+		s.gt = true
+	case rest.take("LT", 0):
+		s.lt = true
+	case rest.take("CH", 0):
+		s.countChanged = true
+	case rest.take("INCR", 0):
+		s.increment = true
+	default:
+		return false
+	}
+	return true
+}
+
+// decide returns a member's next score, and whether the options allow it.
+func (s *scoring) decide(old, given float64, found bool) (score float64, allowed bool) {
+	if !found || s.nx {
+		return given, !found && !s.xx
+	}
+	if score = given; s.increment {
+		score += old
+	}
+	if math.IsNaN(score) {
+		fail("ERR resulting score is not a number (NaN)")
+	}
+	return score, (!s.gt || score > old) && (!s.lt || score < old)
+}
+
+func zscore(c *call) {
+	zset := c.subject()
+	c.scoreOrNull(zset.Score(c.args[2]))
+}
+
+func zmscore(c *call) {
+	zset := c.subject()
+	c.out.Array(len(c.args) - 2)
+	for _, member := range c.args[2:] {
+		c.scoreOrNull(zset.Score(member))
+	}
+}
+
+func (c *call) scoreOrNull(score float64, found bool) {
+	if found {
+		c.out.Double(score)
+	} else {
+		c.out.Null()
+	}
+}
+
+func (c *call) rank(reverse bool) {
+	if len(c.args) > 4 {
+		fail(wrongArity(c.command))
+	}
+	rest := options(c.args[3:])
+	withScore := rest.take("WITHSCORE", 0)
+	rest.end()
+	zset := c.collection(1, engine.SortedSet)
+	score, found := zset.Score(c.args[2])
+	if !found {
+		c.null(withScore)
+		return
+	}
+	rank := zset.Rank(score, c.args[2])
+	if reverse {
+		rank = zset.Len() - 1 - rank
+	}
+	if withScore {
+		c.out.Array(2)
+		c.count(rank)
+		c.out.Double(score)
+	} else {
+		c.count(rank)
+	}
+}
