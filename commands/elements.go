@@ -24,8 +24,6 @@ func removeElements(c *call) {
 			removed++
 		}
 	}
-	if removed > 0 {
-		collection.Trim()
-	}
+	collection.Trim() // Redis shrinks a sparse table even if nothing was removed.
 	c.count(removed)
 }

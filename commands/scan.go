@@ -127,10 +127,10 @@ func parseScanTarget(command *Command, words [][]byte) Scan {
 // ParseCursor reads a cursor. Redis leaves to C's strtoull whatever is not a plain integer, so it
 // takes leading space, a plus sign and leading zeros, and even wraps a minus sign that follows a space.
 func ParseCursor(word []byte) (cursor uint64, ok bool) {
+	word, _, _ = bytes.Cut(word, []byte{0}) // where a C string ends
 	if n, ok := engine.ParseInt(word); ok {
 		return uint64(n), n >= 0
 	}
-	word, _, _ = bytes.Cut(word, []byte{0})
 	digits, negative := bytes.CutPrefix(bytes.TrimLeft(word, " \t\n\v\f\r"), []byte("-"))
 	if !negative {
 		digits = bytes.TrimPrefix(digits, []byte("+"))

@@ -152,6 +152,9 @@ func (c *Collection) create(first []byte) {
 		}
 	}
 	clear(c.reset(newTag(c.kind, enc), packedHeader, NoDeadline))
+	if c.kind == SortedSet && int64(len(first)) > c.db.engine.Limits.SortedSet.Value {
+		c.box(c.kind, c.tabulate(c.expected)) // Only a sorted set looks at its first member's length this early.
+	}
 	c.Expect(c.expected)
 }
 
@@ -183,6 +186,9 @@ func (c *Collection) putCompact(name, value []byte) (added bool) {
 	case c.kind == SortedSet:
 		if found {
 			c.cutPacked(s)
+		}
+		if ScoreOf(value) == 0 { // A listpack keeps whole scores as integers, which have no -0.
+			value = make([]byte, len(value))
 		}
 		s = c.gapAfter(func(other, score []byte) bool { return precedes(ScoreOf(score), other, ScoreOf(value), name) })
 	case enc != c.tag.encoding():

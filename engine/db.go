@@ -80,6 +80,21 @@ func (db *DB) RandomKey() Key {
 	return Key{db: db}
 }
 
+// shrink follows a removal. A table that has just shrunk may be full.
+func (db *DB) shrink() {
+	db.keys.Shrink()
+	db.noteIfFull()
+}
+
+// dip follows a rename, or a copy over a key. Redis deletes before it adds, and may shrink in between.
+func (db *DB) dip() {
+	db.keys.Dip()
+	db.noteIfFull()
+}
+
+// noteIfFull has a full keyspace grow at the end of the command.
+func (db *DB) noteIfFull() { db.engine.unsettled = db.engine.unsettled || db.keys.Full() }
+
 // Flush removes every key and resets the table's size.
 func (db *DB) Flush() {
 	e := db.engine

@@ -53,6 +53,7 @@ func (k *Key) Delete() bool {
 	}
 	k.dropValue(&Key{db: k.db})
 	k.remove()
+	k.db.shrink()
 	return true
 }
 
@@ -69,6 +70,10 @@ func (k *Key) MoveTo(target *Key) {
 	t, value, deadline := k.tag, bytes.Clone(k.value), k.Deadline()
 	k.remove()
 	copy(target.reset(t, len(value), deadline), value)
+	k.db.shrink()
+	if k.db == target.db {
+		k.db.dip()
+	}
 }
 
 // CopyTo is MoveTo that leaves k as it is. A copied table is of the size that fits.
@@ -78,7 +83,11 @@ func (k *Key) CopyTo(target *Key) {
 	if k.object() != nil {
 		draft.box(k.Type(), k.copyObject())
 	}
+	replacing := target.Exists()
 	draft.MoveTo(target)
+	if replacing {
+		target.db.dip()
+	}
 }
 
 // load points the handle at a record, or at none.
@@ -114,7 +123,7 @@ func (k *Key) reset(t tag, size int, deadline int64) []byte {
 		db.engine.store.Record(k.ref).SetTag(byte(t))
 	} else {
 		k.ref, stored = db.keys.Insert(k.name, k.hash, byte(t), size+t.deadlineSize())
-		db.engine.unsettled = db.engine.unsettled || db.keys.Full()
+		db.noteIfFull()
 		db.report(Added, k.name)
 	}
 	k.tag, k.value = t, stored[:size]
@@ -146,13 +155,12 @@ func (k *Key) setTag(t tag) {
 	k.load(k.ref)
 }
 
-// remove takes the key's record out of its database.
+// remove takes the key's record out of its database. The caller decides when to shrink.
 func (k *Key) remove() {
 	db, deadline := k.db, k.Deadline()
 	db.report(Removed, k.name)
 	k.Touch()
 	db.keys.Remove(k.ref)
-	db.keys.Shrink()
 	k.load(0)
 	if deadline != NoDeadline {
 		db.retime(k.hash, deadline, NoDeadline)

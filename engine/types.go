@@ -23,7 +23,7 @@ func (t Type) String() string { return typeNames[t] }
 // TypeNamed returns the type with a name in any letter case, or None.
 func TypeNamed(name string) Type {
 	for t, known := range typeNames {
-		if strings.EqualFold(name, known) {
+		if len(name) == len(known) && strings.EqualFold(name, known) { // The length rules out ſ for s.
 			return Type(t)
 		}
 	}

@@ -40,9 +40,14 @@ func (t *Table) Shape() Shape { return Shape{len(t.buckets), len(t.old), t.moved
 func (t *Table) OldHead(hash uint32) Ref { return *bucketOf(t.old, hash) }
 
 // Shrink makes a sparse table fit its elements.
-func (t *Table) Shrink() {
-	if t.count*sparseness <= len(t.buckets) {
-		t.resize(fit(t.count))
+func (t *Table) Shrink() { t.shrinkFor(t.count) }
+
+// Dip shrinks the table as if one element had been taken out and put back. That can leave it overfull.
+func (t *Table) Dip() { t.shrinkFor(t.count - 1) }
+
+func (t *Table) shrinkFor(count int) {
+	if count*sparseness <= len(t.buckets) {
+		t.resize(fit(count))
 	}
 }
 
