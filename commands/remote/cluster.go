@@ -215,7 +215,7 @@ func (c *Client) Primaries(ctx context.Context) ([]string, error) {
 	if !c.clustered {
 		return []string{c.home}, nil
 	}
-	if c.owners == nil && !c.tx.open || c.primaries == nil && !c.tx.open {
+	if !c.tx.open && (c.owners == nil || c.primaries == nil) {
 		if err := c.loadSlots(ctx, c.home); err != nil {
 			return nil, c.failUnlessRefused(err)
 		}

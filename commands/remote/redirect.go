@@ -44,66 +44,80 @@ func (c *Client) parseRedirect(answer reply.Reader) (r redirect, ok bool) {
 func (c *Client) followRedirects(ctx context.Context, words [][]byte, out *reply.Buffer, start int) error {
 	for range maxRedirects {
 		r, ok := c.parseRedirect(out.Reader()[start:])
-		if !ok || !c.mayFollow(classify(words)) {
+		if !ok || !c.mayFollow(words) {
 			break
 		}
-		to, err := c.prepare(ctx, r)
-		if err != nil {
-			return err
-		}
 		out.Truncate(start)
-		if err := c.exchange(ctx, to, words, out); err != nil {
+		to, err := c.approach(ctx, r)
+		if err == nil && c.tx.open {
+			err = c.moveTransaction(ctx, to, classify(words) == exec)
+		}
+		if errors.Is(err, errScattered) {
+			out.Error(err.Error())
+			return nil
+		}
+		if err == nil {
+			err = c.exchange(ctx, to, words, out)
+		}
+		if err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// mayFollow reports whether a command can go to another node without leaving a WATCH behind.
-func (c *Client) mayFollow(v verb) bool {
+// mayFollow reports whether a command can go to another node. A WATCH cannot be taken along, and a
+// transaction in which something failed must stay where it will be aborted.
+func (c *Client) mayFollow(words [][]byte) bool {
 	if c.tx.open {
-		return !c.tx.watching && !c.tx.moved && v != exec
+		return !c.tx.watching && c.tx.queued == len(c.tx.commands)
 	}
-	return !c.tx.watching || v != watch
+	return !c.tx.watching || classify(words) != watch
 }
 
-// prepare readies the node that a redirect names for the command that was turned away.
-func (c *Client) prepare(ctx context.Context, r redirect) (*conn, error) {
+// approach readies the node that a redirect names for the command that was turned away.
+func (c *Client) approach(ctx context.Context, r redirect) (*conn, error) {
 	to, err := c.connect(ctx, r.addr)
-	if err != nil {
-		return nil, err
-	}
-	if c.tx.open {
-		if err := c.conns[c.tx.node].require(ctx, "DISCARD"); err != nil {
-			return nil, err
-		}
-	}
-	if r.ask {
+	switch {
+	case err != nil:
+	case r.ask:
 		err = to.require(ctx, "ASKING")
-	} else if c.owners == nil || c.owners[r.slot] == c.reached {
+	case c.tx.open:
+	case c.owners == nil || c.owners[r.slot] == c.reached:
 		// Slots seldom move alone, and their new owner is the first to know.
 		if err = c.loadSlots(ctx, r.addr); errors.Is(err, errNoSlotMap) {
 			err = nil
 		}
 	}
-	if err == nil && c.tx.open {
-		err = c.moveTransaction(ctx, to)
-	}
 	return to, err
 }
 
-// moveTransaction queues again, on the node that has its key, a transaction that was opened before
-// any key was known. Nothing of it has run. If an earlier command cannot be queued there, that node
-// aborts the whole at EXEC.
-func (c *Client) moveTransaction(ctx context.Context, to *conn) error {
-	c.tx.node, c.tx.moved = to.addr, true
+var errScattered = errors.New("CROSSSLOT the keys of a transaction must all be in one slot")
+
+// moveTransaction queues a transaction again on the node that has its keys, which was not known at
+// MULTI. Nothing of it has run. If the old node turned EXEC away, it has discarded its copy already.
+func (c *Client) moveTransaction(ctx context.Context, to *conn, discarded bool) error {
+	if !discarded {
+		if err := c.conns[c.tx.node].require(ctx, "DISCARD"); err != nil {
+			return err
+		}
+	}
+	c.tx.node = to.addr
 	if err := to.require(ctx, "MULTI"); err != nil {
 		return err
 	}
 	for _, words := range c.tx.commands {
+		var answer reply.Buffer
 		to.send(words)
-		if err := to.receive(ctx, &reply.Buffer{}, false); err != nil {
+		if err := to.receive(ctx, &answer, false); err != nil {
 			return err
+		}
+		switch {
+		case !answer.Reader().IsError():
+		case discarded:
+			return refusal("queueing the transaction on "+to.addr, answer.Reader())
+		default:
+			return errScattered
 		}
 	}
 	return nil

@@ -13,7 +13,6 @@ type transaction struct {
 	node     string // where it is held; empty if there is none
 	watching bool
 	open     bool
-	moved    bool       // it has been taken to another node of a cluster, which is done only once
 	commands [][][]byte // on a cluster, all that was sent since MULTI
 	queued   int
 	changes  []queuedChange

@@ -1,0 +1,141 @@
+package redistest
+
+import (
+	"bytes"
+	"crypto/ecdsa"
+	"crypto/elliptic"
+	"crypto/rand"
+	"crypto/x509"
+	"crypto/x509/pkix"
+	"encoding/pem"
+	"io"
+	"net"
+	"os"
+	"path/filepath"
+	"strconv"
+	"sync/atomic"
+	"testing"
+	"time"
+)
+
+// Listen opens a loopback port that closes with the test, and passes each connection to serve.
+func Listen(t testing.TB, serve func(net.Conn)) (port int) {
+	t.Helper()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	must(t, err)
+	t.Cleanup(func() { _ = listener.Close() })
+	go func() {
+		for {
+			conn, err := listener.Accept()
+			if err != nil {
+				return
+			}
+			go func() {
+				serve(conn)
+				_ = conn.Close()
+			}()
+		}
+	}()
+	return listener.Addr().(*net.TCPAddr).Port
+}
+
+// FreePorts returns n different loopback ports on which nothing listens.
+func FreePorts(t testing.TB, n int) []string {
+	t.Helper()
+	ports := make([]string, n)
+	for i := range ports {
+		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		must(t, err)
+		defer func() { _ = listener.Close() }()
+		ports[i] = strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
+	}
+	return ports
+}
+
+// A Proxy stands between a client and a server, and can lose a reply.
+type Proxy struct {
+	Port int
+	drop atomic.Pointer[string]
+}
+
+// Proxy starts a proxy for the server on a loopback port.
+func (s *Server) Proxy(t testing.TB) *Proxy {
+	t.Helper()
+	p := &Proxy{}
+	p.Port = Listen(t, func(client net.Conn) {
+		server, err := net.Dial("unix", s.Socket)
+		if err != nil {
+			return
+		}
+		go func() {
+			_, _ = io.Copy(server, client)
+			_ = server.Close()
+		}()
+		p.relayReplies(client, server)
+	})
+	return p
+}
+
+// Drop makes the proxy hang up, once, instead of passing on a reply that starts with these bytes.
+func (p *Proxy) Drop(prefix string) { p.drop.Store(&prefix) }
+
+func (p *Proxy) relayReplies(client io.Writer, server io.Reader) {
+	for buffer := make([]byte, 64<<10); ; {
+		n, err := server.Read(buffer)
+		if err != nil {
+			return
+		}
+		if prefix := p.drop.Load(); prefix != nil && bytes.HasPrefix(buffer[:n], []byte(*prefix)) {
+			p.drop.Store(nil)
+			return
+		}
+		_, _ = client.Write(buffer[:n])
+	}
+}
+
+// A Certificate is a pair of PEM files. It signs itself, so Cert also serves as the authority, and
+// it is good for a server and for a client.
+type Certificate struct{ Cert, Key string }
+
+// NewCertificate makes a certificate for one host name or IP address.
+func NewCertificate(t testing.TB, host string) Certificate {
+	t.Helper()
+	template := &x509.Certificate{
+		Subject:   pkix.Name{CommonName: "scansh test " + rand.Text()},
+		NotBefore: time.Now().Add(-time.Hour),
+		NotAfter:  time.Now().Add(time.Hour),
+		IsCA:      true, BasicConstraintsValid: true,
+		KeyUsage: x509.KeyUsageCertSign | x509.KeyUsageDigitalSignature,
+	}
+	if ip := net.ParseIP(host); ip != nil {
+		template.IPAddresses = []net.IP{ip}
+	} else {
+		template.DNSNames = []string{host}
+	}
+	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	must(t, err)
+	signed, err := x509.CreateCertificate(rand.Reader, template, template, &key.PublicKey, key)
+	must(t, err)
+	private, err := x509.MarshalPKCS8PrivateKey(key)
+	must(t, err)
+	return Certificate{writePEM(t, "CERTIFICATE", signed), writePEM(t, "PRIVATE KEY", private)}
+}
+
+// ServerOptions make a server speak TLS on a port, and ask clients for this same certificate.
+func (c Certificate) ServerOptions(port string) []string {
+	return []string{"--tls-port", port, "--tls-cert-file", c.Cert, "--tls-key-file", c.Key, "--tls-ca-cert-file", c.Cert}
+}
+
+func writePEM(t testing.TB, kind string, der []byte) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "file.pem")
+	must(t, os.WriteFile(path, pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der}), 0o600))
+	return path
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
