@@ -28,6 +28,9 @@ func (db *DB) Len() int { return db.keys.Len() }
 
 // Key looks a name up. If its time has passed, it is removed first.
 func (db *DB) Key(name []byte) Key {
+	if db.engine.Looking {
+		return db.Peek(name)
+	}
 	k := db.lookup(name)
 	if k.Expired() {
 		k.Delete()

@@ -27,6 +27,7 @@ type Engine struct {
 	Limits       Limits
 	MaxMemory    int64 // 0 means no limit
 	ActiveExpiry bool  // if false, an expired key stays until a command meets it
+	Looking      bool  // if true, not even that command removes it
 	Clock        Clock
 	Random       *rand.Rand
 	LastScan     ScanTrace
