@@ -1,0 +1,81 @@
+package walk
+
+import (
+	"slices"
+
+	"scansh/engine"
+)
+
+// An Audit says how a walk stands against SCAN's two guarantees. Each list is sorted, and is nil if
+// it cannot be known.
+type Audit struct {
+	Distinct   int      // valid if Duplicates is known
+	Duplicates []string // came more than once
+	Missed     []string // present throughout and passed every filter, but never came
+	Phantoms   []string // came, though absent throughout
+}
+
+// Forgetful reports whether the walk has met more than MaxNames names.
+func (w *Walk) Forgetful() bool { return w.ledger.overflow }
+
+// Audit returns the walk's audit so far.
+func (w *Walk) Audit() Audit {
+	var audit Audit
+	if w.Embedded() {
+		audit.Phantoms = sorted(w.phantoms)
+	}
+	if w.Forgetful() {
+		return audit
+	}
+	var duplicates []string
+	for ref := range w.ledger.table.All() {
+		name, value := w.ledger.store.Record(ref).Fields()
+		if entry(value).firstCall() != 0 {
+			audit.Distinct++
+		}
+		if entry(value).lastCall() != 0 {
+			duplicates = append(duplicates, string(name))
+		}
+	}
+	audit.Duplicates = sorted(duplicates)
+	if w.Embedded() && w.Finished {
+		audit.Missed = sorted(w.missed)
+	}
+	return audit
+}
+
+func sorted(names []string) []string {
+	list := append([]string{}, names...)
+	slices.Sort(list)
+	return slices.Compact(list)
+}
+
+// findMissed runs as the walk ends. What is there then, and was never added on the way, was there
+// throughout.
+func (w *Walk) findMissed(view *engine.View) {
+	if w.Forgetful() {
+		return
+	}
+	for element := range view.All() {
+		if element.Expired || !w.passesEveryFilter(element) {
+			continue
+		}
+		e := w.ledger.find(element.Name)
+		if e.firstCall() == 0 && e.addedAfter() == 0 && (e.retypedAfter() == 0 || !w.filtersByType()) {
+			w.missed = append(w.missed, string(element.Name))
+		}
+	}
+}
+
+func (w *Walk) passesEveryFilter(element engine.Element) bool {
+	for i := range w.phases {
+		if filter := &w.phases[i].Filter; !filter.PassesName(element.Name) || !filter.PassesType(element.Type) {
+			return false
+		}
+	}
+	return true
+}
+
+func (w *Walk) filtersByType() bool {
+	return slices.ContainsFunc(w.phases, func(p Phase) bool { return p.Filter.ByType })
+}

@@ -1,0 +1,104 @@
+package walk
+
+import (
+	"slices"
+
+	"scansh/engine"
+	"scansh/engine/dict"
+)
+
+// kept is how many walks a tracker holds.
+const kept = 8
+
+// A Tracker sorts calls into walks, one for each scope.
+type Tracker struct {
+	engine *engine.Engine
+	store  *dict.Store // shared by the walks' ledgers
+	walks  []*Walk     // the most recently used is last
+}
+
+// NewTracker returns a tracker for the calls made on e, which is nil for a real server.
+func NewTracker(e *engine.Engine) *Tracker {
+	// Under the engine's own seed, names would arrive in bucket order and crowd a growing ledger.
+	return &Tracker{engine: e, store: dict.NewStore(dict.Seed([]byte("scansh walk book")))}
+}
+
+// Record takes in the page that words have just returned, and completes it.
+func (t *Tracker) Record(page *Page, words [][]byte) {
+	if e := t.engine; e != nil {
+		page.Table = Table{e.LastScan.Shape, e.Seed(), e.Order()}
+		page.Examined, page.Expired = e.LastScan.Examined, e.LastScan.Expired
+	}
+	w := t.Over(page.Scope)
+	switch {
+	case page.Scan.Cursor == 0:
+		t.makeRoom(w)
+		w = &Walk{Scope: page.Scope, engine: t.engine, ledger: ledger{store: t.store, table: t.store.NewTable(0)}}
+	case w != nil && !w.Finished && w.Cursor == page.Scan.Cursor:
+		t.unlist(w)
+	default:
+		for range page.Items() {
+			page.Len++
+		}
+		return
+	}
+	t.walks = append(t.walks, w)
+	w.add(page, words)
+}
+
+// Latest returns the walk that was last called, or nil.
+func (t *Tracker) Latest() *Walk { return t.last(func(*Walk) bool { return true }) }
+
+// Over returns the walk over a scope, or nil.
+func (t *Tracker) Over(scope engine.Scope) *Walk {
+	return t.last(func(w *Walk) bool { return w.Scope == scope })
+}
+
+// Open returns the latest unfinished walk in a database, or nil. So when a walk over one key ends,
+// the walk over the keyspace that it interrupted is next.
+func (t *Tracker) Open(db int) *Walk {
+	return t.last(func(w *Walk) bool { return !w.Finished && w.Scope.DB == db })
+}
+
+// CloneOnto returns an independent copy that follows e, a clone of this tracker's engine.
+func (t *Tracker) CloneOnto(e *engine.Engine) *Tracker {
+	clone := &Tracker{engine: e, store: t.store.Clone()}
+	for _, original := range t.walks {
+		w := *original
+		w.engine = e
+		w.phases, w.cursors, w.phantoms = slices.Clone(w.phases), slices.Clone(w.cursors), slices.Clone(w.phantoms)
+		w.ledger.store, w.ledger.table = clone.store, w.ledger.table.CloneInto(clone.store)
+		if w.observer != nil {
+			w.observe()
+		}
+		clone.walks = append(clone.walks, &w)
+	}
+	return clone
+}
+
+func (t *Tracker) last(suits func(*Walk) bool) *Walk {
+	for _, w := range slices.Backward(t.walks) {
+		if suits(w) {
+			return w
+		}
+	}
+	return nil
+}
+
+// makeRoom drops the walk being replaced, if any. Failing that, a full tracker drops its oldest
+// finished walk, or else its oldest.
+func (t *Tracker) makeRoom(w *Walk) {
+	if w == nil {
+		if len(t.walks) < kept {
+			return
+		}
+		w = t.walks[max(0, slices.IndexFunc(t.walks, func(w *Walk) bool { return w.Finished }))]
+	}
+	t.unlist(w)
+	w.stopObserving()
+	w.ledger.table.Release()
+}
+
+func (t *Tracker) unlist(w *Walk) {
+	t.walks = slices.DeleteFunc(t.walks, func(other *Walk) bool { return other == w })
+}

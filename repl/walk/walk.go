@@ -1,0 +1,160 @@
+// Package walk follows iterations: which call comes next, what came so far, and whether SCAN's
+// guarantees held. A walk opens with cursor 0 and goes on with the cursor last returned.
+package walk
+
+import (
+	"bytes"
+	"math"
+	"math/bits"
+	"slices"
+	"strconv"
+	"strings"
+
+	"scansh/commands"
+	"scansh/engine"
+	"scansh/engine/dict"
+)
+
+// A Walk is one iteration over a keyspace or a collection.
+type Walk struct {
+	Scope    engine.Scope
+	Cursor   uint64 // the one last returned
+	Finished bool
+
+	Calls, EmptyPages, Returned int
+	Added, Removed              int // changes to the scope since the first call
+
+	engine   *engine.Engine // nil on a real server
+	observer *engine.Observer
+	words    [][]byte // of the last call
+	cursorAt int
+	phases   []Phase
+	cursors  []uint64 // the cursor that each call was given
+	ledger   ledger
+	missed   []string
+	phantoms []string
+}
+
+// A Phase is a run of calls that met the same table with the same filter.
+type Phase struct {
+	FirstCall int
+	Filter    engine.Filter
+	Table
+}
+
+// A Table is all that decides which buckets a call visits. On a real server it is unknown, and zero.
+type Table struct {
+	Shape dict.Shape // its size is 0 if the collection had no table
+	Seed  dict.Seed
+	Order dict.Order
+}
+
+// Share returns how much of the table, from 0 to 1, comes before a cursor.
+func (t Table) Share(cursor uint64) float64 {
+	if size, _ := t.Shape.Sizes(); t.Order == dict.Plain && size > 0 {
+		return float64(t.Order.Place(cursor, size)) / float64(size)
+	}
+	return math.Ldexp(float64(bits.Reverse64(cursor)), -64)
+}
+
+// Embedded reports whether the walk can see inside the table, which it cannot on a real server.
+func (w *Walk) Embedded() bool { return w.engine != nil }
+
+// Phases returns the walk's phases, the first one first.
+func (w *Walk) Phases() []Phase { return w.phases }
+
+// NextCall returns the words of the call that continues the walk.
+func (w *Walk) NextCall() [][]byte {
+	words := slices.Clone(w.words)
+	words[w.cursorAt] = strconv.AppendUint(nil, w.Cursor, 10)
+	return words
+}
+
+// Title returns the words of the last call, less its cursor.
+func (w *Walk) Title() [][]byte { return slices.Delete(slices.Clone(w.words), w.cursorAt, w.cursorAt+1) }
+
+// CallGiven returns the number of the call that was given this cursor, or 0.
+func (w *Walk) CallGiven(cursor uint64) int { return slices.Index(w.cursors, cursor) + 1 }
+
+// add makes a page part of the walk, and fills in what the walk knows about it.
+func (w *Walk) add(page *Page, words [][]byte) {
+	w.Calls++
+	page.Walk, page.Before = w, w.Returned
+	w.remember(page, words)
+	var view engine.View
+	if w.Embedded() {
+		view = w.engine.View(w.Scope)
+	}
+	for item := range page.Items() {
+		page.Len++
+		e := w.ledger.entry(item.Name)
+		if e.noteReturn(w.Calls) && page.Repeat == nil {
+			page.Repeat = item.Name
+		}
+		if w.Embedded() && e.removedAfter() == 0 {
+			if _, present := view.Find(item.Name); !present {
+				w.phantoms = append(w.phantoms, string(item.Name))
+			}
+		}
+	}
+	if w.Returned += page.Len; page.Len == 0 {
+		w.EmptyPages++
+	}
+	w.Cursor, w.Finished = page.Next, page.Next == 0
+	switch {
+	case !w.Embedded():
+	case w.Finished:
+		w.stopObserving()
+		w.findMissed(&view)
+	case w.observer == nil:
+		w.observe()
+	}
+}
+
+// remember keeps the call's words, its cursor and its phase. The caller's slices are about to be reused.
+func (w *Walk) remember(page *Page, words [][]byte) {
+	w.words, w.cursorAt = make([][]byte, len(words)), page.Scan.CursorAt()
+	for i, word := range words {
+		w.words[i] = bytes.Clone(word)
+	}
+	w.words[0] = []byte(strings.ToUpper(string(words[0])))
+	if len(w.cursors) < MaxNames {
+		w.cursors = append(w.cursors, page.Scan.Cursor)
+	}
+	phase := Phase{w.Calls, page.Scan.Filter, page.Table}
+	if len(w.phases) > 0 {
+		last := w.phases[len(w.phases)-1]
+		if last.Table == phase.Table && last.Filter.Equal(&phase.Filter) {
+			return
+		}
+		page.Previous = &last
+	}
+	phase.Filter.Pattern = bytes.Clone(phase.Filter.Pattern)
+	w.phases = append(w.phases, phase)
+}
+
+func (w *Walk) observe() {
+	w.observer = &engine.Observer{Scope: w.Scope, Notify: func(event engine.Event, name []byte) {
+		switch event {
+		case engine.Added:
+			w.Added++
+		case engine.Removed:
+			w.Removed++
+		case engine.Retyped:
+		}
+		w.ledger.entry(name).noteChange(event, w.Calls)
+	}}
+	w.engine.Observe(w.observer)
+}
+
+func (w *Walk) stopObserving() {
+	if w.observer != nil {
+		w.engine.Forget(w.observer)
+		w.observer = nil
+	}
+}
+
+// ScopeOf returns what a call walks over when it is made in database db.
+func ScopeOf(scan *commands.Scan, db int) engine.Scope {
+	return engine.Scope{DB: db, Type: scan.Type, Key: string(scan.Key)}
+}
