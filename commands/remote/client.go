@@ -94,7 +94,7 @@ func (c *Client) DoOn(ctx context.Context, addr string, words [][]byte, out *rep
 	case len(c.announced) > 0:
 		err = c.collect(ctx, out)
 	case ctx.Err() != nil:
-		return context.Cause(ctx)
+		return ctx.Err()
 	case v == unanswered:
 		return c.refuse(ctx, out, "ERR scansh does not send this command: replies would no longer match commands")
 	case c.tx.open && (v == stream || v == unsubscribe):
@@ -132,7 +132,11 @@ func (c *Client) exchange(ctx context.Context, to *conn, words [][]byte, out *re
 	to.send(words)
 	c.reached = to.addr
 	v := classify(words)
-	return outcomeUnknown(to.receive(ctx, out, v == stream || v == unsubscribe))
+	err := to.receive(ctx, out, v == stream || v == unsubscribe)
+	if v == cursorCall {
+		return err // it changes nothing, whatever became of it
+	}
+	return outcomeUnknown(err)
 }
 
 // outcomeUnknown marks the failure of a command that has been sent.
@@ -140,17 +144,8 @@ func outcomeUnknown(err error) error {
 	if err == nil {
 		return nil
 	}
-	if errors.Is(err, context.Canceled) {
-		err = interrupted{}
-	}
 	return fmt.Errorf("%w; the command's outcome is unknown", err)
 }
-
-// interrupted is context.Canceled in a user's words.
-type interrupted struct{}
-
-func (interrupted) Error() string { return "interrupted" }
-func (interrupted) Unwrap() error { return context.Canceled }
 
 // HasMore reports whether the last command has further replies, as SUBSCRIBE and MONITOR have
 // without end. They must be read with Receive before another command is run.

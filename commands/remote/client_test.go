@@ -127,7 +127,11 @@ func TestExpectStopsWhereLaterLinesDepend(t *testing.T) {
 			t.Errorf("announced %d lines from %s", n, barrier)
 		}
 	}
-	client.check("PING => +PONG")
+	client.check("MULTI => +OK", "SELECT 99 => +QUEUED")
+	if n := client.Expect(lines("EXEC", "SET leaked 1")); n != 1 {
+		t.Errorf("announced %d lines from an EXEC that selects", n)
+	}
+	client.check("DISCARD => +OK")
 	if judge.Text("EXISTS", "leaked") != "0" {
 		t.Error("a line after a barrier was sent")
 	}

@@ -75,7 +75,7 @@ func (c *Client) route(ctx context.Context, addr string, v verb, words [][]byte)
 
 func (c *Client) connectToOwner(ctx context.Context, key []byte) (*conn, error) {
 	if c.owners == nil {
-		if err := c.loadSlots(ctx, c.home); err != nil && !errors.Is(err, errNoSlotMap) {
+		if err := c.loadSlots(ctx, c.home); err != nil && !errors.Is(err, ErrNoSlotMap) {
 			return nil, err
 		}
 	}
@@ -147,7 +147,8 @@ func (c *Client) OnlyReads(ctx context.Context, name []byte) (bool, error) {
 	return position.readOnly, nil
 }
 
-var errNoSlotMap = errors.New("cannot list the cluster's nodes")
+// ErrNoSlotMap marks a refusal to tell how a cluster is laid out, as ACL rules can cause.
+var ErrNoSlotMap = errors.New("cannot list the cluster's nodes")
 
 // loadSlots reads the slot map, from the preferred node if it can be reached.
 func (c *Client) loadSlots(ctx context.Context, preferred string) error {
@@ -161,11 +162,11 @@ func (c *Client) loadSlots(ctx context.Context, preferred string) error {
 	}
 	c.owners = make([]string, slotCount)
 	if answer.IsError() {
-		return fmt.Errorf("%w: %w", errNoSlotMap, refusal("CLUSTER SLOTS", answer))
+		return fmt.Errorf("%w: %w", ErrNoSlotMap, refusal("CLUSTER SLOTS", answer))
 	}
 	var topology radix.ClusterTopo
 	if err := resp3.RawMessage(answer).UnmarshalInto(&topology, from.codec); err != nil {
-		return fmt.Errorf("%w: %w", errNoSlotMap, err)
+		return fmt.Errorf("%w: %w", ErrNoSlotMap, err)
 	}
 	if from.addr == c.home {
 		if answer, err = from.ask(ctx, "CLUSTER", "MYID"); err != nil {

@@ -167,9 +167,18 @@ func (e *brokenError) Unwrap() error { return e.cause }
 
 var errClosed = errors.New("closed by the server")
 
+// interrupted is context.Canceled in a user's words.
+type interrupted struct{}
+
+func (interrupted) Error() string { return "interrupted" }
+func (interrupted) Unwrap() error { return context.Canceled }
+
 func (c *conn) explain(ctx context.Context, err error) error {
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
+	switch {
+	case errors.Is(ctx.Err(), context.Canceled):
+		return interrupted{}
+	case ctx.Err() != nil:
+		return ctx.Err()
 	}
 	return &brokenError{c.addr, plainCause(err)}
 }

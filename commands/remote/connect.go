@@ -17,14 +17,12 @@ import (
 // connectTimeout bounds dialling and greeting together.
 const connectTimeout = 5 * time.Second
 
-var errTimeout = fmt.Errorf("no answer within %v", connectTimeout)
-
 // connect returns the connection to a node, and makes one if there is none.
 func (c *Client) connect(ctx context.Context, addr string) (*conn, error) {
 	if existing := c.conns[addr]; existing != nil {
 		return existing, nil
 	}
-	bounded, cancel := context.WithTimeoutCause(ctx, connectTimeout, errTimeout)
+	bounded, cancel := context.WithTimeout(ctx, connectTimeout)
 	defer cancel()
 	fresh, err := c.open(bounded, addr)
 	switch {
@@ -33,9 +31,9 @@ func (c *Client) connect(ctx context.Context, addr string) (*conn, error) {
 		c.conns[addr] = fresh
 		return fresh, nil
 	case ctx.Err() != nil:
-		return nil, context.Cause(ctx)
-	case bounded.Err() != nil:
-		err = errTimeout
+		return nil, ctx.Err()
+	case bounded.Err() != nil, errors.Is(err, context.DeadlineExceeded):
+		err = fmt.Errorf("no answer within %v", connectTimeout)
 	}
 	return nil, fmt.Errorf("cannot connect to %s: %w", addr, plainCause(err))
 }

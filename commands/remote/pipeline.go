@@ -55,7 +55,7 @@ func (c *Client) flush() {
 func (c *Client) plan(words [][]byte) request {
 	v := classify(words)
 	switch {
-	case v.runsAlone():
+	case v.runsAlone(), v == exec && len(c.tx.changes) > 0:
 		return request{}
 	case !c.clustered:
 		return request{to: c.conns[c.home], words: words}
@@ -124,10 +124,10 @@ func mentions(words [][]byte, key []byte) bool {
 	return slices.ContainsFunc(words[1:], func(word []byte) bool { return bytes.Equal(word, key) })
 }
 
-// Abandon gives up on announced commands and further replies that will not be collected after all.
-// It returns an error that says what was lost, if anything was.
+// Abandon gives up on announced commands that will not be collected after all. It returns an error
+// that says so, if there were any.
 func (c *Client) Abandon() error {
-	if len(c.announced) == 0 && !c.HasMore() {
+	if len(c.announced) == 0 {
 		return nil
 	}
 	return c.fail(errors.New("stopped"))

@@ -85,7 +85,7 @@ func (c *Client) approach(ctx context.Context, r redirect) (*conn, error) {
 	case c.tx.open:
 	case c.owners == nil || c.owners[r.slot] == c.reached:
 		// Slots seldom move alone, and their new owner is the first to know.
-		if err = c.loadSlots(ctx, r.addr); errors.Is(err, errNoSlotMap) {
+		if err = c.loadSlots(ctx, r.addr); errors.Is(err, ErrNoSlotMap) {
 			err = nil
 		}
 	}

@@ -66,7 +66,7 @@ func (c *Client) Survey(ctx context.Context) (*Survey, error) {
 		return nil, c.failUnlessRefused(err)
 	}
 	if len(c.primaries) == 0 {
-		return nil, fmt.Errorf("%w: none serves a slot", errNoSlotMap)
+		return nil, fmt.Errorf("%w: none serves a slot", ErrNoSlotMap)
 	}
 	return c.survey(ctx, &Survey{Nodes: c.primaries, whole: true})
 }
@@ -88,7 +88,7 @@ func (c *Client) survey(ctx context.Context, s *Survey) (*Survey, error) {
 }
 
 func (c *Client) failUnlessRefused(err error) error {
-	if errors.Is(err, errNoSlotMap) {
+	if errors.Is(err, ErrNoSlotMap) {
 		return err
 	}
 	return c.fail(err)
@@ -108,7 +108,7 @@ func (c *Client) inspect(ctx context.Context, addr string) (nodeState, error) {
 		return state, err
 	}
 	if !state.readOwnLine(textOf(nodes)) {
-		return state, fmt.Errorf("%w: %w", errNoSlotMap, refusal("CLUSTER NODES", nodes))
+		return state, fmt.Errorf("%w: %w", ErrNoSlotMap, refusal("CLUSTER NODES", nodes))
 	}
 	counts, err := to.ask(ctx, "INFO", "commandstats")
 	if err != nil {
@@ -166,12 +166,11 @@ func (c *Client) Verify(ctx context.Context, s *Survey) error {
 // VerifyReached is the part of Verify that costs no round trip: that the last reply came from the
 // same process as the surveyed node with this index.
 func (c *Client) VerifyReached(s *Survey, node int) error {
-	switch now, then := c.conns[c.reached].process, s.states[node].process; {
-	case now != then && c.reached != s.Nodes[node]:
+	now, then := c.conns[c.reached].process, s.states[node].process
+	if now != then && c.reached != s.Nodes[node] {
 		return disturbed("the key moved to %s", c.reached)
-	default:
-		return now.compare(then, c.reached)
 	}
+	return now.compare(then, c.reached)
 }
 
 func (p process) compare(then process, addr string) error {
