@@ -1,0 +1,153 @@
+package argv
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"regexp"
+	"slices"
+	"strconv"
+	"sync"
+	"unicode/utf8"
+)
+
+// inline reads a statement that is written as it would be typed.
+func (r *Reader) inline(s *splitter, line *Line) error {
+	text, err := r.line(r.limit + len("\r\n"))
+	if err != nil {
+		return err
+	}
+	r.linesRead++
+	start := skipSpace(text, 0)
+	nameEnd := bareEnd(text, start)
+	if mayOpenPrompt(text[start:nameEnd]) {
+		text = text[len(prompt().Find(text)):]
+		start = skipSpace(text, 0)
+		nameEnd = bareEnd(text, start)
+	}
+	first := len(s.words)
+	switch {
+	case start == len(text):
+		line.Kind = Blank
+	case text[start] == '#':
+		line.Kind = Comment
+	case text[start] == ':':
+		line.Kind = Shell
+		name := text[start:nameEnd:nameEnd]
+		if text = text[start:]; r.Unsplit != nil && r.Unsplit(name) {
+			s.words = append(s.words, name)
+			break
+		}
+		fallthrough
+	default:
+		if syntax := s.split(text); syntax != nil {
+			s.words = s.words[:first]
+			if text, err = r.finishQuotes(s, text, syntax); err != nil {
+				return err
+			}
+		}
+	}
+	line.Text, line.Words = trimLineEnd(text), s.wordsSince(first)
+	if len(line.Text) > r.limit {
+		return refuse(LongLine)
+	}
+	return line.review()
+}
+
+// finishQuotes takes a line that failed to split. If a quote is open, it reads on to the end of the
+// statement, and splits and returns all of that.
+func (r *Reader) finishQuotes(s *splitter, text []byte, syntax *SyntaxError) ([]byte, error) {
+	if syntax.Cause != OpenQuote {
+		return nil, syntax
+	}
+	// Only what follows each closing quote is split on the way, which keeps the time linear.
+	text = slices.Clip(text)
+	for syntax != nil && syntax.Cause == OpenQuote {
+		value, err := r.through(r.limit-len(text), (&quoteFinder{quote: byte(syntax.Char)}).find)
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return nil, err
+		}
+		tail, err := r.line(r.limit - len(text) - len(value) + len("\r\n"))
+		if err != nil {
+			return nil, err
+		}
+		r.linesRead += countLines(value) + 1
+		text = append(append(slices.Grow(text, len(value)+len(tail)), value...), tail...)
+		if len(tail) == 0 || !isSpace(tail[0]) {
+			break
+		}
+		syntax = new(splitter).split(tail)
+	}
+	if syntax = s.split(text); syntax != nil {
+		return nil, syntax
+	}
+	return text, nil
+}
+
+func trimLineEnd(text []byte) []byte {
+	n := len(text)
+	if n > 0 && text[n-1] == '\n' {
+		n--
+	}
+	if n > 0 && text[n-1] == '\r' {
+		n--
+	}
+	return text[:n:n]
+}
+
+// prompt matches the prompts of redis-cli, valkey-cli and scansh, and the bare > of tutorials.
+var prompt = sync.OnceValue(func() *regexp.Regexp {
+	const program, address = `(redis|valkey|scansh)`, `([\w\[][\w.:%\]-]*:\d+|/\S+)`
+	return regexp.MustCompile(`^\s*(` + program + `|(` + program + ` )?` + address + `|not connected|)(\[\d+\])?(\(TX\))?>([ \t]|\r?\n|$)`)
+})
+
+// mayOpenPrompt spares nearly every line the regular expression.
+func mayOpenPrompt(word []byte) bool {
+	switch string(word) {
+	case "redis", "valkey", "scansh", "not":
+		return true
+	}
+	return len(word) > 0 && word[len(word)-1] == '>'
+}
+
+// review takes off a repeat count, and refuses words that are probably not what the writer meant.
+func (l *Line) review() error {
+	if len(l.Words) > 1 && len(l.Words[0]) > 0 && l.Words[0][0] <= '9' {
+		switch n, err := strconv.Atoi(string(l.Words[0])); {
+		case errors.Is(err, strconv.ErrSyntax):
+		case err != nil || n < 1:
+			return errorAt(l.Text, skipSpace(l.Text, 0), BadRepeat, 0)
+		default:
+			l.Repeat, l.Words = n, l.Words[1:]
+		}
+	}
+	for _, word := range l.Words {
+		if string(word) == "#" || opensCurly(word) {
+			return l.reviewSpelling()
+		}
+	}
+	return nil
+}
+
+// reviewSpelling splits the line again, because only spans tell whether a word was in quotes.
+func (l *Line) reviewSpelling() error {
+	words, _ := Split(l.Text)
+	words = words[len(words)-len(l.Words):]
+	sorting := false
+	for i, word := range words {
+		switch spelling := l.Text[word.Start:word.End]; {
+		case opensCurly(spelling):
+			quote, _ := utf8.DecodeRune(spelling)
+			return errorAt(l.Text, word.Start, CurlyQuote, quote)
+		case string(spelling) == "#" && i < len(words)-1 && (!sorting || !words[i-1].is("GET")):
+			return errorAt(l.Text, word.Start, TrailingComment, 0)
+		case i == 0 || l.Kind == Shell: // a shell command may run SORT
+			sorting = sorting || word.is("SORT") || word.is("SORT_RO")
+		}
+	}
+	return nil
+}
+
+func (w Word) is(keyword string) bool { return bytes.EqualFold(w.Value, []byte(keyword)) }

@@ -1,0 +1,94 @@
+package argv
+
+import (
+	"errors"
+	"io"
+)
+
+// maxLength is the most bytes in a line or a value, as in Redis.
+const maxLength = 512 << 20
+
+// A Reader divides a script into statements.
+type Reader struct {
+	// Unsplit, if set, picks the shell commands whose argument is free text. Their Words hold only
+	// the name, colon included, and their Text starts with it.
+	Unsplit func(name []byte) bool
+
+	source
+	limit     int
+	linesRead int
+	failure   error
+}
+
+// A Batch is some statements and the memory that they point into. The zero Batch is ready for use.
+type Batch struct {
+	Lines []Line
+
+	splitter
+	window    []byte
+	oversized bool
+}
+
+// NewReader returns a Reader for a script in UTF-8, or in UTF-16 with a byte-order mark.
+func NewReader(in io.Reader) *Reader {
+	return &Reader{source: source{in: in}, limit: maxLength}
+}
+
+// Read replaces what b holds with the statements that have arrived whole, and waits only while
+// there are none. It gives either statements or an error, never both. The error is io.EOF, a
+// *SyntaxError or the input's own, and every later call returns it again.
+func (r *Reader) Read(b *Batch) error {
+	b.reset()
+	r.moveTo(b.window)
+	for r.failure == nil {
+		r.mayWait = len(b.Lines) == 0
+		rest, linesRead := r.rest, r.linesRead
+		b.Lines = append(b.Lines, Line{Number: linesRead + 1, Repeat: 1})
+		err := r.statement(&b.splitter, &b.Lines[len(b.Lines)-1])
+		if err == nil {
+			continue
+		}
+		b.Lines = b.Lines[:len(b.Lines)-1]
+		if errors.Is(err, errDry) {
+			r.rest, r.linesRead = rest, linesRead
+			break
+		}
+		if syntax, ok := errors.AsType[*SyntaxError](err); ok {
+			syntax.Line += linesRead
+		}
+		r.failure = err
+	}
+	b.oversized = r.spilled
+	if len(b.Lines) > 0 {
+		return nil
+	}
+	return r.failure
+}
+
+func (b *Batch) reset() {
+	if b.window == nil {
+		b.window = make([]byte, 0, windowSize)
+	}
+	if b.oversized { // let go of the memory that one huge statement took
+		*b = Batch{window: b.window}
+	}
+	b.Lines, b.words, b.decoded = b.Lines[:0], b.words[:0], b.decoded[:0]
+}
+
+// statement fills in line. Its syntax errors count lines from the statement's first.
+func (r *Reader) statement(s *splitter, line *Line) error {
+	for len(r.rest) == 0 {
+		if err := r.extend(); err != nil {
+			return err
+		}
+	}
+	if r.rest[0] == '*' {
+		return r.frame(s, line)
+	}
+	return r.inline(s, line)
+}
+
+// wordsSince returns the words from the first'th on, with no room to append over later ones.
+func (s *splitter) wordsSince(first int) [][]byte {
+	return s.words[first:len(s.words):len(s.words)]
+}

@@ -1,0 +1,131 @@
+package argv
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// windowSize is how much input is read at a time.
+const windowSize = 64 << 10
+
+// errDry means that a statement needs more input while others are ready to run.
+var errDry = errors.New("no more input without waiting")
+
+// A source hands out a script's bytes. It never overwrites them until it is moved to another window.
+type source struct {
+	in      io.Reader
+	err     error  // what in returned last; it counts once rest is used up
+	started bool   // whether the byte-order mark has been looked for
+	rest    []byte // read but not handed out; its spare capacity takes the next read
+	mayWait bool
+	spilled bool // whether more memory than the window was needed
+}
+
+// moveTo makes window the place for input.
+func (s *source) moveTo(window []byte) {
+	s.rest, s.spilled = append(window[:0], s.rest...), false
+}
+
+// extend reads more into rest, which must be shorter than a window.
+func (s *source) extend() error {
+	if !s.mayWait {
+		return errDry
+	}
+	if !s.started {
+		s.started = true
+		s.in, s.err = decode(s.in)
+	}
+	if s.err != nil {
+		return s.err
+	}
+	if len(s.rest) == cap(s.rest) {
+		s.rest, s.spilled = append(make([]byte, 0, windowSize), s.rest...), true
+	}
+	var n int
+	n, s.err = s.in.Read(s.rest[len(s.rest):cap(s.rest)])
+	s.rest = s.rest[:len(s.rest)+n]
+	return nil
+}
+
+// decode obeys a byte-order mark. Other input bypasses the decoder, which waits for three bytes
+// before it gives any, and would stall a conversation that opens with a short line.
+func decode(in io.Reader) (io.Reader, error) {
+	buffered := bufio.NewReader(in)
+	if first, err := buffered.Peek(1); err != nil || first[0] < 0xef {
+		return buffered, err
+	}
+	if two, _ := buffered.Peek(2); bytes.HasSuffix(two, []byte{'\n'}) {
+		return buffered, nil
+	}
+	return transform.NewReader(buffered, unicode.BOMOverride(transform.Nop)), nil
+}
+
+// cut hands out n bytes that have been read.
+func (s *source) cut(n int) []byte {
+	text := s.rest[:n:n]
+	s.rest = s.rest[n:]
+	return text
+}
+
+// line returns the next line with its line end, which the last may lack.
+func (s *source) line(limit int) ([]byte, error) {
+	if i := bytes.IndexByte(s.rest, '\n'); i >= 0 {
+		return s.cut(i + 1), nil
+	}
+	text, err := s.through(limit, func(piece []byte) int { return bytes.IndexByte(piece, '\n') })
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return text, err
+}
+
+// take returns the next n bytes. It allocates only as they arrive.
+func (s *source) take(n int) ([]byte, error) {
+	if n <= len(s.rest) {
+		return s.cut(n), nil
+	}
+	return s.through(n, func(piece []byte) int {
+		if n <= len(piece) {
+			return n - 1
+		}
+		n -= len(piece)
+		return -1
+	})
+}
+
+// through returns the input up to and including the first byte that find picks, or with io.EOF all
+// that was left. Find sees each byte once, and returns an offset in the piece or -1.
+//
+// Long text is kept in windows and joined at its end. Regrowing one buffer would need several
+// times the limit just to refuse a line.
+func (s *source) through(limit int, find func(piece []byte) int) ([]byte, error) {
+	var full [][]byte
+	for seen := 0; ; {
+		if i := find(s.rest[seen:]); i >= 0 {
+			return joined(full, s.cut(seen+i+1)), nil
+		}
+		if seen = len(s.rest); seen > limit {
+			return nil, refuse(LongLine)
+		}
+		if seen == cap(s.rest) && s.mayWait {
+			full, limit, seen = append(full, s.cut(seen)), limit-seen, 0
+		}
+		if err := s.extend(); errors.Is(err, io.EOF) {
+			return joined(full, s.cut(seen)), err
+		} else if err != nil {
+			return nil, err
+		}
+	}
+}
+
+func joined(pieces [][]byte, last []byte) []byte {
+	if len(pieces) == 0 {
+		return last
+	}
+	return bytes.Join(append(pieces, last), nil)
+}
