@@ -67,21 +67,6 @@ func (c *Collection) All() iter.Seq2[[]byte, []byte] {
 	}
 }
 
-// Random picks an element of a collection that is not empty.
-func (c *Collection) Random() (name, value []byte) {
-	e := c.db.engine
-	if o := c.object(); o != nil {
-		return e.store.Record(o.table.Random(e.Random)).Fields()
-	}
-	skip := e.Random.IntN(c.Len())
-	for s := range c.spans() {
-		if skip--; skip < 0 {
-			return s.name, s.value
-		}
-	}
-	return nil, nil
-}
-
 // Expect announces that a command is about to put n elements. If that is more than the collection
 // could pack, it gets a table of that size at once, even if many of them turn out to be repeats.
 func (c *Collection) Expect(n int) {
@@ -91,23 +76,51 @@ func (c *Collection) Expect(n int) {
 	}
 }
 
+// StartPacked creates a missing set in a form that keeps members as they come, even if they are integers.
+func (c *Collection) StartPacked() { clear(c.reset(newTag(c.kind, packed), packedHeader, NoDeadline)) }
+
+// HasTable reports whether the collection has outgrown its compact form.
+func (c *Collection) HasTable() bool { return c.object() != nil }
+
 // Put sets the value of a name, and reports whether the name is new.
 func (c *Collection) Put(name, value []byte) (added bool) {
 	if !c.Exists() {
 		c.create(name)
 	}
+	var result outcome
 	if o := c.object(); o != nil {
-		added = c.putBoxed(o, name, value)
+		result = c.putBoxed(o, name, value)
 	} else {
-		added = c.putCompact(name, value)
+		result = c.putCompact(name, value)
 	}
-	if added {
+	if result == inserted {
 		c.report(Added, name)
 	}
-	if added || c.kind != Set {
+	if result != unchanged {
 		c.Touch()
 	}
-	return added
+	return result == inserted
+}
+
+// An outcome is what putting an element did.
+type outcome uint8
+
+const (
+	unchanged outcome = iota
+	replaced
+	inserted
+)
+
+// outcomeOf says what putting a value will do. To WATCH, rewriting a field is a change even if the
+// value is the same, and rewriting a score is not.
+func (c *Collection) outcomeOf(found bool, old, value []byte) outcome {
+	switch {
+	case !found:
+		return inserted
+	case c.kind == Set || c.kind == SortedSet && ScoreOf(old) == ScoreOf(value):
+		return unchanged
+	}
+	return replaced
 }
 
 // Remove deletes a name and reports whether it was there. Call Trim after the last removal.
@@ -128,7 +141,7 @@ func (c *Collection) Remove(name []byte) bool {
 			return false
 		}
 		c.report(Removed, name)
-		c.cutPacked(s)
+		c.cutPacked(s, 1)
 	}
 	c.Touch()
 	return true
@@ -166,10 +179,11 @@ func (c *Collection) entryLimit(enc encoding) int64 {
 }
 
 // putCompact is Put for a collection with no table yet.
-func (c *Collection) putCompact(name, value []byte) (added bool) {
+func (c *Collection) putCompact(name, value []byte) outcome {
 	s, found := c.findPacked(name)
-	if found && c.kind == Set {
-		return false
+	result := c.outcomeOf(found, s.value, value)
+	if result == unchanged {
+		return result
 	}
 	enc := c.encodingWith(name, value, found)
 	switch {
@@ -185,7 +199,7 @@ func (c *Collection) putCompact(name, value []byte) (added bool) {
 		})
 	case c.kind == SortedSet:
 		if found {
-			c.cutPacked(s)
+			c.cutPacked(s, 1)
 		}
 		if ScoreOf(value) == 0 { // A listpack keeps whole scores as integers, which have no -0.
 			value = make([]byte, len(value))
@@ -195,7 +209,7 @@ func (c *Collection) putCompact(name, value []byte) (added bool) {
 		c.setEncoding(enc)
 	}
 	c.putPacked(s, name, value)
-	return !found
+	return result
 }
 
 // encodingWith returns the encoding that a compact collection needs if it is to hold this element.
@@ -234,23 +248,26 @@ func (c *Collection) tabulate(n int) *object {
 	return o
 }
 
-func (c *Collection) putBoxed(o *object, name, value []byte) (added bool) {
+func (c *Collection) putBoxed(o *object, name, value []byte) outcome {
 	store := c.db.engine.store
 	hash := store.Hash(name)
-	ref := o.table.Find(name, hash)
+	ref, result := o.table.Find(name, hash), inserted
 	var room []byte
-	if added = ref == 0; added {
+	if ref == 0 {
 		ref, room = o.table.Insert(name, hash, 0, len(value))
 	} else {
+		_, old := store.Record(ref).Fields()
+		if result = c.outcomeOf(true, old, value); result == unchanged {
+			return result
+		}
 		if c.kind == SortedSet {
 			c.unrank(o, ref)
 		}
-		_, old := store.Record(ref).Fields()
 		ref, room = o.table.Splice(ref, 0, len(old), len(value))
 	}
 	copy(room, value)
 	if c.kind == SortedSet {
 		c.rank(o, ref)
 	}
-	return added
+	return result
 }

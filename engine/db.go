@@ -15,9 +15,10 @@ type DB struct {
 
 // contents is the part of a database that SWAPDB exchanges.
 type contents struct {
-	keys     *dict.Table
-	timers   timers
-	volatile int // how many keys expire
+	keys      *dict.Table
+	timers    timers
+	volatile  int   // how many keys expire
+	deadlines total // of those keys
 }
 
 // Index returns the database's number.

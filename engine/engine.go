@@ -40,6 +40,7 @@ type Engine struct {
 	nextExpiry  int64      // no key expires until after this time
 	unsettled   bool       // a keyspace may have to grow
 	found       []dict.Ref // reused by each scan
+	digits      [20]byte   // the integer last read from a list
 	observers   []*Observer
 	watched     map[watchedKey]struct{}
 	watchBroken bool

@@ -3,6 +3,7 @@ package engine
 import (
 	"container/heap"
 	"encoding/binary"
+	"math/bits"
 )
 
 // NoDeadline is the deadline of a key that does not expire.
@@ -42,6 +43,26 @@ func (k *Key) SetDeadline(deadline int64) {
 // Volatile returns the number of keys that have a deadline.
 func (db *DB) Volatile() int { return db.volatile }
 
+// MeanTTL returns the average milliseconds left to the keys that have a deadline.
+func (db *DB) MeanTTL() int64 {
+	if db.volatile == 0 {
+		return 0
+	}
+	mean, _ := bits.Div64(uint64(db.deadlines.high), db.deadlines.low, uint64(db.volatile))
+	return max(0, int64(mean)-db.engine.Clock.Now())
+}
+
+// A total is a sum of 128 bits.
+type total struct {
+	high int64
+	low  uint64
+}
+
+func (t *total) add(n int64) {
+	low, carry := bits.Add64(t.low, uint64(n), 0)
+	t.high, t.low = t.high+n>>63+int64(carry), low
+}
+
 // A timer says when to look for expired keys in one bucket. It names no key, so keys can move, go or
 // change their deadline without finding it; a stale timer just finds nothing to do.
 type timer struct {
@@ -67,6 +88,7 @@ func (t *timers) Pop() any {
 func (db *DB) retime(hash uint32, old, deadline int64) {
 	if old != NoDeadline {
 		db.volatile--
+		db.deadlines.add(-old)
 	}
 	if deadline == NoDeadline {
 		if db.volatile == 0 {
@@ -75,6 +97,7 @@ func (db *DB) retime(hash uint32, old, deadline int64) {
 		return
 	}
 	db.volatile++
+	db.deadlines.add(deadline)
 	db.timers = append(db.timers, timer{deadline, hash})
 	heap.Push(&db.timers, nil)
 	db.engine.nextExpiry = min(db.engine.nextExpiry, deadline)

@@ -67,7 +67,7 @@ func (k *Key) MoveTo(target *Key) {
 	target.dropValue(k)
 	k.db.engine.reportReplaced(k, &Key{db: k.db})
 	// The old name goes first, or the keyspace might grow for a key that it never had.
-	t, value, deadline := k.tag, bytes.Clone(k.value), k.Deadline()
+	t, value, deadline := k.travelTag(), bytes.Clone(k.value), k.Deadline()
 	k.remove()
 	copy(target.reset(t, len(value), deadline), value)
 	k.db.shrink()
@@ -79,7 +79,7 @@ func (k *Key) MoveTo(target *Key) {
 // CopyTo is MoveTo that leaves k as it is. A copied table is of the size that fits.
 func (k *Key) CopyTo(target *Key) {
 	draft := k.db.engine.Draft()
-	copy(draft.reset(k.tag, len(k.value), k.Deadline()), k.value)
+	copy(draft.reset(k.travelTag(), len(k.value), k.Deadline()), k.value)
 	if k.object() != nil {
 		draft.box(k.Type(), k.copyObject())
 	}

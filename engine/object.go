@@ -13,6 +13,7 @@ type object struct {
 	text  []byte                // a long string
 	table *dict.Table           // of a hash, set or sorted set
 	ranks ranktree.Tree[ranked] // a sorted set's members in order
+	list  *chain
 }
 
 const objectNumberSize = 4
@@ -20,6 +21,9 @@ const objectNumberSize = 4
 func (o *object) release(store *dict.Store) {
 	if o.table != nil {
 		o.table.Release()
+	}
+	if o.list != nil {
+		o.list.release(store)
 	}
 	store.Charge(-len(o.text) - o.ranks.Len()*rankedSize)
 }
@@ -30,15 +34,22 @@ func (o *object) cloneInto(store *dict.Store) *object {
 	if o.table != nil {
 		clone.table = o.table.CloneInto(store)
 	}
+	if o.list != nil {
+		clone.list = o.list.clone()
+	}
 	return clone
 }
 
 // copyObject returns a second object with the contents of the key's own, in the same store.
 func (k *Key) copyObject() *object {
-	if k.Type() == String {
+	switch k.Type() {
+	case String:
 		return k.db.engine.newText(k.Text())
+	case List:
+		return &object{list: k.object().list.copy(k.db.engine.store)}
+	default:
+		return k.Collection(k.Type()).tabulate(0)
 	}
-	return k.Collection(k.Type()).tabulate(0)
 }
 
 // box makes o the key's value in place of a packed one, or of none.

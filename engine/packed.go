@@ -36,6 +36,16 @@ func (k *Key) spans() iter.Seq[span] {
 	}
 }
 
+// spanAt returns the span of the element at an index.
+func (k *Key) spanAt(index int) span {
+	for s := range k.spans() {
+		if index--; index < 0 {
+			return s
+		}
+	}
+	return span{start: len(k.value), end: len(k.value)}
+}
+
 // findPacked returns the span of a name or, if it is missing, the empty span at the end.
 func (k *Key) findPacked(name []byte) (_ span, found bool) {
 	for s := range k.spans() {
@@ -67,7 +77,8 @@ func (k *Key) putPacked(s span, name, value []byte) {
 	}
 }
 
-func (k *Key) cutPacked(s span) {
+// cutPacked removes a span that holds n elements.
+func (k *Key) cutPacked(s span, n int) {
 	k.splice(s.start, s.end, 0)
-	binary.LittleEndian.PutUint32(k.value, uint32(k.packedLen()-1))
+	binary.LittleEndian.PutUint32(k.value, uint32(k.packedLen()-n))
 }

@@ -22,6 +22,8 @@ type ranked struct {
 // rankedSize is the memory that a member takes in a tree whose nodes are two thirds full.
 const rankedSize = 24
 
+const scoreSize = 8
+
 // ScoreOf decodes a sorted set's value.
 func ScoreOf(value []byte) float64 { return math.Float64frombits(binary.LittleEndian.Uint64(value)) }
 
@@ -36,7 +38,7 @@ func (c *Collection) Score(name []byte) (score float64, found bool) {
 
 // SetScore is Put for a sorted set.
 func (c *Collection) SetScore(name []byte, score float64) (added bool) {
-	var value [8]byte
+	var value [scoreSize]byte
 	binary.LittleEndian.PutUint64(value[:], math.Float64bits(score))
 	return c.Put(name, value[:])
 }
@@ -63,6 +65,35 @@ func (c *Collection) CountWhile(leading func(name []byte, score float64) bool) i
 		count++
 	}
 	return count
+}
+
+// CountBelow returns how many members have a lower score, and with orAt also those with the same.
+func (c *Collection) CountBelow(limit float64, orAt bool) int {
+	leading := func(score float64) bool { return score < limit || orAt && score == limit }
+	if o := c.object(); o != nil {
+		return o.ranks.CountWhile(func(r ranked) bool { return leading(r.score) })
+	}
+	return c.CountWhile(func(_ []byte, score float64) bool { return leading(score) })
+}
+
+// Cut removes the members with ranks from up to but not including to. Call Trim afterwards.
+func (c *Collection) Cut(from, to int) {
+	for name := range c.Range(from, to, false) {
+		c.report(Removed, name)
+	}
+	c.Touch()
+	o := c.object()
+	if o == nil {
+		c.cutPacked(span{start: c.spanAt(from).start, end: c.spanAt(to).start}, to-from)
+		return
+	}
+	for r := range o.ranks.Range(from, to, false) {
+		o.table.Remove(r.ref)
+	}
+	for rank := to - 1; rank >= from; rank-- {
+		o.ranks.Delete(rank)
+	}
+	c.db.engine.store.Charge((from - to) * rankedSize)
 }
 
 // Range yields the members with ranks from up to but not including to, last first if reverse.

@@ -55,16 +55,32 @@ func (e *Engine) newText(text []byte) *object {
 	return &object{text: bytes.Clone(text)}
 }
 
-func (k *Key) stringEncoding() string {
-	const longestEmbedded = 44
-	_, isInt := ParseInt(k.value)
-	switch {
-	case k.tag.encoding() != plain || len(k.value) > longestEmbedded:
-		return "raw"
-	case isInt:
-		return "int"
+// SetFloatText is SetText for the result of floating-point arithmetic. It keeps the deadline.
+func (k *Key) SetFloatText(text []byte) {
+	if k.SetText(text, k.Deadline()); k.tag.encoding() == plain {
+		k.setEncoding(spelled)
 	}
-	return "embstr"
+}
+
+func (k *Key) stringEncoding() string {
+	const longestEmbedded = 41 // name and value together
+	enc := k.tag.encoding()
+	switch _, isInt := ParseInt(k.value); {
+	case enc == plain && isInt:
+		return "int"
+	case enc <= spelled && len(k.name)+len(k.value) <= longestEmbedded:
+		return "embstr"
+	}
+	return "raw"
+}
+
+// travelTag returns the tag that the value has under another name: a raw string stays raw, even if
+// the new name is short enough to share its place.
+func (k *Key) travelTag() tag {
+	if k.tag.encoding() <= spelled && k.stringEncoding() == "raw" {
+		return newTag(String, edited)
+	}
+	return k.tag
 }
 
 // ParseInt reads an integer in the only spelling that Redis takes for one: no plus sign, no leading

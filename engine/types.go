@@ -34,11 +34,12 @@ func TypeNamed(name string) Type {
 type encoding uint8
 
 const (
-	plain  encoding = iota // a string as it was set
-	edited                 // a string that was changed in place
-	packed                 // elements one after another in the key's record; see packed.go
-	intset                 // packed, and all integers in ascending order
-	boxed                  // the record holds only the number of an object
+	plain   encoding = iota // a string as it was set
+	spelled                 // a string that is not held as an integer, even if it reads as one
+	edited                  // a string that Redis would keep apart from its key, as it does once one is changed in place
+	packed                  // elements one after another in the key's record; see packed.go
+	intset                  // packed, and all integers in ascending order
+	boxed                   // the record holds only the number of an object
 )
 
 // A tag is the byte beside each key: its type, its encoding, and whether it expires.

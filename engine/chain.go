@@ -1,0 +1,125 @@
+package engine
+
+import (
+	"scansh/engine/arena"
+	"scansh/engine/dict"
+)
+
+// A chain is a long list: runs in blocks of their own, linked both ways.
+type chain struct {
+	first, last *link
+	count       int // of elements
+}
+
+// A link holds one run.
+type link struct {
+	previous, next *link
+	ref            dict.Ref
+	size           uint32
+}
+
+const linkSize = 24
+
+func (l *link) run(store *dict.Store) run { return store.Bytes(l.ref)[:l.size] }
+
+// toward returns the next link, or the previous one if reverse.
+func (l *link) toward(reverse bool) *link {
+	if reverse {
+		return l.previous
+	}
+	return l.next
+}
+
+// splice replaces bytes start to end of the run with n bytes, which it returns for the caller to fill.
+func (l *link) splice(store *dict.Store, start, end, n int) []byte {
+	old, block := l.run(store), store.Bytes(l.ref)
+	size := len(old) - (end - start) + n
+	if size > len(block) || size < len(block)/2 {
+		defer store.Free(l.ref)
+		l.ref, block = store.Alloc(arena.Roomy(size))
+		copy(block, old[:start])
+	}
+	copy(block[start+n:], old[end:])
+	l.size = uint32(size)
+	return block[start : start+n]
+}
+
+// insert links in a copy of a run, after previous or, if that is nil, first.
+func (c *chain) insert(store *dict.Store, previous *link, r run) *link {
+	ref, block := store.Alloc(len(r))
+	copy(block, r)
+	store.Charge(linkSize)
+	c.count += r.count()
+	return c.attach(previous, &link{ref: ref, size: uint32(len(r))})
+}
+
+func (c *chain) attach(previous, l *link) *link {
+	l.previous, l.next = previous, *c.forward(previous)
+	*c.forward(previous), *c.backward(l.next) = l, l
+	return l
+}
+
+// remove frees a link with its elements. It keeps its own pointers, so that a loop can go on from it.
+func (c *chain) remove(store *dict.Store, l *link) {
+	*c.forward(l.previous), *c.backward(l.next) = l.next, l.previous
+	c.count -= l.run(store).count()
+	store.Free(l.ref)
+	store.Charge(-linkSize)
+}
+
+// forward returns the pointer to what follows l, where nil stands for the chain's start.
+func (c *chain) forward(l *link) **link {
+	if l == nil {
+		return &c.first
+	}
+	return &l.next
+}
+
+// backward returns the pointer to what precedes l, where nil stands for the chain's end.
+func (c *chain) backward(l *link) **link {
+	if l == nil {
+		return &c.last
+	}
+	return &l.previous
+}
+
+// locate returns the link that holds the element at an index, and the index within it.
+func (c *chain) locate(store *dict.Store, index int) (*link, int) {
+	if index <= c.count/2 {
+		l := c.first
+		for ; index >= l.run(store).count(); l = l.next {
+			index -= l.run(store).count()
+		}
+		return l, index
+	}
+	index -= c.count
+	for l := c.last; ; l = l.previous {
+		if index += l.run(store).count(); index >= 0 {
+			return l, index
+		}
+	}
+}
+
+func (c *chain) release(store *dict.Store) {
+	for c.first != nil {
+		c.remove(store, c.first)
+	}
+}
+
+// clone returns the chain as it stands in a clone of its store.
+func (c *chain) clone() *chain {
+	clone := &chain{count: c.count}
+	for l := c.first; l != nil; l = l.next {
+		clone.attach(clone.last, &link{ref: l.ref, size: l.size})
+	}
+	return clone
+}
+
+// copy returns a second chain with the same elements, in the same store.
+func (c *chain) copy(store *dict.Store) *chain {
+	second := &chain{}
+	for l := c.first; l != nil; l = l.next {
+		second.insert(store, second.last, l.run(store))
+	}
+	return second
+}
