@@ -16,7 +16,7 @@ type call struct {
 }
 
 // A failure is an error reply. Nearly every argument can be wrong, so a handler does not pass errors
-// up: it calls fail, which unwinds to the session. A handler checks everything before it writes.
+// up: it calls fail, which unwinds to the session. A handler checks everything before it changes data.
 type failure string
 
 const (

@@ -23,7 +23,7 @@ var debugCommands = []Command{
 
 func (c *call) needDebugWords(least, most int) {
 	if len(c.args) < least || len(c.args) > most {
-		failf("ERR unknown subcommand or wrong number of arguments for '%s'. Try DEBUG HELP.", c.args[1])
+		fail(unknownSubcommand(c.args))
 	}
 }
 
@@ -31,7 +31,7 @@ func populate(c *call) {
 	c.needDebugWords(3, 5)
 	count, prefix, size := atLeast(0, c.args[2], errNegative), []byte("key"), int64(0)
 	if len(c.args) > 3 {
-		prefix, _, _ = bytes.Cut(c.args[3], []byte{0})
+		prefix = cString(c.args[3])
 	}
 	if len(c.args) > 4 {
 		size = atLeast(0, c.args[4], errNegative)

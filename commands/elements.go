@@ -27,3 +27,33 @@ func removeElements(c *call) {
 	collection.Trim() // Redis shrinks a sparse table even if nothing was removed.
 	c.count(removed)
 }
+
+// startElements opens a reply of n names. In RESP3, a name and its value make an array of their own.
+func (c *call) startElements(n int, withValues bool) {
+	if withValues && !c.out.RESP3 {
+		n *= 2
+	}
+	c.out.Array(n)
+}
+
+// startElement writes a name in such a reply. Any value must follow.
+func (c *call) startElement(name []byte, withValue bool) {
+	if withValue && c.out.RESP3 {
+		c.out.Array(2)
+	}
+	c.out.Bulk(name)
+}
+
+// draft returns an empty collection outside every database. It must end in store, MoveTo or Delete.
+func (c *call) draft(t engine.Type) engine.Collection {
+	k := c.Engine.Draft()
+	return *k.Collection(t)
+}
+
+// store puts a draft under the name in the first argument, and replies with its size.
+func (c *call) store(result *engine.Collection) {
+	c.count(result.Len())
+	result.Trim()
+	target := c.db.Key(c.args[1])
+	result.MoveTo(&target)
+}

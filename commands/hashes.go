@@ -22,6 +22,41 @@ var hashCommands = []Command{
 		Example: "HSET user:1 name Ada city London\nHGETALL user:1",
 	},
 	{
+		Name: "HGETDEL", Arity: -5, Syntax: "key FIELDS numfields field [field ...]", Flags: Write, run: hgetDel,
+		Summary: "Read fields of a hash and remove them.",
+		Example: "HSET user:1 name Ada code 4711\nHGETDEL user:1 FIELDS 1 code",
+	},
+	{
+		Name: "HKEYS", Arity: 2, Syntax: "key", run: hkeys,
+		Summary: "List the fields of a hash.",
+		Example: "HSET user:1 name Ada city London\nHKEYS user:1",
+	},
+	{
+		Name: "HMGET", Arity: -3, Syntax: "key field [field ...]", run: hmget,
+		Summary: "Read several fields of a hash.",
+		Example: "HSET user:1 name Ada city London\nHMGET user:1 name age",
+	},
+	{
+		Name: "HMSET", Arity: -4, Syntax: "key field value [field value ...]", Flags: grow, run: hmset,
+		Summary: "The older form of HSET, which replies OK.",
+		Example: "HMSET user:1 name Ada city London",
+	},
+	{
+		Name: "HSETNX", Arity: 4, Syntax: "key field value", Flags: grow, run: hsetNX,
+		Summary: "Store a field, unless the hash has it.",
+		Example: "HSETNX user:1 name Ada\nHSETNX user:1 name Lin",
+	},
+	{
+		Name: "HSTRLEN", Arity: 3, Syntax: "key field", run: hstrlen,
+		Summary: "Count the bytes in a field's value.",
+		Example: "HSET user:1 name Ada\nHSTRLEN user:1 name",
+	},
+	{
+		Name: "HVALS", Arity: 2, Syntax: "key", run: hvals,
+		Summary: "List the values of a hash.",
+		Example: "HSET user:1 name Ada city London\nHVALS user:1",
+	},
+	{
 		Name: "HLEN", Arity: 2, Syntax: "key", run: countElements,
 		Summary: "Count the fields of a hash.",
 		Example: "HSET user:1 name Ada city London\nHLEN user:1",
@@ -47,7 +82,67 @@ func hgetall(c *call) {
 	}
 }
 
+func hkeys(c *call) {
+	hash := c.subject()
+	c.out.Array(hash.Len())
+	for field := range hash.All() {
+		c.out.Bulk(field)
+	}
+}
+
+func hvals(c *call) {
+	hash := c.subject()
+	c.out.Array(hash.Len())
+	for _, value := range hash.All() {
+		c.out.Bulk(value)
+	}
+}
+
+func hstrlen(c *call) {
+	hash := c.subject()
+	value, _ := hash.Get(c.args[2])
+	c.count(len(value))
+}
+
+func hmget(c *call) {
+	var size replySize
+	hash := c.subject()
+	c.out.Array(len(c.args) - 2)
+	for _, field := range c.args[2:] {
+		value, found := hash.Get(field)
+		size.add(value)
+		c.bulkOrNull(value, found)
+	}
+}
+
+func hgetDel(c *call) {
+	hash, fields := c.subject(), c.args[4:]
+	if !Is(c.args[2], "FIELDS") {
+		fail("ERR Mandatory argument FIELDS is missing or not at the right position")
+	}
+	if atLeast(1, c.args[3], "ERR Number of fields must be a positive integer") != int64(len(fields)) {
+		fail("ERR The `numfields` parameter must match the number of arguments")
+	}
+	c.out.Array(len(fields))
+	for _, field := range fields {
+		c.bulkOrNull(hash.Get(field))
+		if hash.Remove(field) {
+			hash.Trim()
+		}
+	}
+}
+
+func hsetNX(c *call) {
+	hash := c.subject()
+	c.yesNo(!hash.Has(c.args[2]) && hash.Put(c.args[2], c.args[3]))
+}
+
 func hset(c *call) { c.count(c.setFields()) }
+
+func hmset(c *call) {
+	c.setFields()
+	c.ok()
+}
 
 func (c *call) setFields() (added int) {
 	c.needPairs(2)

@@ -55,9 +55,6 @@ func positions(start, stop int64, n int) (from, to int) {
 
 // floatOr reads a score or a weight. A number too large or too small for a float64 is refused.
 func floatOr(word []byte, complaint failure) float64 {
-	if n, ok := engine.ParseInt(word); ok {
-		return float64(n)
-	}
 	f, inRange, ok := parseFloat(word)
 	if !ok || !inRange {
 		fail(complaint)
@@ -67,6 +64,9 @@ func floatOr(word []byte, complaint failure) float64 {
 
 // parseFloat reads what C's strtod does, except for NaN and leading space.
 func parseFloat(word []byte) (f float64, inRange, ok bool) {
+	if n, ok := engine.ParseInt(word); ok {
+		return float64(n), true, true
+	}
 	mantissa, isHex := cutExponent(word)
 	text := string(word)
 	if isHex && len(mantissa) == len(word) {

@@ -12,10 +12,12 @@ import (
 type Session struct {
 	Engine *engine.Engine
 
-	db       *engine.DB
-	last     *Command // scripts tend to repeat a command, which saves looking it up
-	call     call
-	prefetch engine.Prefetch
+	db          *engine.DB
+	last        *Command // scripts tend to repeat a command, which saves looking it up
+	call        call
+	prefetch    engine.Prefetch
+	transaction *transaction // nil unless commands are being queued
+	scratch     [64]byte     // room for a short value on its way into the engine
 }
 
 // NewSession returns a session in database 0.
@@ -25,31 +27,30 @@ func NewSession(e *engine.Engine) *Session { return &Session{Engine: e, db: e.DB
 func (s *Session) DB() int { return s.db.Index() }
 
 // InTransaction reports whether commands are being queued.
-func (s *Session) InTransaction() bool { return false }
+func (s *Session) InTransaction() bool { return s.transaction != nil }
 
 // Clone returns a session in the same state, on a copy of the engine.
 func (s *Session) Clone() *Session {
 	e := s.Engine.Clone()
-	return &Session{Engine: e, db: e.DB(s.DB())}
+	return &Session{Engine: e, db: e.DB(s.DB()), transaction: s.transaction.clone()}
 }
 
 // Do runs one command and appends its reply to out.
 func (s *Session) Do(words [][]byte, out *reply.Buffer) {
 	command, refusal := s.resolve(words)
-	if refusal != "" {
-		out.Error(string(refusal))
-		return
-	}
 	s.Engine.Begin()
-	if command.Flags&allocates != 0 && s.Engine.OutOfMemory() {
-		out.Error(string(errOutOfMemory))
-	} else {
+	switch {
+	case refusal != "":
+		s.refuse(command, refusal, out)
+	case s.transaction != nil && command.Flags&immediate == 0:
+		s.enqueue(command, words, out)
+	default:
 		s.run(command, words, out)
 	}
 	s.Engine.End()
 }
 
-// resolve finds the command that words call, or says why there is none.
+// resolve finds the command that words call, and says what is wrong if it cannot run.
 func (s *Session) resolve(words [][]byte) (*Command, failure) {
 	command := s.last
 	if command == nil || !Is(words[0], command.Name) {
@@ -61,13 +62,17 @@ func (s *Session) resolve(words [][]byte) (*Command, failure) {
 		}
 	}
 	if !command.accepts(len(words)) {
-		return nil, wrongArity(command)
+		return command, wrongArity(command)
 	}
 	return command, ""
 }
 
 // run calls a handler, and turns its failure into an error reply.
 func (s *Session) run(command *Command, words [][]byte, out *reply.Buffer) {
+	if command.Flags&allocates != 0 && s.Engine.OutOfMemory() {
+		out.Error(string(errOutOfMemory))
+		return
+	}
 	start := out.Len()
 	defer catch(func(f failure) {
 		out.Truncate(start)

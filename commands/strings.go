@@ -1,6 +1,10 @@
 package commands
 
-import "scansh/engine"
+import (
+	"bytes"
+
+	"scansh/engine"
+)
 
 var stringCommands = []Command{
 	{
@@ -9,35 +13,204 @@ var stringCommands = []Command{
 		Example: "SET city Lisbon\nGET city",
 	},
 	{
+		Name: "GETDEL", Arity: 2, Syntax: "key", Flags: Write, run: getDel,
+		Summary: "Read a string and remove it.",
+		Example: "SET code 4711\nGETDEL code",
+	},
+	{
+		Name: "GETEX", Arity: -2, Flags: Write, run: getEx,
+		Syntax:  "key [EX seconds|PX milliseconds|EXAT unix-seconds|PXAT unix-milliseconds|PERSIST]",
+		Summary: "Read a string and change its expiry.",
+		Example: "SET token abc\nGETEX token EX 60",
+	},
+	{
+		Name: "GETSET", Arity: 3, Syntax: "key value", Flags: grow, run: getSet,
+		Summary: "Store a string, and return the one that it replaces.",
+		Example: "SET city Lisbon\nGETSET city Porto",
+	},
+	{
+		Name: "MGET", Arity: -2, Syntax: "key [key ...]", run: mget,
+		Summary: "Read several strings at once.",
+		Example: "MSET a 1 b 2\nMGET a b c",
+	},
+	{
 		Name: "MSET", Arity: -3, Syntax: "key value [key value ...]", Flags: grow, run: mset,
 		Summary: "Store several strings at once.",
 		Example: "MSET a 1 b 2",
 	},
 	{
-		Name: "SET", Arity: 3, Syntax: "key value", Flags: grow, run: mset,
+		Name: "MSETNX", Arity: -3, Syntax: "key value [key value ...]", Flags: grow, run: msetNX,
+		Summary: "Store several strings, or none if any of the keys exists.",
+		Example: "MSETNX a 1 b 2\nMSETNX b 3 c 4",
+	},
+	{
+		Name: "PSETEX", Arity: 4, Syntax: "key milliseconds value", Flags: grow, run: inMilliseconds.setEx,
+		Summary: "Store a string that lasts so many milliseconds.",
+		Example: "PSETEX token 1500 abc",
+	},
+	{
+		Name: "SET", Arity: -3, Flags: grow, run: set,
+		Syntax: "key value [NX|XX|IFEQ old|IFNE old] [GET] " +
+			"[EX seconds|PX milliseconds|EXAT unix-seconds|PXAT unix-milliseconds|KEEPTTL]",
 		Summary: "Store a string, replacing whatever the key held.",
-		Example: "SET city Lisbon",
+		Example: "SET city Lisbon\nSET lock mine NX EX 30",
+	},
+	{
+		Name: "SETEX", Arity: 4, Syntax: "key seconds value", Flags: grow, run: inSeconds.setEx,
+		Summary: "Store a string that lasts so many seconds.",
+		Example: "SETEX token 60 abc",
+	},
+	{
+		Name: "SETNX", Arity: 3, Syntax: "key value", Flags: grow, run: msetNX,
+		Summary: "Store a string, unless the key exists.",
+		Example: "SETNX lock mine\nSETNX lock yours",
 	},
 }
 
-const longestValue = 512 << 20
+// readString replies with the string that the first argument names, and returns its key.
+func (c *call) readString() engine.Key {
+	k := c.key(1, engine.String)
+	c.bulkOrNull(k.Text(), k.Exists())
+	return k
+}
 
-func checkLength(offset, n int64) {
-	if offset > longestValue-n {
-		fail("ERR string exceeds maximum allowed size (proto-max-bulk-len)")
+func get(c *call) { c.readString() }
+
+func getDel(c *call) {
+	k := c.readString()
+	k.Delete()
+}
+
+func getSet(c *call) {
+	k := c.readString()
+	k.SetText(c.args[2], engine.NoDeadline)
+}
+
+func getEx(c *call) {
+	var expiry expiryOption
+	for rest := options(c.args[2:]); rest.more(); {
+		if !expiry.take(&rest, "PERSIST") {
+			fail(errSyntax)
+		}
+	}
+	switch k := c.readString(); {
+	case k.Exists() && expiry.timed:
+		c.expireAt(&k, expiry.deadline(c))
+	case expiry.bare:
+		cancelExpiry(&k)
 	}
 }
 
-func get(c *call) {
-	k := c.key(1, engine.String)
-	c.bulkOrNull(k.Text(), k.Exists())
+func mget(c *call) {
+	var size replySize
+	c.out.Array(len(c.args) - 1)
+	for _, name := range c.args[1:] {
+		if k := c.db.Key(name); k.Type() == engine.String {
+			size.add(k.Text())
+			c.out.Bulk(k.Text())
+		} else {
+			c.out.Null()
+		}
+	}
 }
 
 func mset(c *call) {
 	c.needPairs(1)
+	c.setStrings()
+	c.ok()
+}
+
+func msetNX(c *call) {
+	c.needPairs(1)
+	for i := 1; i < len(c.args); i += 2 {
+		if k := c.db.Key(c.args[i]); k.Exists() {
+			c.yesNo(false)
+			return
+		}
+	}
+	c.setStrings()
+	c.yesNo(true)
+}
+
+func (c *call) setStrings() {
 	for i := 1; i < len(c.args); i += 2 {
 		k := c.db.Key(c.args[i])
 		k.SetText(c.args[i+1], engine.NoDeadline)
 	}
+}
+
+func (t timescale) setEx(c *call) {
+	deadline := t.deadline(c, c.args[2], 1)
+	k := c.db.Key(c.args[1])
+	k.SetText(c.args[3], deadline)
 	c.ok()
+}
+
+// setOptions are the words after SET's value.
+type setOptions struct {
+	nx, xx, ifEqual, ifUnequal, get bool
+	old                             []byte
+	expiry                          expiryOption
+}
+
+func set(c *call) {
+	if len(c.args) == 3 {
+		mset(c)
+		return
+	}
+	o := parseSetOptions(c.args[3:])
+	deadline := o.expiry.deadline(c)
+	k := c.db.Key(c.args[1])
+	if (o.get || o.ifEqual || o.ifUnequal) && k.Exists() && k.Type() != engine.String {
+		fail(errWrongType)
+	}
+	allowed := o.allow(&k)
+	switch {
+	case o.get:
+		c.bulkOrNull(k.Text(), k.Exists())
+	case allowed:
+		c.ok()
+	default:
+		c.out.Null()
+	}
+	switch {
+	case !allowed:
+	case o.expiry.bare:
+		k.SetText(c.args[2], k.Deadline())
+	case o.expiry.timed && deadline <= c.Engine.Clock.Now():
+		k.Delete()
+	default:
+		k.SetText(c.args[2], deadline)
+	}
+}
+
+func (o *setOptions) allow(k *engine.Key) bool {
+	if !k.Exists() {
+		return !o.xx && !o.ifEqual
+	}
+	return !o.nx && (!o.ifEqual && !o.ifUnequal || bytes.Equal(k.Text(), o.old) == o.ifEqual)
+}
+
+// parseSetOptions is as lopsided as Redis: NX may follow IFEQ, but IFEQ may not follow NX.
+func parseSetOptions(rest options) (o setOptions) {
+	for rest.more() {
+		switch mayCompare := !o.nx && !o.xx; {
+		case o.expiry.take(&rest, "KEEPTTL"):
+		case !o.xx && rest.take("NX", 0):
+			o.nx = true
+		case !o.nx && rest.take("XX", 0):
+			o.xx = true
+		case rest.take("GET", 0):
+			o.get = true
+		case mayCompare && !o.ifUnequal && rest.take("IFEQ", 1):
+			o.ifEqual, o.old = true, rest.next()
+		case mayCompare && !o.ifEqual && rest.take("IFNE", 1):
+			o.ifUnequal, o.old = true, rest.next()
+		case rest.take("IFDEQ", 1), rest.take("IFDNE", 1):
+			fail(needsServer("SET with IFDEQ or IFDNE"))
+		default:
+			fail(errSyntax)
+		}
+	}
+	return o
 }

@@ -46,22 +46,26 @@ const (
 
 // A family is a group of commands that HELP lists together.
 type family struct {
-	group    string
-	holds    engine.Type
-	commands []Command
+	group string
+	holds engine.Type
+	parts [][]Command
 }
 
 func families() []family {
 	return []family{
-		{"scan", engine.None, scanCommands},
-		{"keys", engine.None, slices.Concat(keyCommands)},
-		{"strings", engine.String, slices.Concat(stringCommands)},
-		{"hashes", engine.Hash, slices.Concat(hashCommands)},
-		{"sets", engine.Set, slices.Concat(setCommands)},
-		{"sorted-sets", engine.SortedSet, slices.Concat(sortedSetCommands)},
-		{"databases", engine.None, databaseCommands},
-		{"connection", engine.None, connectionCommands},
-		{"server", engine.None, slices.Concat(debugCommands)},
+		{"scan", engine.None, [][]Command{scanCommands}},
+		{"keys", engine.None, [][]Command{keyCommands, expiryCommands}},
+		{"strings", engine.String, [][]Command{stringCommands, substringCommands, counterCommands}},
+		{"hashes", engine.Hash, [][]Command{hashCommands, hashCounterCommands, hashPickCommands}},
+		{"sets", engine.Set, [][]Command{setCommands, setAlgebraCommands, setPickCommands}},
+		{"sorted-sets", engine.SortedSet, [][]Command{
+			sortedSetCommands, rangeCommands, sortedSetAlgebraCommands, sortedSetPopCommands, sortedSetPickCommands,
+		}},
+		{"lists", engine.List, [][]Command{listCommands, listEndCommands}},
+		{"transactions", engine.None, [][]Command{transactionCommands}},
+		{"databases", engine.None, [][]Command{databaseCommands}},
+		{"connection", engine.None, [][]Command{connectionCommands}},
+		{"server", engine.None, [][]Command{configCommands, debugCommands, infoCommands}},
 	}
 }
 
@@ -73,24 +77,39 @@ type table struct {
 var theTable = sync.OnceValue(func() *table {
 	t := &table{byName: make(map[string]*Command, 256)}
 	for _, f := range families() {
-		for i := range f.commands {
-			command := &f.commands[i]
-			command.Group = f.group
-			if command.Type == engine.None {
-				command.Type = f.holds
-			}
-			t.all = append(t.all, command)
-			t.byName[command.Name] = command
-			if parent, _, isSub := strings.Cut(command.Name, " "); isSub {
-				t.byName[parent] = &Command{Name: parent, Arity: -2, Group: f.group}
+		for _, part := range f.parts {
+			for i := range part {
+				t.add(&part[i], f)
 			}
 		}
 	}
 	return t
 })
 
-// All returns every command, family by family.
-func All() []*Command { return slices.Clone(theTable().all) }
+func (t *table) add(command *Command, f family) {
+	command.Group = f.group
+	if command.Type == engine.None {
+		command.Type = f.holds
+	}
+	t.all = append(t.all, command)
+	t.byName[command.Name] = command
+	if parent, _, isSub := strings.Cut(command.Name, " "); isSub {
+		t.byName[parent] = &Command{Name: parent, Arity: -2, Group: f.group}
+	}
+}
+
+// All returns every command, family by family, and by name within each. The cursor commands come
+// first, as they are listed.
+func All() []*Command {
+	all := slices.Clone(theTable().all)
+	for start, end := len(scanCommands), 0; start < len(all); start = end {
+		for end = start; end < len(all) && all[end].Group == all[start].Group; {
+			end++
+		}
+		slices.SortFunc(all[start:end], func(a, b *Command) int { return strings.Compare(a.Name, b.Name) })
+	}
+	return all
+}
 
 // Lookup returns the command with a name in any letter case, or nil. For a name that only has
 // subcommands, such as CONFIG, it returns an entry of which IsParent is true.

@@ -1,10 +1,6 @@
 package commands
 
-import (
-	"math"
-
-	"scansh/engine"
-)
+import "math"
 
 var sortedSetCommands = []Command{
 	{
@@ -50,7 +46,10 @@ var sortedSetCommands = []Command{
 }
 
 // scoring is the options of ZADD.
-type scoring struct{ nx, xx, gt, lt, countChanged, increment bool }
+type scoring struct {
+	condition
+	countChanged, increment bool
+}
 
 func zadd(c *call)    { c.addScores(scoring{}) }
 func zincrby(c *call) { c.addScores(scoring{increment: true}) }
@@ -88,7 +87,15 @@ func (c *call) addScores(how scoring) {
 
 // parse reads the options, and returns the scores and members after them.
 func (s *scoring) parse(rest options) (pairs [][]byte) {
-	for s.parseOne(&rest) {
+	for isOption := true; isOption; {
+		switch {
+		case rest.take("CH", 0):
+			s.countChanged = true
+		case rest.take("INCR", 0):
+			s.increment = true
+		default:
+			isOption = s.take(&rest)
+		}
 	}
 	switch {
 	case len(rest) == 0 || len(rest)%2 != 0:
@@ -101,26 +108,6 @@ func (s *scoring) parse(rest options) (pairs [][]byte) {
 		fail("ERR INCR option supports a single increment-element pair")
 	}
 	return rest
-}
-
-func (s *scoring) parseOne(rest *options) bool {
-	switch {
-	case rest.take("NX", 0):
-		s.nx = true
-	case rest.take("XX", 0):
-		s.xx = true
-	case rest.take("GT", 0):
-		s.gt = true
-	case rest.take("LT", 0):
-		s.lt = true
-	case rest.take("CH", 0):
-		s.countChanged = true
-	case rest.take("INCR", 0):
-		s.increment = true
-	default:
-		return false
-	}
-	return true
 }
 
 // decide returns a member's next score, and whether the options allow it.
@@ -165,7 +152,7 @@ func (c *call) rank(reverse bool) {
 	rest := options(c.args[3:])
 	withScore := rest.take("WITHSCORE", 0)
 	rest.end()
-	zset := c.collection(1, engine.SortedSet)
+	zset := c.subject()
 	score, found := zset.Score(c.args[2])
 	if !found {
 		c.null(withScore)

@@ -1,0 +1,150 @@
+package commands
+
+import (
+	"iter"
+	"math"
+
+	"scansh/engine"
+)
+
+var hashPickCommands = []Command{
+	{
+		Name: "HRANDFIELD", Arity: -2, Syntax: "key [count [WITHVALUES]]", run: func(c *call) { c.pick("WITHVALUES") },
+		Summary: "Pick fields by chance; a negative count allows repeats.",
+		Example: "HSET coin heads 1\nHRANDFIELD coin -2 WITHVALUES",
+	},
+}
+
+var setPickCommands = []Command{
+	{
+		Name: "SPOP", Arity: -2, Syntax: "key [count]", Flags: Write, run: spop,
+		Summary: "Take members out of a set by chance.",
+		Example: "SADD hat rabbit\nSPOP hat",
+	},
+	{
+		Name: "SRANDMEMBER", Arity: -2, Syntax: "key [count]", run: func(c *call) { c.pick("") },
+		Summary: "Pick members by chance; a negative count allows repeats.",
+		Example: "SADD hat rabbit\nSRANDMEMBER hat -2",
+	},
+}
+
+var sortedSetPickCommands = []Command{
+	{
+		Name: "ZRANDMEMBER", Arity: -2, Syntax: "key [count [WITHSCORES]]", run: func(c *call) { c.pick("WITHSCORES") },
+		Summary: "Pick members by chance; a negative count allows repeats.",
+		Example: "ZADD scores 12 Ada\nZRANDMEMBER scores 1 WITHSCORES",
+	},
+}
+
+// pick runs a command that picks elements. valuesOption is the keyword that asks for values, if it has one.
+func (c *call) pick(valuesOption string) {
+	if len(c.args) == 2 {
+		if collection := c.subject(); collection.Exists() {
+			name, _ := collection.Random()
+			c.out.Bulk(name)
+		} else {
+			c.out.Null()
+		}
+		return
+	}
+	count, withValues := c.parsePickCount(valuesOption)
+	switch collection := c.subject(); {
+	case count >= 0 || !collection.Exists():
+		c.replySample(&collection, capped(max(count, 0), collection.Len()), withValues)
+	case -count > mostPicks:
+		fail(errTooManyPicks)
+	default:
+		c.replyPicks(collection.Picks(int(-count)), int(-count), withValues)
+	}
+}
+
+func (c *call) parsePickCount(valuesOption string) (count int64, withValues bool) {
+	rest := options(c.args[3:])
+	if valuesOption == "" {
+		rest.end()
+	}
+	count = integerBetween(c.args[2], -math.MaxInt64, math.MaxInt64)
+	withValues = rest.take(valuesOption, 0)
+	rest.end()
+	if withValues && max(count, -count) > math.MaxInt64/2 {
+		fail("ERR value is out of range")
+	}
+	return count, withValues
+}
+
+func (c *call) replySample(collection *engine.Collection, n int, withValues bool) {
+	if c.command.Type == engine.SortedSet && n == collection.Len() {
+		c.replyRange(collection, 0, n, true, withValues)
+		return
+	}
+	c.startElements(n, withValues)
+	for name, value := range collection.Sample(n) {
+		c.element(name, value, withValues)
+	}
+}
+
+func (c *call) replyPicks(picks iter.Seq2[[]byte, []byte], n int, withValues bool) {
+	var size replySize
+	for name, value := range picks {
+		if size.add(name); withValues {
+			size.add(value)
+		}
+	}
+	c.startElements(n, withValues)
+	for name, value := range picks {
+		c.element(name, value, withValues)
+	}
+}
+
+func (c *call) element(name, value []byte, withValue bool) {
+	c.startElement(name, withValue)
+	switch {
+	case !withValue:
+	case c.command.Type == engine.SortedSet:
+		c.out.Double(engine.ScoreOf(value))
+	default:
+		c.out.Bulk(value)
+	}
+}
+
+func spop(c *call) {
+	count, counted := c.optionalCount()
+	set := c.subject()
+	n := capped(count, set.Len())
+	if counted {
+		c.out.Set(n)
+	} else if n == 0 {
+		c.out.Null()
+	}
+	// Redis builds a set anew when it keeps this small a share, and the encoding shows it.
+	const rebuildRatio = 5
+	if kept := set.Len() - n; set.HasTable() && kept*rebuildRatio <= n {
+		c.popAllBut(&set, kept)
+		return
+	}
+	for range n {
+		member, _ := set.Random()
+		c.out.Bulk(member)
+		set.Remove(append(c.scratch[:0], member...))
+		set.Trim()
+	}
+}
+
+func (c *call) popAllBut(set *engine.Collection, n int) {
+	kept := c.draft(engine.Set)
+	for member := range set.Sample(n) {
+		if !kept.Exists() {
+			kept.StartPacked()
+		}
+		kept.Put(member, nil)
+	}
+	for member := range set.All() {
+		if !kept.Has(member) {
+			c.out.Bulk(member)
+		}
+	}
+	if kept.Exists() {
+		kept.SetDeadline(set.Deadline())
+	}
+	kept.MoveTo(&set.Key)
+}
