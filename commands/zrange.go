@@ -167,6 +167,8 @@ func (a axis) remove(c *call) {
 	zset, from, to := a.find(c, 1, false)
 	if from < to {
 		zset.Cut(from, to)
+	}
+	if from < to || a != byRank { // Redis shrinks a sparse table even if no score or name was in range.
 		zset.Trim()
 	}
 	c.count(to - from)
