@@ -49,7 +49,7 @@ const (
 )
 
 const (
-	pasteEnd   = "\x1b[201~"
+	pasteEnd = "\x1b[201~"
 
 	// sequenceGap is how long after Esc the rest of a sequence may come, over a slow link.
 	sequenceGap = 100 * time.Millisecond

@@ -71,7 +71,9 @@ func (w *Walk) NextCall() [][]byte {
 }
 
 // Title returns the words of the last call, less its cursor.
-func (w *Walk) Title() [][]byte { return slices.Delete(slices.Clone(w.words), w.cursorAt, w.cursorAt+1) }
+func (w *Walk) Title() [][]byte {
+	return slices.Delete(slices.Clone(w.words), w.cursorAt, w.cursorAt+1)
+}
 
 // CallGiven returns the number of the call that was given this cursor, or 0.
 func (w *Walk) CallGiven(cursor uint64) int { return slices.Index(w.cursors, cursor) + 1 }

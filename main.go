@@ -1,0 +1,18 @@
+// Scansh is a shell for running, seeing and teaching Redis's cursor commands.
+package main
+
+import (
+	"os"
+	"runtime/debug"
+
+	"scansh/repl/cli"
+)
+
+// version is set by scripts/release.
+var version = "dev"
+
+func main() {
+	// The data holds almost no pointers, so collecting often is cheap, and keeps memory close to it.
+	debug.SetGCPercent(25)
+	os.Exit(cli.Run(version, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}

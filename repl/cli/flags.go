@@ -1,0 +1,196 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"scansh/commands"
+	"scansh/engine"
+	"scansh/engine/dict"
+	"scansh/highlight"
+	"scansh/repl"
+)
+
+// options is the command line, read and checked.
+type options struct {
+	flags   *pflag.FlagSet
+	config  repl.Config
+	command [][]byte
+
+	formatChosen bool
+	protocol     int // 0 if the format decides
+	color        string
+
+	db, times     int
+	lastFromStdin bool
+	load          []string
+	pipe, scan    bool
+	query         repl.KeyQuery
+	help, version bool
+}
+
+func parse(args []string) (*options, error) {
+	o := &options{
+		flags:  pflag.NewFlagSet("scansh", pflag.ContinueOnError),
+		config: repl.Config{Seed: dict.DefaultSeed, MaxMemory: engine.DefaultMaxMemory},
+		color:  "auto",
+		times:  1,
+	}
+	o.flags.SetInterspersed(false)
+	o.flags.SetOutput(io.Discard)
+	o.flags.SortFlags = false
+	o.defineRunning()
+	o.defineOutput()
+	o.defineEngine()
+	o.flags.BoolVar(&o.help, "help", false, "print this")
+	o.flags.BoolVarP(&o.version, "version", "v", false, "print the version")
+	if err := o.flags.Parse(args); err != nil {
+		return nil, err
+	}
+	for _, word := range o.flags.Args() {
+		o.command = append(o.command, []byte(word))
+	}
+	return o, o.check()
+}
+
+func (o *options) defineRunning() {
+	f := o.flags
+	f.StringArrayVar(&o.load, "load", nil, "run `FILE` first, printing only errors; repeatable")
+	f.BoolVar(&o.pipe, "pipe", false, "run standard input, printing only errors and a count")
+	f.BoolVar(&o.scan, "scan", false, "print every key")
+	f.Func("pattern", "with --scan: only keys that match `GLOB`", optional(&o.query.Pattern))
+	f.Func("type", "with --scan: only keys of this `TYPE`", optional(&o.query.Type))
+	f.Func("count", "with --scan: the COUNT `N` of each call (default 1000)", whole(&o.query.Count, 1))
+	f.FuncP("db", "n", "start in database `N`", whole(&o.db, 0))
+	f.BoolVarP(&o.config.StopOnError, "stop-on-error", "e", false, "stop at the first error")
+	f.BoolVarP(&o.lastFromStdin, "stdin", "x", false, "take COMMAND's last argument from standard input")
+	f.FuncP("repeat", "r", "run COMMAND `N` times; -1 is for ever", whole(&o.times, -1))
+	f.FuncP("interval", "i", "wait `SECONDS` between commands", func(text string) error {
+		seconds, err := strconv.ParseFloat(text, 64)
+		if err != nil || !(seconds >= 0 && seconds < math.MaxInt32) {
+			return errors.New("give a number of seconds, such as 0.5")
+		}
+		o.config.Interval = time.Duration(seconds * float64(time.Second))
+		return nil
+	})
+}
+
+func (o *options) defineOutput() {
+	f, printer := o.flags, &o.config.Printer
+	format := func(name string, format highlight.Format, usage string) {
+		f.BoolFunc(name, usage, on(func() { printer.Format, o.formatChosen = format, true }))
+	}
+	format("pretty", highlight.Pretty, "print as the prompt does (default on a terminal)")
+	format("raw", highlight.Raw, "print bare values (default elsewhere)")
+	format("no-raw", highlight.NoRaw, "print as redis-cli does on a terminal")
+	format("csv", highlight.CSV, "print CSV")
+	format("json", highlight.JSON, "print one JSON value a line")
+	format("quoted-json", highlight.QuotedJSON, "print JSON with only ASCII in it")
+	f.BoolFuncP("resp2", "2", "use RESP2's reply shapes (default)", on(func() { o.protocol = 2 }))
+	f.BoolFuncP("resp3", "3", "use RESP3's reply shapes (default for JSON)", on(func() { o.protocol = 3 }))
+	printer.Delimiter, printer.Terminator = "\n", "\n"
+	f.FuncP("delimiter", "d", "with --raw: put `TEXT` between values", assign(&printer.Delimiter))
+	f.FuncP("terminator", "D", "with --raw: put `TEXT` after each reply", assign(&printer.Terminator))
+	f.BoolVar(&o.config.Echo, "echo", false, "print each line and comment before its reply")
+	f.Func("color", "`WHEN` to use colour: auto, always or never", func(when string) error {
+		if o.color = when; !slices.Contains([]string{"auto", "always", "never"}, when) {
+			return errors.New("give auto, always or never")
+		}
+		return nil
+	})
+}
+
+func (o *options) defineEngine() {
+	o.flags.Func("seed", "the hash key: up to 32 `HEX` digits, or random", func(text string) (err error) {
+		o.config.Seed, err = dict.ParseSeed(text)
+		return err
+	})
+	o.flags.Func("maxmemory", "refuse writes past `SIZE` (default 4gb; 0 for none)", func(text string) error {
+		size, ok := commands.ParseMemory([]byte(text))
+		if o.config.MaxMemory = size; !ok {
+			return errors.New("give bytes, or a size such as 100mb or 8gb")
+		}
+		return nil
+	})
+}
+
+// check refuses flags that would otherwise be ignored.
+func (o *options) check() error {
+	var jobs []string
+	for job, asked := range map[string]bool{"a command": len(o.command) > 0, "--pipe": o.pipe, "--scan": o.scan} {
+		if asked {
+			jobs = append(jobs, job)
+		}
+	}
+	if slices.Sort(jobs); len(jobs) > 1 {
+		return fmt.Errorf("%s and %s cannot be used together", jobs[0], jobs[1])
+	}
+	return cmp.Or(
+		o.needs("--scan", o.scan, "pattern", "type", "count"),
+		o.needs("a command", len(o.command) > 0, "stdin", "repeat"),
+	)
+}
+
+// needs refuses the named flags unless what they depend on is given.
+func (o *options) needs(what string, given bool, names ...string) error {
+	for _, name := range names {
+		if flag := o.flags.Lookup(name); flag.Changed && !given {
+			if flag.Shorthand != "" {
+				return fmt.Errorf("-%s needs %s", flag.Shorthand, what)
+			}
+			return fmt.Errorf("--%s needs %s", name, what)
+		}
+	}
+	return nil
+}
+
+func (o *options) usage() string {
+	return `scansh runs, shows and teaches Redis's SCAN, HSCAN, SSCAN and ZSCAN.
+
+  scansh [flags]                    a prompt, or the script on standard input
+  scansh [flags] COMMAND [ARG...]   one command
+
+` + o.flags.FlagUsages()
+}
+
+func whole(target *int, least int) func(string) error {
+	return func(text string) (err error) {
+		if *target, err = strconv.Atoi(text); err != nil || *target < least {
+			return fmt.Errorf("give a whole number, %d or more", least)
+		}
+		return nil
+	}
+}
+
+func assign(target *string) func(string) error {
+	return func(text string) error {
+		*target = text
+		return nil
+	}
+}
+
+func optional(target **string) func(string) error {
+	return func(text string) error {
+		*target = &text
+		return nil
+	}
+}
+
+// on is for a flag that can only be switched on.
+func on(set func()) func(string) error {
+	return func(value string) error {
+		if value != "true" {
+			return errors.New("it takes no value")
+		}
+		set()
+		return nil
+	}
+}

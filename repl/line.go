@@ -1,0 +1,126 @@
+package repl
+
+import (
+	"bytes"
+	"context"
+	"math"
+	"strconv"
+	"time"
+
+	"scansh/commands"
+	"scansh/commands/argv"
+)
+
+// RunCommand runs words that are already split, so many times; a negative number means for ever.
+func (s *Shell) RunCommand(ctx context.Context, words [][]byte, times int) error {
+	line := argv.Line{Words: words, Repeat: times}
+	if times < 0 {
+		line.Repeat = math.MaxInt
+	}
+	if bytes.HasPrefix(words[0], []byte(":")) {
+		line.Kind = argv.Shell
+	}
+	return s.runLine(ctx, &line)
+}
+
+// runLine runs one line, wherever it came from. A command that fails is reported here; an error is
+// returned only if no further line should run.
+func (s *Shell) runLine(ctx context.Context, line *argv.Line) error {
+	s.line = line.Number
+	if s.config.Echo && !s.quiet {
+		s.echo(line)
+	}
+	if len(line.Words) == 0 {
+		return nil
+	}
+	if isQuit(line) {
+		return ErrQuit
+	}
+	for i := range line.Repeat {
+		err := s.proceed(ctx)
+		if err == nil && s.config.Interval > 0 && !s.quiet && (i > 0 || line.Number > 1) {
+			err = s.pause(ctx)
+		}
+		switch {
+		case err != nil:
+		case line.Kind == argv.Shell:
+			err = s.runShellCommand(ctx, line)
+		default:
+			err = s.runRedisCommand(ctx, line.Words)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Shell) runRedisCommand(ctx context.Context, words [][]byte) error {
+	if err := s.call(ctx, words); err != nil {
+		return err
+	}
+	s.replies++
+	if s.reply.Reader().IsError() {
+		return s.failCommand(words)
+	}
+	if page, ok := s.recordPage(words); ok {
+		s.printPage(&page, true)
+		return nil
+	}
+	if !s.quiet {
+		s.printReply(words)
+	}
+	if len(s.queued) > 0 || s.backend.InTransaction() {
+		return s.followTransaction(words)
+	}
+	return nil
+}
+
+// call runs a command and leaves its reply in s.reply.
+func (s *Shell) call(ctx context.Context, words [][]byte) error {
+	s.reply.Reset()
+	return s.backend.Do(ctx, words, &s.reply)
+}
+
+// proceed returns an error if work should stop: the user has interrupted it, or its output is lost.
+func (s *Shell) proceed(ctx context.Context) error {
+	if _, err := s.out.Write(nil); err != nil {
+		return outputError(err)
+	}
+	return ctx.Err()
+}
+
+// pause waits for the interval between commands.
+func (s *Shell) pause(ctx context.Context) error {
+	if err := s.Flush(); err != nil {
+		return err
+	}
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(s.config.Interval):
+		return nil
+	}
+}
+
+// isVital reports whether later lines would reach the wrong data if this command failed.
+func isVital(words [][]byte) bool {
+	return commands.Is(words[0], "SELECT") || commands.Is(words[0], "AUTH") || commands.Is(words[0], "HELLO") && len(words) > 2
+}
+
+// Select switches to a database before anything else runs, and prints nothing unless that fails.
+func (s *Shell) Select(ctx context.Context, db int) error {
+	defer func(outer source) { s.source = outer }(s.source)
+	if s.source = (source{quiet: true}); db == s.backend.DB() {
+		return nil
+	}
+	return s.runRedisCommand(ctx, wordsOf("SELECT", strconv.Itoa(db)))
+}
+
+func wordsOf(texts ...string) [][]byte {
+	words := make([][]byte, len(texts))
+	for i, text := range texts {
+		words[i] = []byte(text)
+	}
+	return words
+}

@@ -1,0 +1,160 @@
+package repl
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+
+	"scansh/commands/argv"
+	"scansh/history"
+	"scansh/repl/screen"
+)
+
+func repeatCommands() []shellCommand {
+	return []shellCommand{
+		{
+			name: ":for", syntax: "range command...", min: 2, max: unlimited, run: (*Shell).repeatFor,
+			summary: "Run a command for each number in a range, filling in {i}.",
+			example: ":for 1..100 SET user:{i} name{i}",
+		},
+		{
+			name: ":each", syntax: "pattern command...", min: 2, max: unlimited, run: (*Shell).repeatEach,
+			summary: "Run a command for each matching key, filling in {key}.",
+			example: ":for 1..100 SET session:{i} x\n:each session:* UNLINK {key}",
+		},
+	}
+}
+
+func (s *Shell) repeatFor(ctx context.Context, r request) error {
+	from, to, _ := strings.Cut(string(r.args[0]), "..")
+	first, firstErr := strconv.ParseInt(from, 10, 64)
+	last, lastErr := strconv.ParseInt(to, 10, 64)
+	if firstErr != nil || lastErr != nil {
+		return r.usage()
+	}
+	if first > last {
+		return mistakef("a range counts upward: type %d..%d", last, first)
+	}
+	t, err := newTemplate(r.args[1:], "{i}")
+	if err != nil {
+		return err
+	}
+	return s.repeat(ctx, t, func(yield func([]byte) bool) {
+		var digits []byte
+		for i := first; ; i++ {
+			if digits = strconv.AppendInt(digits[:0], i, 10); !yield(digits) || i == last {
+				return
+			}
+		}
+	})
+}
+
+func (s *Shell) repeatEach(ctx context.Context, r request) error {
+	t, err := newTemplate(r.args[1:], "{key}")
+	if err != nil {
+		return err
+	}
+	if err := s.outsideTransaction(); err != nil {
+		return err
+	}
+	// The keys are all found first, so the command cannot feed the scan with keys that it makes.
+	var keys [][]byte
+	err = s.scanKeys(ctx, KeyQuery{Pattern: new(string(r.args[0]))}, func(key []byte) { keys = append(keys, bytes.Clone(key)) })
+	if err != nil {
+		return err
+	}
+	if s.engine == nil { // Only other clients can make a table shrink meanwhile, and repeat a key.
+		slices.SortFunc(keys, bytes.Compare)
+		keys = slices.CompactFunc(keys, bytes.Equal)
+	}
+	return s.repeat(ctx, t, slices.Values(keys))
+}
+
+// repeat runs a template with each value until one fails, and answers with the number of commands run.
+func (s *Shell) repeat(ctx context.Context, t *template, values iter.Seq[[]byte]) error {
+	done := 0
+	for lines := range t.batches(values) {
+		if s.engine != nil { // A server would run the commands after one that fails.
+			s.backend.Expect(lines)
+		}
+		for i := range lines {
+			if err := s.proceed(ctx); err != nil {
+				return err
+			}
+			words := lines[i].Words
+			if err := s.call(ctx, words); err != nil {
+				return err
+			}
+			if r := s.reply.Reader(); r.IsError() {
+				masked, _ := history.Mask(words)
+				message := fmt.Sprintf("%s (stopped at %.80s, after %s)", r.Peek().Text, screen.Spell(masked), screen.Count(done, "command"))
+				s.reply.Reset()
+				s.reply.Error(message)
+				return s.failCommand(words)
+			}
+			if s.backend.InTransaction() {
+				s.queued = append(s.queued, isVital(words))
+			}
+			done++
+		}
+	}
+	s.replies += done
+	s.showCount(done)
+	return nil
+}
+
+// A template is a command with gaps. Gaps are filled after the line was split, so no value can add
+// a word or become the command's name.
+type template struct {
+	words [][][]byte // for each word, the text around its gaps
+}
+
+func newTemplate(words [][]byte, gap string) (*template, error) {
+	if bytes.HasPrefix(words[0], []byte(":")) {
+		return nil, mistake("only a Redis command can be repeated this way. For a walk's next calls, type :next 5")
+	}
+	t := &template{[][][]byte{{words[0]}}}
+	for _, word := range words[1:] {
+		t.words = append(t.words, bytes.Split(word, []byte(gap)))
+	}
+	return t, nil
+}
+
+// batches yields the filled-in commands a few at a time, in memory that it reuses.
+func (t *template) batches(values iter.Seq[[]byte]) iter.Seq[[]argv.Line] {
+	return func(yield func([]argv.Line) bool) {
+		lines, n := make([]argv.Line, lookAhead), 0
+		for value := range values {
+			t.fill(&lines[n], value)
+			if n++; n == len(lines) {
+				if n = 0; !yield(lines) {
+					return
+				}
+			}
+		}
+		if n > 0 {
+			yield(lines[:n])
+		}
+	}
+}
+
+func (t *template) fill(line *argv.Line, value []byte) {
+	if line.Words == nil {
+		line.Words = make([][]byte, len(t.words))
+	}
+	for i, pieces := range t.words {
+		if len(pieces) == 1 {
+			line.Words[i] = pieces[0]
+			continue
+		}
+		word := append(line.Words[i][:0], pieces[0]...)
+		for _, piece := range pieces[1:] {
+			word = append(append(word, value...), piece...)
+		}
+		line.Words[i] = word
+	}
+}

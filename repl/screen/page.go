@@ -1,0 +1,133 @@
+package screen
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"scansh/commands/argv"
+	"scansh/engine"
+	"scansh/engine/glob"
+	"scansh/repl/walk"
+)
+
+// Items writes a page's names, numbered from the start of the walk, or says why there are none.
+func (p *Painter) Items(w *bufio.Writer, page *walk.Page, embedded bool) {
+	if page.Len == 0 {
+		w.WriteString(p.Wrap("  ", p.Faint.Paint("(empty page"+whyEmpty(page, embedded)+")")))
+		return
+	}
+	column, valueStyle := 0, p.String
+	if page.Scan.HasValues() || page.Repeat != nil {
+		for item := range page.Items() {
+			column = max(column, width(clipName(item.Name, longestMention)))
+		}
+	}
+	if page.Scan.Type == engine.SortedSet {
+		valueStyle = p.Number
+	}
+	n, digits := page.Before, max(3, len(strconv.Itoa(page.Before+page.Len)))
+	for item := range page.Items() {
+		n++
+		index, row := strconv.Itoa(n), p.marked(item.Name, &page.Scan.Filter)
+		if page.Scan.HasValues() {
+			row = pad(row, column) + "  " + valueStyle.Paint(spell(item.Value))
+		}
+		if first := page.CameBefore(item.Name); first != 0 {
+			row = pad(row, column) + "  " + p.Warning.Paint("again") + fmt.Sprintf(" (first in call %d)", first)
+		}
+		w.WriteString(strings.Repeat(" ", digits-len(index)) + p.Faint.Paint(index+")") + " " + row + "\n")
+	}
+}
+
+// marked returns a name in which the parts that the pattern spelled out stand out.
+func (p *Painter) marked(name []byte, filter *engine.Filter) string {
+	spelled := argv.AppendQuoted(nil, name)
+	quote := (len(spelled) - len(name)) / 2
+	if !filter.ByPattern || p.Match.Open == "" || !bytes.Equal(spelled[quote:quote+len(name)], name) {
+		return p.Key.Paint(string(spelled))
+	}
+	var text strings.Builder
+	outcome, done := glob.Trace(filter.Pattern, name), 0
+	for i, taken := range outcome.Taken {
+		start, end := quote+taken.Start, quote+taken.End
+		if outcome.Parts[i].Kind == glob.Literal && startsCharacter(spelled, start) && startsCharacter(spelled, end) {
+			text.WriteString(p.Key.Paint(string(spelled[done:start])) + p.Match.Paint(string(spelled[start:end])))
+			done = end
+		}
+	}
+	return text.String() + p.Key.Paint(string(spelled[done:]))
+}
+
+func startsCharacter(text []byte, i int) bool { return i == len(text) || utf8.RuneStart(text[i]) }
+
+func whyEmpty(page *walk.Page, embedded bool) string {
+	looked := ": " + Count(page.Examined, noun(page.Scope)) + " looked at, "
+	switch {
+	case !embedded:
+		return ""
+	case page.Expired > 0 && page.Expired == page.Examined:
+		return looked + "all expired"
+	case page.Expired > 0:
+		return looked + number(page.Expired) + " expired, no other matched"
+	case page.Examined > 0:
+		return looked + "none matched"
+	case page.Table.Shape.Size == 0:
+		return ": the key does not exist"
+	case page.Scan.Cursor == 0 && page.Next == 0:
+		return ": the database has no keys"
+	}
+	return ": every bucket visited was empty"
+}
+
+// Status returns the line that tells where a page leaves its walk.
+func (p *Painter) Status(page *walk.Page) string {
+	line := "cursor " + p.cursor(page.Scan.Cursor) + " → " + p.cursor(page.Next)
+	size := Count(page.Len, noun(page.Scope))
+	if page.Walk == nil {
+		return p.Wrap("", line+" · "+size+" · "+p.Warning.Paint("not part of a walk"))
+	}
+	share := page.Table.Share(page.Next)
+	if page.Walk.Finished {
+		share = 1
+	}
+	line += " · call " + number(page.Walk.Calls) + " · " + size + " · "
+	if cells := min(barCells, p.Width-width(line)-len(" 100%")); cells >= barCells/4 {
+		line += p.bar(share, cells) + " "
+	}
+	return p.Wrap("", line+percent(share))
+}
+
+// Verdict returns the last line under a page: whether its walk is over, and what to do next.
+// open is the walk that a step would continue, if there is one.
+func (p *Painter) Verdict(page *walk.Page, open *walk.Walk) string {
+	w := page.Walk
+	switch {
+	case w == nil && open == nil:
+		return p.Wrap("", p.Warning.Paint("NOT A FULL WALK")+" · only a walk from cursor 0 is sure to see everything")
+	case w == nil || !w.Finished:
+		return p.Unfinished(open)
+	}
+	line := p.Good.Paint("FINISHED") + " · " + Count(w.Returned, noun(w.Scope)) + " in " + Count(w.Calls, "call") + " · "
+	if open != nil {
+		return p.offer(line+p.Step+" resumes ", open)
+	}
+	return p.Wrap("", line+p.Command.Paint(":report")+" audits the walk")
+}
+
+// Unfinished returns the line that offers a walk's next call.
+func (p *Painter) Unfinished(w *walk.Walk) string {
+	return p.offer(p.Warning.Paint("NOT FINISHED")+" · "+p.Step+" runs ", w)
+}
+
+func (p *Painter) offer(lead string, w *walk.Walk) string {
+	return p.Wrap("", lead+p.Command.Paint(clip(Spell(w.NextCall()), max(longestMention, p.Width-width(lead)))))
+}
+
+// Skipped returns the line that stands for a run of empty pages.
+func (p *Painter) Skipped(pages int) string {
+	return "  " + p.Faint.Paint("(skipped "+Count(pages, "empty page")+")") + "\n"
+}

@@ -1,0 +1,185 @@
+package screen
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"scansh/engine/dict"
+	"scansh/repl/walk"
+)
+
+type whyData struct {
+	Name         Name        `json:"name"`
+	Fate         walk.Fate   `json:"fate"`
+	Visits       []visitData `json:"visits"` // nil on a real server
+	ReturnedIn   []int       `json:"returned_in"`
+	AddedAfter   *int        `json:"added_after_call"`
+	RemovedAfter *int        `json:"removed_after_call"`
+}
+
+type visitData struct {
+	Call   int    `json:"call"`
+	Bucket uint64 `json:"bucket"`
+	Size   int    `json:"size"`
+}
+
+// A moment is one line of a name's story. Events between calls sort after the call before them.
+type moment struct {
+	call    int
+	between bool
+	text    string
+}
+
+// Why tells why a walk did or did not return a name.
+func (p *Painter) Why(w *walk.Walk, name []byte) Screen {
+	story, s := w.Why(name), p.sheet()
+	data := whyData{Name: Name(name), Fate: story.Fate, ReturnedIn: []int{}}
+	for _, call := range []int{story.FirstCall, story.LastCall} {
+		if call != 0 {
+			data.ReturnedIn = append(data.ReturnedIn, call)
+		}
+	}
+	if !w.Embedded() {
+		s.say("", "%s %s", p.mention(name), s.verdict(w, name, &story))
+		s.open("its bucket, and when it was added or removed, cannot be known from outside a real server")
+		return s.screen(data)
+	}
+	data.Visits = []visitData{}
+	for _, visit := range story.Visits {
+		data.Visits = append(data.Visits, visitData{visit.Call, bucketIn(visit.Table, name), visit.Shape.Size})
+	}
+	if story.AddedAfter != 0 {
+		data.AddedAfter = &story.AddedAfter
+	}
+	if story.RemovedAfter != 0 {
+		data.RemovedAfter = &story.RemovedAfter
+	}
+	if first := w.Phases()[0]; first.Shape.Size > 0 {
+		s.say("", "%s hashes to …%s, and the last bits pick its bucket", p.mention(name),
+			binary(first.Seed.Sum(name), max(256, first.Shape.Size)))
+		s.say("  ", "at the start, that is %s", s.place(first.Table, name))
+	}
+	s.timeline(s.moments(w, name, &story))
+	s.say("", "%s %s", p.mention(name), s.verdict(w, name, &story))
+	return s.screen(data)
+}
+
+func bucketIn(table walk.Table, name []byte) uint64 {
+	return table.Seed.Sum(name) & uint64(max(table.Shape.Size, 1)-1)
+}
+
+func (s *sheet) place(table walk.Table, name []byte) string {
+	bucket := bucketIn(table, name)
+	return fmt.Sprintf("bucket %s (%s) of %s", s.cursor(bucket), binary(bucket, table.Shape.Size), number(table.Shape.Size))
+}
+
+func (s *sheet) moments(w *walk.Walk, name []byte, story *walk.Story) []moment {
+	var moments []moment
+	for _, visit := range story.Visits {
+		text := "read the whole collection"
+		if visit.Shape.Size > 0 {
+			text = "visited " + s.place(visit.Table, name)
+		}
+		switch visit.Call {
+		case story.FirstCall:
+			text += ": " + s.Good.Paint("returned")
+		case story.LastCall:
+			text += ": " + s.Warning.Paint("returned again")
+		}
+		moments = append(moments, moment{visit.Call, false, text})
+	}
+	var changes []moment
+	if story.RemovedAfter != 0 {
+		changes = append(changes, moment{story.RemovedAfter, true, "it was removed"})
+	}
+	if story.AddedAfter != 0 {
+		changes = append(changes, moment{story.AddedAfter, true, "it was added"})
+	}
+	if !story.Present {
+		slices.Reverse(changes)
+	}
+	moments = append(moments, changes...)
+	phases := w.Phases()
+	for i, phase := range phases[1:] {
+		if change := tableChange(phases[i].Table, phase.Table); change != "" {
+			if phase.Shape.Size > 0 {
+				change += ", so it belongs in bucket " + s.cursor(bucketIn(phase.Table, name))
+			}
+			moments = append(moments, moment{phase.FirstCall - 1, true, change})
+		}
+	}
+	slices.SortStableFunc(moments, func(a, b moment) int { return cmp.Compare(a.call, b.call) })
+	return moments
+}
+
+func (s *sheet) timeline(moments []moment) {
+	const mostShown = 8
+	if hidden := len(moments) - mostShown; hidden > 0 {
+		s.row("  (%s)", Count(hidden, "earlier event"))
+		moments = moments[hidden:]
+	}
+	for _, m := range moments {
+		if m.between {
+			s.say("  ", "after call %s, %s", number(m.call), m.text)
+		} else {
+			s.say("  ", "call %s %s", number(m.call), m.text)
+		}
+	}
+}
+
+func (s *sheet) verdict(w *walk.Walk, name []byte, story *walk.Story) string {
+	never := "was " + s.Warning.Paint("not returned") + ": "
+	last := w.Phases()[len(w.Phases())-1]
+	if len(story.Visits) > 0 {
+		last = story.Visits[len(story.Visits)-1].Phase
+	}
+	switch story.Fate {
+	case walk.Returned:
+		return fmt.Sprintf("was %s, by call %s.", s.Good.Paint("returned"), number(story.FirstCall))
+	case walk.Repeated:
+		return fmt.Sprintf("%s, in calls %s and %s%s.", s.Warning.Paint("came again"),
+			number(story.FirstCall), number(story.LastCall), s.causeOfRepeat(name, story))
+	case walk.Pending:
+		return "has " + s.Note.Paint("not come yet") + ": no call has visited its bucket."
+	case walk.DroppedByMatch:
+		return never + "MATCH " + s.mention(last.Filter.Pattern) + " does not match it. " + s.Command.Paint(":match") + " shows where they part."
+	case walk.DroppedByType:
+		return never + "it is not of the type that TYPE asks for."
+	case walk.Expired:
+		return never + "it has expired."
+	case walk.AddedBehind:
+		return never + "it was added when the cursor had passed its bucket. SCAN allows that."
+	case walk.RemovedAhead:
+		return never + "it was removed before the cursor reached its bucket."
+	case walk.AddedAfterEnd:
+		return never + "it is there now, but came after the walk ended."
+	case walk.Absent:
+		return never + "it is not there, and did not come or go during the walk."
+	case walk.Missed:
+		return "was " + s.Bad.Paint("missed") + ": it was there throughout, but moved to a bucket that the cursor had passed."
+	default:
+		return "has " + s.Warning.Paint("not been seen") + " by this walk, and why cannot be known."
+	}
+}
+
+func (s *sheet) causeOfRepeat(name []byte, story *walk.Story) string {
+	visit := func(call int) int {
+		return slices.IndexFunc(story.Visits, func(v walk.Visit) bool { return v.Call == call })
+	}
+	i, j := visit(story.FirstCall), visit(story.LastCall)
+	if i < 0 || j < 0 {
+		return ""
+	}
+	first, again := story.Visits[i].Table, story.Visits[j].Table
+	from, to := s.cursor(bucketIn(first, name)), s.cursor(bucketIn(again, name))
+	switch {
+	case again.Shape.Size == 0:
+		return ": a compact collection comes whole"
+	case scrambled(first, again):
+		return ": the cursor no longer marked the same place"
+	case again.Order == dict.Plain:
+		return fmt.Sprintf(": the resize moved it from bucket %s to bucket %s, which the upward count had yet to reach", from, to)
+	}
+	return fmt.Sprintf(": the shrink merged its bucket %s, already visited, with unvisited ones into bucket %s, and a bucket is returned whole", from, to)
+}

@@ -1,0 +1,97 @@
+// Package repl is the shell: it takes lines from a prompt, a script or the command line, runs them
+// on a backend, follows the walks that they make, and prints the replies.
+package repl
+
+import (
+	"bufio"
+	"io"
+	"time"
+
+	"scansh/commands"
+	"scansh/commands/reply"
+	"scansh/engine"
+	"scansh/engine/dict"
+	"scansh/highlight"
+	"scansh/repl/screen"
+	"scansh/repl/walk"
+)
+
+// Config is what the command line decides.
+type Config struct {
+	Stdout, Stderr io.Writer
+	Printer        highlight.Printer
+	Width          int // of the terminal; 0 if there is none
+	RESP3          bool
+	Echo           bool
+	StopOnError    bool
+	Interval       time.Duration // to wait after each command
+	Seed           dict.Seed
+	MaxMemory      int64
+}
+
+// A Shell runs lines. It is for use by one goroutine.
+type Shell struct {
+	workspace
+	source
+
+	config  Config
+	out     *bufio.Writer
+	painter screen.Painter
+	reply   reply.Buffer // of the latest command
+
+	replies, errors int
+}
+
+// A workspace is some data, and all that the shell knows about it.
+type workspace struct {
+	backend   Backend
+	engine    *engine.Engine // nil on a real server
+	walks     *walk.Tracker
+	explained screen.Explained
+	queued    []bool // for each command in the open transaction, whether later lines depend on it
+	mark      *snapshot
+}
+
+// A source is where the line being run came from, and how that place wants its lines run.
+type source struct {
+	file        string // empty for a typed line or a one-shot command
+	line        int
+	depth       int  // of nested :load commands
+	quiet       bool // print no replies
+	stopOnError bool
+}
+
+// New returns a shell on an empty embedded engine.
+func New(config Config) *Shell {
+	const outputBuffer = 64 << 10
+	s := &Shell{
+		config:  config,
+		source:  source{stopOnError: config.StopOnError},
+		out:     bufio.NewWriterSize(config.Stdout, outputBuffer),
+		painter: screen.Painter{Palette: config.Printer.Palette, Step: "Enter"},
+		reply:   reply.Buffer{RESP3: config.RESP3},
+	}
+	s.setWidth(config.Width)
+	e := engine.New(config.Seed, time.Now)
+	e.MaxMemory = config.MaxMemory
+	s.workspace = newWorkspace(e)
+	return s
+}
+
+func newWorkspace(e *engine.Engine) workspace {
+	return workspace{backend: embedded{commands.NewSession(e)}, engine: e, walks: walk.NewTracker(e)}
+}
+
+// setWidth fits screens to a terminal. Prose is hard to read in lines much longer than usual.
+func (s *Shell) setWidth(columns int) {
+	const widest = 100
+	if s.painter.Width = min(columns, widest); columns <= 0 {
+		s.painter.Width = screen.DefaultWidth
+	}
+}
+
+// Failed reports whether any command has failed.
+func (s *Shell) Failed() bool { return s.errors > 0 }
+
+// Flush writes out what is buffered, and returns the first error that writing has met.
+func (s *Shell) Flush() error { return outputError(s.out.Flush()) }
