@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/hbollon/go-edlib"
 )
@@ -27,6 +28,15 @@ func Mask(words [][]byte) (masked [][]byte, hadSecret bool) {
 		masked[i] = []byte(hidden)
 	}
 	return masked, true
+}
+
+// MayHoldSecret is Mask's verdict on a line that could not be split into words.
+func MayHoldSecret(line []byte) bool {
+	words := bytes.FieldsFunc(line, func(r rune) bool {
+		return unicode.IsSpace(r) || unicode.Is(unicode.Quotation_Mark, r)
+	})
+	// The command may stand after a pasted prompt.
+	return firstSecret(words) < len(words) || len(words) > 1 && 1+firstSecret(words[1:]) < len(words)
 }
 
 // firstSecret returns the index of the first word that may be a credential, or one past the last

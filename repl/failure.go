@@ -52,6 +52,8 @@ func (s *Shell) fail(words [][]byte, message string) error {
 		s.config.Printer.Print(s.out, s.reply.Reader())
 		if s.isPretty() && remark != "" {
 			s.out.WriteString(s.painter.Wrap("  ", remark))
+		} else if s.isPretty() && len(words) > 0 {
+			s.out.WriteString(s.assistant().Advise(words, message))
 		}
 	}
 	if s.file != "" || s.quiet || !s.isPretty() && remark != "" {

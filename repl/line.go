@@ -45,6 +45,8 @@ func (s *Shell) runLine(ctx context.Context, line *argv.Line) error {
 		case err != nil:
 		case line.Kind == argv.Shell:
 			err = s.runShellCommand(ctx, line)
+		case isBareShellCommand(line):
+			err = s.runBareShellCommand(ctx, line)
 		default:
 			err = s.runRedisCommand(ctx, line.Words)
 		}

@@ -1,6 +1,7 @@
 package repl
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
 	"strconv"
@@ -19,11 +20,13 @@ func (s *Shell) isPretty() bool { return s.config.Printer.Format == highlight.Pr
 // printReply prints s.reply, the answer to words.
 func (s *Shell) printReply(words [][]byte) {
 	printer := s.config.Printer.For(words)
-	if s.isPretty() && commands.RepliesInPairs(words) {
-		printer.PrintPairs(s.out, s.reply.Reader())
-		return
-	}
-	printer.Print(s.out, s.reply.Reader())
+	s.paged(func(w *bufio.Writer) {
+		if s.isPretty() && commands.RepliesInPairs(words) {
+			printer.PrintPairs(w, s.reply.Reader())
+		} else {
+			printer.Print(w, s.reply.Reader())
+		}
+	})
 }
 
 // show prints the answer to a shell command in the form that suits the output format.
@@ -44,7 +47,7 @@ func (s *Shell) show(answer screen.Screen) error {
 			s.config.Printer.Print(s.out, cell.Reader())
 		}
 	default:
-		s.out.WriteString(answer.Text)
+		s.paged(func(w *bufio.Writer) { w.WriteString(answer.Text) })
 	}
 	return nil
 }

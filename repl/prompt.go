@@ -1,9 +1,133 @@
 package repl
 
 import (
+	"bufio"
+	"bytes"
 	"context"
+	"errors"
+	"io"
 	"os"
+	"strconv"
+
+	"scansh/commands/argv"
+	"scansh/repl/screen"
+	"scansh/repl/term"
 )
 
+// A console is a shell with someone at its terminal.
+type console struct {
+	*Shell
+	memory memory
+	unsent []byte // the end of a paste, which waits on the next line
+}
+
 // Interact runs the prompt until the user leaves.
-func (s *Shell) Interact(ctx context.Context) error { return s.RunScript(ctx, "stdin", os.Stdin) }
+func (s *Shell) Interact(ctx context.Context) error {
+	terminal, err := term.Open(os.Stdin, os.Stdout, s.painter.Palette)
+	if err != nil {
+		return err
+	}
+	defer terminal.Close()
+	c := &console{Shell: s}
+	s.terminal = terminal
+	c.fitScreen()
+	terminal.Print(c.banner())
+	c.recall()
+	if s.engine == nil {
+		s.assistant().LearnFromServer()
+	}
+	for err == nil {
+		err = c.turn(ctx)
+	}
+	return err
+}
+
+func (c *console) banner() string {
+	p := &c.painter
+	return p.Wrap("", p.Strong.Paint("scansh")+" · an embedded Redis keyspace, which lasts until you quit") +
+		p.Wrap("", "Type "+p.Command.Paint(":for 1..20 SET key:{i} x")+", then "+p.Command.Paint("SCAN 0 COUNT 5")+
+			", then Enter for each page.") +
+		p.Wrap("", p.Command.Paint("HELP")+" shows more. Tab completes. Ctrl-D quits.")
+}
+
+func (c *console) fitScreen() {
+	width, _ := c.terminal.Size()
+	c.setWidth(width)
+}
+
+// turn reads and runs one line or paste. It returns an error only to end the shell.
+func (c *console) turn(ctx context.Context) error {
+	if err := c.Flush(); err != nil {
+		return err
+	}
+	input, err := c.terminal.ReadLine(c.prompt())
+	if errors.Is(err, io.EOF) {
+		return ErrQuit
+	}
+	if c.unsent = nil; err == nil {
+		c.fitScreen()
+		ctx, done := c.terminal.Interruptible(ctx)
+		err = c.runInput(ctx, input)
+		done()
+		c.assistant().Forget()
+		c.saveHistory()
+	}
+	switch {
+	case errors.Is(err, ErrQuit):
+		return err
+	case errors.Is(err, context.Canceled):
+		c.log("interrupted")
+	case err != nil && !errors.Is(err, term.ErrInterrupted) && !errors.Is(err, ErrStopped):
+		c.log(err.Error())
+	}
+	return nil
+}
+
+func (c *console) prompt() term.Prompt {
+	assistant := c.assistant()
+	return term.Prompt{
+		Label:      c.label(),
+		Start:      c.unsent,
+		Default:    []byte(screen.Spell(c.nextCall())),
+		Paint:      assistant.Paint,
+		Hint:       assistant.Hint,
+		Complete:   assistant.Complete,
+		Unfinished: hasOpenQuote,
+	}
+}
+
+func (c *console) label() string {
+	label := "scansh"
+	if db := c.backend.DB(); db != 0 {
+		label += "[" + strconv.Itoa(db) + "]"
+	}
+	if c.backend.InTransaction() {
+		label += "(TX)"
+	}
+	return label + "> "
+}
+
+func hasOpenQuote(text []byte) bool {
+	var batch argv.Batch
+	return isOpenQuote(newReader(bytes.NewReader(text)).Read(&batch))
+}
+
+func isOpenQuote(err error) bool {
+	syntax, ok := errors.AsType[*argv.SyntaxError](err)
+	return ok && syntax.Cause == argv.OpenQuote
+}
+
+// paged has print write through the pager, if it is one reply to a typed line and proves too tall.
+func (s *Shell) paged(print func(*bufio.Writer)) {
+	if !s.paging || s.file != "" {
+		print(s.out)
+		return
+	}
+	var text bytes.Buffer
+	w := bufio.NewWriter(&text)
+	print(w)
+	_, _ = w.Flush(), s.out.Flush() // proceed sees a failed write
+	if err := s.terminal.Page(text.Bytes()); err != nil {
+		s.log(err.Error())
+	}
+}

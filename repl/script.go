@@ -128,7 +128,8 @@ func (s *Shell) runLines(ctx context.Context, lines []argv.Line) error {
 
 // isPlain reports whether a line is one command for the backend.
 func isPlain(line *argv.Line) bool {
-	return (line.Kind == argv.Command || line.Kind == argv.Frame) && line.Repeat == 1 && !isQuit(line)
+	return (line.Kind == argv.Command || line.Kind == argv.Frame) && line.Repeat == 1 && !isQuit(line) &&
+		!isBareShellCommand(line)
 }
 
 func isQuit(line *argv.Line) bool {

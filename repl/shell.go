@@ -12,7 +12,9 @@ import (
 	"scansh/engine"
 	"scansh/engine/dict"
 	"scansh/highlight"
+	"scansh/repl/assist"
 	"scansh/repl/screen"
+	"scansh/repl/term"
 	"scansh/repl/walk"
 )
 
@@ -40,6 +42,10 @@ type Shell struct {
 	reply   reply.Buffer // of the latest command
 
 	replies, errors int
+
+	helper   *assist.Assistant // see assistant
+	terminal *term.Terminal    // nil without a prompt
+	paging   bool              // the typed line's reply may go through the pager
 }
 
 // A workspace is some data, and all that the shell knows about it.

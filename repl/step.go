@@ -1,6 +1,7 @@
 package repl
 
 import (
+	"bufio"
 	"context"
 
 	"scansh/commands"
@@ -159,7 +160,7 @@ func (s *Shell) printPage(page *walk.Page, isLast bool) {
 	case !s.isPretty():
 		s.config.Printer.Print(s.out, s.reply.Reader())
 	default:
-		s.painter.Items(s.out, page, s.engine != nil)
+		s.paged(func(w *bufio.Writer) { s.painter.Items(w, page, s.engine != nil) })
 		s.out.WriteString(s.painter.Notes(page, s.walks.Over(page.Scope), s.engine, &s.explained))
 		s.out.WriteString(s.painter.Status(page))
 		if isLast {

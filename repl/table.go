@@ -37,7 +37,7 @@ type request struct {
 
 // shellCommands returns the table of shell commands, in the order that help lists them.
 func shellCommands() []shellCommand {
-	return slices.Concat(stepCommands(), inspectCommands(), labCommands(), repeatCommands(), fileCommands())
+	return slices.Concat(stepCommands(), inspectCommands(), labCommands(), repeatCommands(), fileCommands(), helpCommands())
 }
 
 func findShellCommand(name []byte) *shellCommand {

@@ -29,9 +29,10 @@ const (
 	Field
 	Member
 	File
-	Topic   // of help
-	Command // the name of a nested command, whose arguments follow
-	Mistake // a word for which the syntax has no place
+	Parameter // of CONFIG
+	Topic     // of help
+	Command   // the name of a nested command, whose arguments follow
+	Mistake   // a word for which the syntax has no place
 )
 
 // A Term is a keyword or a placeholder.
@@ -57,6 +58,8 @@ func newTerm(name string) Term {
 		role = Member
 	case "file":
 		role = File
+	case "parameter":
+		role = Parameter
 	case "topic":
 		role = Topic
 	case "command":

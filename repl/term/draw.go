@@ -53,8 +53,8 @@ func (l *lineEdit) leave(mark string) {
 	l.drawn = frame{}
 }
 
-// Echo returns the text that shows a line as if it had been typed at the prompt.
-func (t *Terminal) Echo(prompt Prompt, line []byte) string { return t.finished(prompt, line, "") }
+// Echo shows a line as if it had been typed at the prompt.
+func (t *Terminal) Echo(prompt Prompt, line []byte) { t.write(t.finished(prompt, line, "")) }
 
 func (t *Terminal) finished(prompt Prompt, line []byte, mark string) string {
 	width, _ := t.Size()

@@ -12,12 +12,15 @@ import (
 	"github.com/mattn/go-shellwords"
 )
 
-// Page shows text, through $PAGER if there is one and the text is taller than the screen. If the
-// pager fails, the text is printed after all and the error says why.
+// HasPager reports whether there is any point in collecting text for Page.
+func (t *Terminal) HasPager() bool { return !t.plain && os.Getenv("PAGER") != "" }
+
+// Page shows text, through $PAGER if it is taller than the screen. If the pager fails, the text is
+// printed after all and the error says why.
 func (t *Terminal) Page(text []byte) error {
 	var err error
-	if pager := os.Getenv("PAGER"); pager != "" && !t.plain && !t.fits(text) {
-		if err = t.runPager(pager, text); err == nil {
+	if !t.fits(text) {
+		if err = t.runPager(os.Getenv("PAGER"), text); err == nil {
 			return nil
 		}
 		err = fmt.Errorf("PAGER: %w", err)

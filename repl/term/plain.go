@@ -21,6 +21,9 @@ func (t *Terminal) readPlain(prompt Prompt) (Input, error) {
 			return Input{}, err
 		}
 		if line = append(line, row...); len(line) == 0 {
+			if len(prompt.Default) > 0 {
+				t.write(label + string(prompt.Default) + "\n")
+			}
 			return Input{Text: prompt.Default}, nil
 		}
 		if prompt.Unfinished == nil || !prompt.Unfinished(line) {

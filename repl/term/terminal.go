@@ -40,7 +40,10 @@ type Terminal struct {
 // Open takes over the terminal on in, and draws on out. Defer Close, so that a panic restores it.
 func Open(in, out *os.File, palette highlight.Palette) (*Terminal, error) {
 	t := &Terminal{in: in, out: out, palette: palette, signals: make(chan os.Signal, 8)}
-	t.plain = os.Getenv("TERM") == "dumb" || !term.IsTerminal(int(out.Fd()))
+	t.plain = os.Getenv("TERM") == "dumb"
+	if !term.IsTerminal(int(out.Fd())) { // the replies are for another program, but the prompt is not
+		t.plain, t.out = true, os.Stderr
+	}
 	var err error
 	if t.original, err = term.GetState(int(in.Fd())); err != nil {
 		return nil, err
@@ -88,6 +91,9 @@ func (t *Terminal) Clear() {
 		t.write(clearScreen)
 	}
 }
+
+// Print shows text that belongs with the prompt, and not among the replies.
+func (t *Terminal) Print(text string) { t.write(text) }
 
 // Remember adds a line to those that Up and Ctrl-R recall.
 func (t *Terminal) Remember(line string) { t.editor.remember(line) }

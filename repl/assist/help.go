@@ -1,0 +1,108 @@
+package assist
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mattn/go-runewidth"
+
+	"scansh/commands"
+	"scansh/commands/grammar"
+	"scansh/repl/screen"
+)
+
+// Help answers HELP. The topic is empty, a command, or @ and a group.
+func (a *Assistant) Help(topic [][]byte) (screen.Screen, error) {
+	if len(topic) == 0 {
+		return a.overview(), nil
+	}
+	name := upperName(topic[0])
+	if len(topic) > 1 {
+		name += " " + upperName(topic[1])
+	}
+	group := a.groupNamed(name)
+	entries := slices.DeleteFunc(slices.Clone(a.entries), func(e *Entry) bool {
+		return e.Group != group && !strings.HasPrefix(e.Name, name+" ")
+	})
+	switch {
+	case a.byName[name] != nil:
+		return a.describe(a.byName[name]), nil
+	case a.byName[":"+name] != nil:
+		return a.describe(a.byName[":"+name]), nil
+	case len(entries) > 0:
+		return a.list(entries), nil
+	case commands.IsRedis(topic[0]) && len(topic) == 1:
+		return screen.Screen{}, fmt.Errorf("%s needs a real server (-u), which also supplies its help", name)
+	}
+	advice := "HELP lists the topics"
+	if guess := grammar.Nearest(name, slices.Concat(a.names(""), a.groups())); guess != "" {
+		advice = "Did you mean " + guess + "?"
+	}
+	return screen.Screen{}, errors.New("there is no help on " + mention(topic[0]) + ". " + advice)
+}
+
+// groupNamed also takes the names that Redis gives its groups, such as @generic and @sorted_set.
+func (a *Assistant) groupNamed(name string) string {
+	name = strings.NewReplacer("_", "-", "@generic", "@keys").Replace(strings.ToLower(name))
+	for _, group := range a.groups() {
+		if group == name || group == name+"s" || group == name+"es" {
+			return group[1:]
+		}
+	}
+	return ""
+}
+
+func (a *Assistant) overview() screen.Screen {
+	text := a.table([][2]string{
+		{"SCAN 0 COUNT 3", "Start a walk over the keys. Enter makes the next call."},
+		{":buckets", "Draw the hash table, with the cursor on it."},
+		{":report", "Audit the walk."},
+		{"HELP command", "Its syntax, what it does, and an example."},
+		{"HELP @group", "List a group of commands. @shell has the : commands."},
+		{"Tab", "Complete a command, option, key, field, cursor or file."},
+		{"Up, Ctrl-R", "Recall or search earlier lines."},
+		{"Ctrl-C", "Clear the line, or stop the running command."},
+		{"Ctrl-D, QUIT", "Leave."},
+	})
+	groups := a.groups()
+	return screen.Screen{Text: text + "\n" + a.painter.Wrap("Groups: ", strings.Join(groups, " ")), Data: groups}
+}
+
+func (a *Assistant) list(entries []*Entry) screen.Screen {
+	rows := make([][2]string, len(entries))
+	for i, entry := range entries {
+		rows[i] = [2]string{entry.Name, entry.Summary}
+	}
+	return screen.Screen{Text: a.table(rows), Data: entries}
+}
+
+func (a *Assistant) table(rows [][2]string) string {
+	widest := 0
+	for _, row := range rows {
+		widest = max(widest, len(row[0]))
+	}
+	var text strings.Builder
+	for _, row := range rows {
+		if name := a.painter.Command.Paint(runewidth.FillRight(row[0], widest)); 2*widest < a.painter.Width {
+			text.WriteString(a.painter.Wrap(name+"  ", row[1]))
+		} else {
+			text.WriteString(a.painter.Command.Paint(row[0]) + "\n" + a.paragraph(row[1]))
+		}
+	}
+	return text.String()
+}
+
+func (a *Assistant) describe(entry *Entry) screen.Screen {
+	var text strings.Builder
+	text.WriteString(a.painter.Wrap(a.painter.Command.Paint(entry.Name)+" ", entry.Syntax))
+	text.WriteString(a.paragraph(entry.Summary + " " + a.painter.Faint.Paint("@"+entry.Group)))
+	if entry.Example != "" {
+		text.WriteString("Example:\n")
+	}
+	for line := range strings.Lines(entry.Example) {
+		text.WriteString("  " + strings.TrimSuffix(line, "\n") + "\n")
+	}
+	return screen.Screen{Text: text.String(), Data: entry}
+}
