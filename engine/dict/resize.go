@@ -10,6 +10,9 @@ const (
 	minSize    = 4
 	sparseness = 8 // a table shrinks when it has this many buckets to each element
 	refSize    = 4
+
+	// A paused resize is finished anyway at this many elements to a bucket, or filling it would take quadratic time.
+	longestHeldChain = 1024
 )
 
 // fit returns the smallest table size that holds n elements.

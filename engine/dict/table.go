@@ -12,6 +12,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"iter"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -66,6 +67,9 @@ func (t *Table) findIn(buckets []Ref, name []byte, hash uint32) Ref {
 // Insert adds a name that is not in the table, and returns its value for the caller to fill.
 func (t *Table) Insert(name []byte, hash uint32, tag byte, valueLen int) (Ref, []byte) {
 	if t.count >= len(t.buckets) {
+		if t.count >= len(t.buckets)*longestHeldChain {
+			t.Rehash(math.MaxInt)
+		}
 		t.resize(fit(t.count + 1))
 	}
 	ref, block := t.store.Alloc(nameAt + SizedLen(len(name)) + SizedLen(valueLen))
