@@ -143,7 +143,11 @@ func (pic *picture) rows() {
 	case pic.next == pic.large:
 		pic.say("", "%s visited · the walk is finished", pic.Good.Paint("✓"))
 	case pic.next >= 0:
-		pic.say("", "%s visited · %s the next call starts here, at cursor %s", pic.Good.Paint("✓"), pic.Cursor.Paint("▶"), pic.Cursor.Paint(*pic.data.Cursor))
+		cursor := pic.Cursor.Paint(*pic.data.Cursor)
+		if _, bucket := pic.bucketsAt(pic.next); strconv.FormatUint(bucket, 10) != *pic.data.Cursor {
+			cursor += fmt.Sprint(", now bucket ", bucket)
+		}
+		pic.say("", "%s visited · %s the next call starts here, at cursor %s", pic.Good.Paint("✓"), pic.Cursor.Paint("▶"), cursor)
 	}
 }
 

@@ -79,7 +79,7 @@ func (p *Painter) Wrap(lead, text string) string {
 		}
 		lines.WriteString(word)
 	}
-	return lines.String() + "\n"
+	return strings.TrimRight(lines.String(), " ") + "\n"
 }
 
 var styleSequence = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;]*m") })

@@ -56,7 +56,7 @@ func (p *Painter) Why(w *walk.Walk, name []byte) Screen {
 		data.RemovedAfter = &story.RemovedAfter
 	}
 	if first := w.Phases()[0]; first.Shape.Size > 0 {
-		s.say("", "%s hashes to …%s, and the last bits pick its bucket", p.mention(name),
+		s.say("", "%s hashes to …%s; the last bits pick its bucket", p.mention(name),
 			binary(first.Seed.Sum(name), max(256, first.Shape.Size)))
 		s.say("  ", "at the start, that is %s", s.place(first.Table, name))
 	}
@@ -104,7 +104,7 @@ func (s *sheet) moments(w *walk.Walk, name []byte, story *walk.Story) []moment {
 	for i, phase := range phases[1:] {
 		if change := tableChange(phases[i].Table, phase.Table); change != "" {
 			if phase.Shape.Size > 0 {
-				change += ", so it belongs in bucket " + s.cursor(bucketIn(phase.Table, name))
+				change += "; it is now in bucket " + s.cursor(bucketIn(phase.Table, name))
 			}
 			moments = append(moments, moment{phase.FirstCall - 1, true, change})
 		}

@@ -97,7 +97,9 @@ var collectionTypes = []collectionType{
 	{"list", "RPUSH", func(_ *script, i int) []string { return []string{name("item", i)} }, []string{"0", "-1"}, "LRANGE"},
 }
 
-func (t collectionType) readAll(key string) []string { return append([]string{t.readWith, key}, t.read...) }
+func (t collectionType) readAll(key string) []string {
+	return append([]string{t.readWith, key}, t.read...)
+}
 
 func (t collectionType) oneLarge(s *script) {
 	for i := range *keys {
