@@ -181,5 +181,6 @@ func (s *sheet) causeOfRepeat(name []byte, story *walk.Story) string {
 	case again.Order == dict.Plain:
 		return fmt.Sprintf(": the resize moved it from bucket %s to bucket %s, which the upward count had yet to reach", from, to)
 	}
-	return fmt.Sprintf(": the shrink merged its bucket %s, already visited, with unvisited ones into bucket %s, and a bucket is returned whole", from, to)
+	return fmt.Sprintf(": the shrink merged bucket %s of %s, already visited, with unvisited ones into bucket %s of %s, and a bucket is returned whole",
+		from, number(first.Shape.Size), to, number(again.Shape.Size))
 }
