@@ -58,14 +58,15 @@ func (s *Scan) HasValues() bool {
 	return s.Type == engine.SortedSet || s.Type == engine.Hash && !s.NoValues
 }
 
+// IsScan reports whether a name is that of a cursor command. It is quick to say no.
+func IsScan(name []byte) bool {
+	return len(name) >= len("SCAN") && Is(name[len(name)-len("SCAN"):], "SCAN") && Lookup(name) != nil
+}
+
 // ParseScan reads words if they are a valid call of a cursor command.
 func ParseScan(words [][]byte) (s Scan, ok bool) {
-	name := words[0]
-	if len(name) < len("SCAN") || !Is(name[len(name)-len("SCAN"):], "SCAN") {
-		return s, false
-	}
-	command := Lookup(name)
-	if command == nil || !command.accepts(len(words)) {
+	command := Lookup(words[0])
+	if !IsScan(words[0]) || !command.accepts(len(words)) {
 		return s, false
 	}
 	defer catch(func(failure) {})

@@ -9,10 +9,11 @@ import (
 // A Prefetch gathers names that commands are about to look up, and fetches their buckets into the
 // processor's cache together. It is only a hint: it changes nothing, and a wrong guess is harmless.
 type Prefetch struct {
-	db    *DB
-	heads []dict.Ref
-	key   []byte
-	table *dict.Table // of key, once it has come twice in a row
+	db      *DB
+	buckets []*dict.Ref
+	heads   []dict.Ref
+	key     []byte
+	table   *dict.Table // of key, once it has come twice in a row
 }
 
 // worthPrefetching is the size from which data no longer stays in the cache by itself.
@@ -20,7 +21,7 @@ const worthPrefetching = 1 << 20
 
 // Start begins a batch in a database, and reports whether it is worth making.
 func (p *Prefetch) Start(db *DB) bool {
-	*p = Prefetch{db: db, heads: p.heads[:0]}
+	*p = Prefetch{db: db, buckets: p.buckets[:0], heads: p.heads[:0]}
 	return db.engine.store.Used() >= worthPrefetching
 }
 
@@ -29,7 +30,7 @@ func (p *Prefetch) Add(key []byte, elements [][]byte) {
 	store := p.db.engine.store
 	if !bytes.Equal(key, p.key) {
 		p.key, p.table = key, nil
-		p.heads = append(p.heads, p.db.keys.Head(store.Hash(key)))
+		p.buckets = append(p.buckets, p.db.keys.Bucket(store.Hash(key)))
 		return
 	}
 	if p.table == nil {
@@ -39,9 +40,15 @@ func (p *Prefetch) Add(key []byte, elements [][]byte) {
 		}
 	}
 	for _, name := range elements {
-		p.heads = append(p.heads, p.table.Head(store.Hash(name)))
+		p.buckets = append(p.buckets, p.table.Bucket(store.Hash(name)))
 	}
 }
 
-// Fetch reads all that was named.
-func (p *Prefetch) Fetch() { p.db.engine.store.Touch(p.heads) }
+// Fetch reads all that was named. With no hashing in between, many reads are under way at once.
+func (p *Prefetch) Fetch() {
+	for _, bucket := range p.buckets {
+		p.heads = append(p.heads, *bucket)
+	}
+	clear(p.buckets) // or they would keep an outgrown table alive
+	p.db.engine.store.Touch(p.heads)
+}

@@ -65,9 +65,11 @@ func (s *Shell) runRedisCommand(ctx context.Context, words [][]byte) error {
 	if s.reply.Reader().IsError() {
 		return s.failCommand(words)
 	}
-	if page, ok := s.recordPage(words); ok {
-		s.printPage(&page, true)
-		return nil
+	if commands.IsScan(words[0]) {
+		if page := s.recordPage(words); page != nil {
+			s.printPage(page, true)
+			return nil
+		}
 	}
 	if !s.quiet {
 		s.printReply(words)

@@ -97,11 +97,11 @@ func (s *Shell) stepUntil(ctx context.Context, enough func(*walk.Page) bool) err
 		if s.reply.Reader().IsError() {
 			return s.failCommand(words)
 		}
-		page, ok := s.recordPage(words)
-		if !ok {
+		page := s.recordPage(words)
+		if page == nil {
 			return mistakef("the reply to %s is not a page", screen.Spell(words))
 		}
-		if enough(&page) {
+		if enough(page) {
 			break
 		}
 	}
@@ -141,16 +141,17 @@ func (s *Shell) outsideTransaction() error {
 }
 
 // recordPage adds s.reply to its walk, if it is the page that a cursor command returned.
-func (s *Shell) recordPage(words [][]byte) (_ walk.Page, ok bool) {
+func (s *Shell) recordPage(words [][]byte) *walk.Page {
 	scan, ok := commands.ParseScan(words)
 	if !ok {
-		return walk.Page{}, false
+		return nil
 	}
 	page, ok := walk.ReadPage(scan, s.backend.DB(), s.reply.Reader())
-	if ok {
-		s.walks.Record(&page, words)
+	if !ok {
+		return nil
 	}
-	return page, ok
+	s.walks.Record(&page, words)
+	return &page
 }
 
 // printPage prints the page in s.reply. The last page before the user's turn says what to do next.

@@ -45,6 +45,7 @@ type Arena struct {
 	open   [classCount][]uint32 // by size class, the pages with room
 	vacant []uint32             // numbers of pages that are gone
 	spare  [][]byte             // memory of emptied pages
+	slab   []byte               // memory for new pages
 	used   int64
 }
 
@@ -151,10 +152,17 @@ func classOf(size int) (class uint8, blockSize uint32) {
 }
 
 func (a *Arena) pageMemory() []byte {
-	if len(a.spare) == 0 {
-		return make([]byte, pageSize)
+	if len(a.spare) > 0 {
+		return pop(&a.spare)
 	}
-	return pop(&a.spare)
+	if len(a.slab) == 0 {
+		// Slabs grow with the data. The part not yet carved up has never been touched, and costs nothing.
+		const mostPages = 1024
+		a.slab = Make[byte](min(len(a.pages), mostPages) * pageSize)
+	}
+	memory := a.slab[:pageSize:pageSize]
+	a.slab = a.slab[pageSize:]
+	return memory
 }
 
 func (a *Arena) addPage(p page) uint32 {

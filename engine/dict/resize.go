@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+
+	"scansh/engine/arena"
 )
 
 const (
@@ -110,7 +112,7 @@ func (t *Table) Rebuild() {
 
 func (t *Table) allocate(size int) []Ref {
 	t.store.Charge(size * refSize)
-	return make([]Ref, size)
+	return arena.Make[Ref](size)
 }
 
 func (t *Table) discard(buckets []Ref) { t.store.Charge(-len(buckets) * refSize) }

@@ -41,6 +41,9 @@ func (t *Table) Len() int { return t.count }
 // Head returns the first element of the bucket that hash belongs in.
 func (t *Table) Head(hash uint32) Ref { return *bucketOf(t.buckets, hash) }
 
+// Bucket returns where Head would read, without reading it.
+func (t *Table) Bucket(hash uint32) *Ref { return bucketOf(t.buckets, hash) }
+
 func bucketOf(buckets []Ref, hash uint32) *Ref { return &buckets[int(hash)&(len(buckets)-1)] }
 
 // Find returns the element with this name and hash, or 0.
