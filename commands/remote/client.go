@@ -40,6 +40,7 @@ type Client struct {
 	cluster
 	tx        transaction
 	announced []request // sent ahead by Expect, and not yet collected by Do
+	room      []request // the memory of announced, to use again
 	following int       // how many more replies the last command has
 }
 

@@ -2,7 +2,6 @@ package remote
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +11,6 @@ import (
 	"time"
 
 	"github.com/mediocregopher/radix/v4/resp"
-	"github.com/mediocregopher/radix/v4/resp/resp3"
 
 	"scansh/commands/reply"
 )
@@ -22,21 +20,18 @@ type conn struct {
 	addr    string
 	process process // who answered the greeting
 	locked  bool    // the greeting was cut short for want of a password
-	socket  net.Conn
 	hooks   *Hooks
 
 	in  *bufio.Reader
 	ctx context.Context // ends the read in progress
 
-	codec   *resp.Opts
-	unsent  bytes.Buffer
-	written chan struct{} // closed when the last background write is over; nil if none was started
+	outbox
 }
 
 const readBufferSize = 64 << 10
 
 func newConn(addr string, socket net.Conn) *conn {
-	c := &conn{addr: addr, socket: socket, hooks: &Hooks{}, codec: resp.NewOpts()}
+	c := &conn{addr: addr, hooks: &Hooks{}, outbox: outbox{socket: socket, codec: resp.NewOpts()}}
 	c.in = bufio.NewReaderSize(c, readBufferSize)
 	return c
 }
@@ -51,57 +46,6 @@ func (c *conn) Read(p []byte) (int, error) {
 	}
 	defer context.AfterFunc(c.ctx, c.close)()
 	return c.socket.Read(p)
-}
-
-// queue adds a command to those that the next flush writes.
-func (c *conn) queue(words [][]byte) {
-	// Writing to memory cannot fail.
-	_ = resp3.ArrayHeader{NumElems: len(words)}.MarshalRESP(&c.unsent, c.codec)
-	for _, word := range words {
-		if word == nil {
-			word = []byte{} // nil would be sent as a null
-		}
-		_ = resp3.BlobStringBytes{B: word}.MarshalRESP(&c.unsent, c.codec)
-	}
-}
-
-// flush writes what is queued without ever waiting for the server, so that replies are read while a
-// long pipeline is still going out. A failed write shows as a failed read, after whatever replies
-// the server did send.
-func (c *conn) flush() {
-	const fitsSocketBuffer = 2 << 10
-	if c.unsent.Len() == 0 {
-		return
-	}
-	if c.unsent.Len() <= fitsSocketBuffer && !c.writing() {
-		_, _ = c.unsent.WriteTo(c.socket)
-		c.unsent.Reset()
-		return
-	}
-	wire, earlier, written := c.unsent.Bytes(), c.written, make(chan struct{})
-	c.unsent, c.written = *bytes.NewBuffer(make([]byte, 0, min(len(wire)+len(wire)/8, 1<<20))), written
-	go func() {
-		defer close(written)
-		if earlier != nil {
-			<-earlier
-		}
-		_, _ = c.socket.Write(wire)
-	}()
-}
-
-func (c *conn) writing() bool {
-	select {
-	case <-c.written:
-		return false
-	default:
-		return c.written != nil
-	}
-}
-
-// send writes one command.
-func (c *conn) send(words [][]byte) {
-	c.queue(words)
-	c.flush()
 }
 
 // receive appends the next reply to out. Messages that the server pushes unasked go to the hook,

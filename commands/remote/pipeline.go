@@ -23,12 +23,21 @@ type request struct {
 // Their words must stay unchanged until then.
 //
 // A cluster's nodes work at the same time, so there the order holds among commands for one slot.
-func (c *Client) Expect(lines []argv.Line) int {
-	const commandsPerWrite = 256 // lets the server start while the rest are encoded
-	if len(c.announced) == 0 {
-		c.announced = slices.Grow(c.announced, len(lines))
+func (c *Client) Expect(lines []argv.Line) int { return max(c.sendAhead(lines), 1) }
+
+// ExpectAlso is Expect for lines that come after some that Do has yet to be given, so that the
+// server never runs dry. It returns 0 unless all of those have been sent, and always on a cluster,
+// where a redirect may be on its way.
+func (c *Client) ExpectAlso(after int, lines []argv.Line) int {
+	if c.clustered || len(c.announced) != after {
+		return 0
 	}
-	n := 0
+	return c.sendAhead(lines)
+}
+
+func (c *Client) sendAhead(lines []argv.Line) (n int) {
+	const commandsPerWrite = 256 // lets the server start while the rest are encoded
+	c.announced = append(c.room[:0], c.announced...)
 	for ; n < len(lines); n++ {
 		next := c.plan(lines[n].Words)
 		if next.to == nil {
@@ -40,8 +49,9 @@ func (c *Client) Expect(lines []argv.Line) int {
 			c.flush()
 		}
 	}
+	c.room = c.announced
 	c.flush()
-	return max(n, 1)
+	return n
 }
 
 func (c *Client) flush() {

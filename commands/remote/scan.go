@@ -47,33 +47,52 @@ func (c *Client) ScanAll(ctx context.Context, s *Survey, options [][]byte, visit
 func (c *conn) scan(ctx context.Context, options [][]byte, visit func(Page) error) error {
 	words := append(command("SCAN", "0"), options...)
 	var out reply.Buffer
-	for c.send(words); ; out.Reset() {
-		if err := c.receive(ctx, &out, false); err != nil {
+	c.ctx = ctx
+	for c.send(words); ; {
+		cursor, err := c.readCursor(&out)
+		if err != nil {
 			return err
 		}
-		page, err := parsePage(out.Reader())
-		if err != nil {
-			return fmt.Errorf("%s: %w", c.addr, err)
+		if cursor != 0 {
+			words[1] = strconv.AppendUint(words[1][:0], cursor, 10)
+			c.send(words) // the server works on the next page while this one is read and dealt with
 		}
-		if page.Cursor != 0 {
-			words[1] = strconv.AppendUint(words[1][:0], page.Cursor, 10)
-			c.send(words) // the server works on the next page while this one is dealt with
+		out.Reset()
+		if err := readValue(c.in, &out, 2); err != nil {
+			return c.explain(ctx, err)
 		}
-		if err := visit(page); err != nil || page.Cursor == 0 {
+		if out.Reader().Peek().Kind != reply.Array {
+			return c.explain(ctx, errNoPage)
+		}
+		if err := visit(Page{Cursor: cursor, Keys: out.Reader()}); err != nil || cursor == 0 {
 			return err
 		}
 	}
 }
 
-func parsePage(answer reply.Reader) (Page, error) {
-	if answer.IsError() {
-		return Page{}, refusal("SCAN", answer)
-	}
-	if answer.Next().Len == 2 {
-		cursor, err := strconv.ParseUint(string(answer.Next().Text), 10, 64)
-		if err == nil && answer.Peek().Kind == reply.Array {
-			return Page{Cursor: cursor, Keys: answer}, nil
+var errNoPage = errors.New("its reply to SCAN is not a cursor and a page")
+
+// readCursor reads a reply to SCAN as far as its page.
+func (c *conn) readCursor(scratch *reply.Buffer) (uint64, error) {
+	const pair = "*2\r\n"
+	for {
+		scratch.Reset()
+		head, _ := c.in.Peek(len(pair)) // a failure comes again below
+		isPair := string(head) == pair
+		if isPair {
+			_, _ = c.in.Discard(len(pair))
+		}
+		if err := readValue(c.in, scratch, 1); err != nil {
+			return 0, c.explain(c.ctx, err)
+		}
+		value := scratch.Reader().Peek()
+		switch cursor, err := strconv.ParseUint(string(value.Text), 10, 64); {
+		case isPair && err == nil:
+			return cursor, nil
+		case value.Kind == reply.Error:
+			return 0, fmt.Errorf("%s: %w", c.addr, refusal("SCAN", scratch.Reader()))
+		case value.Kind != reply.Push:
+			return 0, c.explain(c.ctx, errNoPage)
 		}
 	}
-	return Page{}, errors.New("its reply to SCAN is not a cursor and a page")
 }
