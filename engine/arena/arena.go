@@ -158,7 +158,7 @@ func (a *Arena) pageMemory() []byte {
 	if len(a.slab) == 0 {
 		// Slabs grow with the data. The part not yet carved up has never been touched, and costs nothing.
 		const mostPages = 1024
-		a.slab = Make[byte](min(len(a.pages), mostPages) * pageSize)
+		a.slab = Make[byte](min(len(a.pages)/2+1, mostPages) * pageSize)
 	}
 	memory := a.slab[:pageSize:pageSize]
 	a.slab = a.slab[pageSize:]
