@@ -154,11 +154,10 @@ func TestFailedSaveLeavesTheOldFileWhole(t *testing.T) {
 func TestKilledSaveLeavesAWholeFile(t *testing.T) {
 	dir := t.TempDir()
 	path := filepath.Join(dir, "data.redis")
-	p := start(t)
+	p := start(t, "--json")
 	p.ask("SET old 1\n")
 	p.ask(":save '" + path + "'\n")
-	for p.ask("DEBUG POPULATE 300000\n") != "OK" { // A long path wraps the answer to :save.
-	}
+	p.ask("DEBUG POPULATE 300000\n")
 	fmt.Fprint(p.in, ":save '"+path+"'\n")
 	for range 5000 {
 		if files, _ := os.ReadDir(dir); len(files) > 1 {

@@ -53,7 +53,7 @@ func labCommands() []shellCommand {
 }
 
 func (s *Shell) rehash(_ context.Context, r request) error {
-	switch action := r.keyword(0); {
+	switch action := r.keyword(); {
 	case action == "step":
 		n, err := r.positive(1)
 		if err != nil {
@@ -87,7 +87,7 @@ func (s *Shell) stepRehash(n int) error {
 }
 
 func (s *Shell) order(_ context.Context, r request) error {
-	switch r.keyword(0) {
+	switch r.keyword() {
 	case "":
 	case dict.Plain.String():
 		s.engine.SetOrder(dict.Plain)
@@ -120,7 +120,7 @@ func (s *Shell) seed(_ context.Context, r request) error {
 func (s *Shell) clock(_ context.Context, r request) error {
 	clock := &s.engine.Clock
 	s.engine.Begin()
-	switch r.keyword(0) {
+	switch r.keyword() {
 	case "pause":
 		clock.Pause()
 		return s.confirm("The clock is paused.")
@@ -128,7 +128,7 @@ func (s *Shell) clock(_ context.Context, r request) error {
 		clock.Resume()
 		return s.confirm("The clock is running.")
 	}
-	seconds, err := strconv.ParseFloat(r.keyword(0), 64)
+	seconds, err := strconv.ParseFloat(r.keyword(), 64)
 	if err != nil || !(seconds >= 0) {
 		return r.usage()
 	}
@@ -139,7 +139,7 @@ func (s *Shell) clock(_ context.Context, r request) error {
 	clock.Advance(int64(math.Round(seconds * 1000)))
 	s.engine.Begin()
 	s.engine.End()
-	return s.confirm("The clock moved " + strings.TrimPrefix(r.keyword(0), "+") + " s forward.")
+	return s.confirm("The clock moved " + strings.TrimPrefix(r.keyword(), "+") + " s forward.")
 }
 
 // A snapshot is a workspace as it was. Its clock is stopped, so that nothing in it expires.

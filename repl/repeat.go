@@ -151,7 +151,8 @@ func (t *template) fill(line *argv.Line, value []byte) {
 			line.Words[i] = pieces[0]
 			continue
 		}
-		word := append(line.Words[i][:0], pieces[0]...)
+		word := line.Words[i][:0]
+		word = append(word, pieces[0]...)
 		for _, piece := range pieces[1:] {
 			word = append(append(word, value...), piece...)
 		}

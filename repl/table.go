@@ -98,10 +98,10 @@ func (r request) positive(i int) (int, error) {
 	return n, nil
 }
 
-// keyword returns argument i in lower case, or "" if it is left out.
-func (r request) keyword(i int) string {
-	if i >= len(r.args) {
+// keyword returns the first argument in lower case, or "" if there is none.
+func (r request) keyword() string {
+	if len(r.args) == 0 {
 		return ""
 	}
-	return strings.ToLower(string(r.args[i]))
+	return strings.ToLower(string(r.args[0]))
 }

@@ -126,7 +126,7 @@ func clipName(name []byte, columns int) string {
 func (p *Painter) list(names []string, columns int) string {
 	var shown []string
 	for i, name := range names {
-		rest, room := "", columns
+		room := columns
 		if i < len(names)-1 {
 			room -= len(" +" + strconv.Itoa(len(names)-1-i))
 		}
@@ -134,8 +134,7 @@ func (p *Painter) list(names []string, columns int) string {
 		if i == 0 {
 			text = clipName([]byte(name), room)
 		} else if width(text) > room {
-			rest = "+" + strconv.Itoa(len(names)-i)
-			return strings.Join(append(shown, p.Faint.Paint(rest)), " ")
+			return strings.Join(append(shown, p.Faint.Paint("+"+strconv.Itoa(len(names)-i))), " ")
 		}
 		shown = append(shown, p.Key.Paint(text))
 		columns -= width(text) + 1
