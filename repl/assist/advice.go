@@ -21,6 +21,9 @@ func (a *Assistant) Advise(words [][]byte, message string) string {
 	advice := ""
 	for _, word := range words {
 		keywords, fitsData := r.keywords(), r.takesAnything()
+		if r.matcher == nil && r.parent == "" {
+			keywords = append(keywords, "AUTH") // the one command of a real server's that everyone types
+		}
 		if r.take(word) == grammar.Mistake {
 			advice = a.correct(word, keywords, fitsData, r.lost)
 			break

@@ -98,12 +98,14 @@ func (a *Assistant) groups() []string {
 	return groups
 }
 
+const anyArguments = "[argument ...]"
+
 // match starts on the entry's arguments. A test holds every syntax of ours to be well formed; one
 // from a server that is not counts as taking anything.
 func (e *Entry) match() *grammar.Matcher {
 	syntax, err := grammar.Parse(e.Syntax)
 	if err != nil {
-		syntax, _ = grammar.Parse("[argument ...]")
+		syntax, _ = grammar.Parse(anyArguments)
 	}
 	return syntax.Match()
 }

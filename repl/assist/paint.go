@@ -28,7 +28,7 @@ func (a *Assistant) Paint(line []byte) []highlight.Span {
 	words, roles = append(words, typing), append(roles, role)
 
 	var spans []highlight.Span
-	secret := firstStarred(words)
+	secret := a.firstStarred(words)
 	for i, word := range words[:secret] {
 		spans = a.painter.AppendWord(spans, line, word, roles[i])
 	}
@@ -39,8 +39,8 @@ func (a *Assistant) Paint(line []byte) []highlight.Span {
 }
 
 // firstStarred returns the index of the first word to hide on the screen. Mask alone would also hide
-// half-typed subcommands and options, so there must be a word that announces a password.
-func firstStarred(words []argv.Word) int {
+// half-typed subcommands and options, so a known command needs a word that announces a password.
+func (a *Assistant) firstStarred(words []argv.Word) int {
 	plain := make([][]byte, len(words))
 	for i, word := range words {
 		plain[i] = word.Value
@@ -48,7 +48,8 @@ func firstStarred(words []argv.Word) int {
 	masked, hadSecret := history.Mask(plain)
 	for i := 1; hadSecret && i < len(words); i++ {
 		before := upperName(plain[i-1])
-		announced := strings.Contains(before, "AUTH") || strings.Contains(before, "PASS") || bytes.HasPrefix(plain[i], []byte(">"))
+		announced := strings.Contains(before, "AUTH") || strings.Contains(before, "PASS") ||
+			bytes.HasPrefix(plain[i], []byte(">")) || !a.Knows(plain[0])
 		if announced && !bytes.Equal(masked[i], plain[i]) {
 			return i
 		}

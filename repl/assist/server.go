@@ -31,7 +31,11 @@ func (a *Assistant) learn(commands fields) {
 		}
 		name = strings.ToUpper(strings.ReplaceAll(highlight.Text([]byte(name)), "|", " "))
 		syntax := strings.Join(notations(doc["arguments"]), " ")
-		if known := a.byName[name]; known != nil {
+		known, listed := a.byName[name]
+		if syntax == "" && (doc.text("group") == "module" || listed && known == nil) { // left out, as for DEBUG
+			syntax = anyArguments
+		}
+		if known != nil {
 			known.Syntax = syntax
 		} else if group := doc.text("group"); name != "" {
 			a.add(Entry{
@@ -60,7 +64,7 @@ func notation(argument fields) string {
 	text := strings.ToLower(cmp.Or(argument.text("display_text"), argument.text("name")))
 	switch kind := argument.text("type"); kind {
 	case "pure-token":
-		text, token = token, ""
+		text, token = cmp.Or(token, `""`), ""
 	case "key", "pattern":
 		if text != "source" && text != "destination" && text != "newkey" {
 			text = kind

@@ -1,6 +1,10 @@
 package term
 
-import "scansh/highlight"
+import (
+	"strings"
+
+	"scansh/highlight"
+)
 
 // draw shows the line as it is now, with its hint and whatever is open under it.
 func (l *lineEdit) draw() {
@@ -30,7 +34,7 @@ func (l *lineEdit) fitHint(hint string, width int) string {
 	if l.palette.Faint != (highlight.Style{}) {
 		return l.palette.Faint.Paint(clip(hint, width))
 	}
-	if hint = clip(hint, width-len(" <>")); hint == "" {
+	if hint = clip(strings.TrimPrefix(hint, " "), width-len(" <>")); hint == "" {
 		return ""
 	}
 	return " ‹" + hint + "›"
