@@ -121,7 +121,8 @@ func appendJSONEscape(dst []byte, c byte) []byte {
 	return appendHex(dst, `\udc`, c)
 }
 
-// appendQuotedJSONEscape spells redis-cli's escape for c inside a JSON string.
+// appendQuotedJSONEscape spells redis-cli's escape for c inside a JSON string. For a double
+// quote redis-cli itself writes one backslash too few, which ends the string.
 func appendQuotedJSONEscape(dst []byte, c byte) []byte {
 	if c == '"' || c == '\\' {
 		return append(dst, '\\', '\\', '\\', c)

@@ -3,6 +3,7 @@ package highlight
 import (
 	"bufio"
 	"bytes"
+	"strings"
 
 	"scansh/commands/reply"
 )
@@ -112,7 +113,7 @@ func (p *Printer) raw(w *bufio.Writer, r *reply.Reader) {
 	token := r.Next()
 	switch token.Kind {
 	case reply.Bool:
-		w.WriteString("(" + truth(token) + ")")
+		w.WriteString(bracketedTruth(token))
 	case reply.Error:
 		w.Write(token.Text)
 		w.WriteByte('\n')
@@ -132,9 +133,11 @@ func (p *Printer) raw(w *bufio.Writer, r *reply.Reader) {
 // isMapValue reports whether an aggregate's i'th element is the second of a map's pair.
 func isMapValue(aggregate reply.Token, i int) bool { return aggregate.Kind == reply.Map && i%2 == 1 }
 
-func truth(token reply.Token) string {
+func bracketedTruth(token reply.Token) string {
 	if string(token.Text) == "t" {
-		return "true"
+		return "(true)"
 	}
-	return "false"
+	return "(false)"
 }
+
+func truth(token reply.Token) string { return strings.Trim(bracketedTruth(token), "()") }

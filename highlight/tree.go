@@ -53,7 +53,7 @@ func (t tree) leaf(token reply.Token) {
 	case reply.BigNumber:
 		t.labelled(p.Number, "(big number) ", token.Text)
 	case reply.Bool:
-		t.labelled(p.Number, "("+truth(token)+")", nil)
+		t.labelled(p.Number, bracketedTruth(token), nil)
 	case reply.Null:
 		t.labelled(p.Faint, "(nil)", nil)
 	case reply.Array:

@@ -1,6 +1,7 @@
 package argv
 
 import (
+	"bytes"
 	"errors"
 	"io"
 )
@@ -21,81 +22,101 @@ func (r *Reader) frame(s *splitter, line *Line) error {
 }
 
 func (r *Reader) frameWords(s *splitter) error {
-	const smallestWord = len("$0\r\n\r\n")
-	count, _, err := r.header('*')
+	const smallestWord = int64(len("$0\r\n\r\n"))
+	count, size, err := r.awaitHeader('*')
 	if err != nil {
 		return err
 	}
 	// Like Redis, allow a command twice the size of a value.
-	room := 2*int64(r.limit) - count*int64(smallestWord)
+	room := 2*int64(r.limit) - count*smallestWord
 	if room < 0 {
 		return refuse(LongFrame)
 	}
-	r.linesRead++
+	rest, lines := r.rest[size:], 1
 	for ; count > 0; count-- {
-		length, lineEnd, err := r.header('$')
-		switch room -= length; {
-		case err != nil:
-			return err
-		case length > int64(r.limit):
-			return refuse(LongValue)
-		case room < 0:
-			return refuse(LongFrame)
-		}
-		word, err := r.take(int(length))
-		if err != nil {
-			return err
-		}
-		// The input's very last line end may be missing.
-		if err := r.expect(lineEnd); err != nil && (count > 1 || !errors.Is(err, io.EOF)) {
-			return err
-		}
-		s.words = append(s.words, word)
-		r.linesRead += 2 + countLines(word)
-	}
-	return nil
-}
-
-// header reads a line of a mark and a number. It returns the line end too: a value must end the
-// same way, or a length that is one too large would pass, with \r as data.
-func (s *source) header(mark byte) (n int64, lineEnd string, err error) {
-	const maxDigits = 17 // far past every limit, and short of overflow
-	for i := 0; ; i++ {
-		for i == len(s.rest) {
-			if err := s.extend(); err != nil {
-				return 0, "", err
-			}
-		}
-		switch c := s.rest[i]; {
-		case i == 0 && c == mark:
-		case i > 0 && c-'0' < 10:
-			if n = n*10 + int64(c-'0'); i == maxDigits {
-				return 1 << 40, "", nil
-			}
-		case i > 1 && (c == '\r' || c == '\n'):
-			if lineEnd = "\r\n"; c == '\n' {
-				lineEnd = "\n"
-			}
-			s.rest = s.rest[i:]
-			return n, lineEnd, s.expect(lineEnd)
-		default:
-			return 0, "", refuse(BadFrame)
-		}
-	}
-}
-
-// expect passes over a frame's line end.
-func (s *source) expect(lineEnd string) error {
-	for i := range len(lineEnd) {
-		for len(s.rest) == 0 {
-			if err := s.extend(); err != nil {
+		var word []byte
+		length, size := parseHeader(rest, '$')
+		if end := int64(size) + length; size > 0 && end+2 <= int64(len(rest)) && string(rest[end:end+2]) == "\r\n" && rest[size-2] == '\r' {
+			word, rest = rest[size:end:end], rest[end+2:] // it has all arrived, as nearly always
+		} else {
+			r.rest = rest
+			if word, err = r.awaitWord(room, count == 1); err != nil {
 				return err
 			}
+			rest = r.rest
 		}
-		if s.rest[0] != lineEnd[i] {
-			return refuse(BadFrame)
-		}
-		s.rest = s.rest[1:]
+		s.words = append(s.words, word)
+		room -= int64(len(word))
+		lines += 2 + countLines(word)
 	}
+	r.rest, r.linesRead = rest, r.linesRead+lines
 	return nil
+}
+
+// awaitWord reads one word of a frame that may hold room more bytes.
+func (r *Reader) awaitWord(room int64, last bool) ([]byte, error) {
+	length, size, err := r.awaitHeader('$')
+	switch {
+	case err != nil:
+		return nil, err
+	case length > int64(r.limit):
+		return nil, refuse(LongValue)
+	case length > room:
+		return nil, refuse(LongFrame)
+	}
+	// A word ends as its header does. Otherwise a length one too large would pass, with \r as data.
+	header := r.cut(size)
+	lineEnd := header[len(trimLineEnd(header)):]
+	word, err := r.take(int(length))
+	if err != nil {
+		return nil, err
+	}
+	switch end, err := r.take(len(lineEnd)); {
+	case last && len(end) == 0 && errors.Is(err, io.EOF): // like any last line end, it may be missing
+	case err != nil:
+		return nil, err
+	case !bytes.Equal(end, lineEnd):
+		return nil, refuse(BadFrame)
+	}
+	return word, nil
+}
+
+// awaitHeader is parseHeader on input that may have yet to arrive.
+func (s *source) awaitHeader(mark byte) (n int64, size int, err error) {
+	for err == nil {
+		switch n, size = parseHeader(s.rest, mark); {
+		case size > 0:
+			return n, size, nil
+		case size < 0:
+			return 0, 0, refuse(BadFrame)
+		}
+		err = s.extend()
+	}
+	return 0, 0, err
+}
+
+// parseHeader reads a line made of mark and a number. Its size is 0 if text is too short to tell,
+// and negative if it is malformed.
+func parseHeader(text []byte, mark byte) (n int64, size int) {
+	const maxDigits, pastEveryLimit = 17, 1 << 40
+	if len(text) > 0 && text[0] != mark {
+		return 0, -1
+	}
+	i := 1
+	for ; i < len(text) && text[i]-'0' < 10; i++ {
+		if n = n*10 + int64(text[i]-'0'); i > maxDigits {
+			return pastEveryLimit, i
+		}
+	}
+	hasDigits := i > 1
+	if i < len(text) && text[i] == '\r' {
+		i++
+	}
+	switch {
+	case i >= len(text):
+		return 0, 0
+	case text[i] == '\n' && hasDigits:
+		return n, i + 1
+	}
+	return 0, -1
 }

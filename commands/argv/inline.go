@@ -60,30 +60,49 @@ func (r *Reader) finishQuotes(s *splitter, text []byte, syntax *SyntaxError) ([]
 	if syntax.Cause != OpenQuote {
 		return nil, syntax
 	}
-	// Only what follows each closing quote is split on the way, which keeps the time linear.
-	text = slices.Clip(text)
-	for syntax != nil && syntax.Cause == OpenQuote {
-		value, err := r.through(r.limit-len(text), (&quoteFinder{quote: byte(syntax.Char)}).find)
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return nil, err
-		}
-		tail, err := r.line(r.limit - len(text) - len(value) + len("\r\n"))
-		if err != nil {
-			return nil, err
-		}
-		r.linesRead += countLines(value) + 1
-		text = append(append(slices.Grow(text, len(value)+len(tail)), value...), tail...)
-		if len(tail) == 0 || !isSpace(tail[0]) {
-			break
-		}
-		syntax = new(splitter).split(tail)
+	finder := endFinder{openQuote: openQuote{quote: byte(syntax.Char)}}
+	rest, err := r.through(r.limit-len(text)+len("\r\n"), finder.find)
+	switch {
+	case err != nil && !errors.Is(err, io.EOF):
+		return nil, err
+	case len(text)+len(trimLineEnd(rest)) > r.limit:
+		return nil, refuse(LongLine)
 	}
+	r.linesRead += countLines(rest)
+	text = slices.Concat(text, rest)
 	if syntax = s.split(text); syntax != nil {
 		return nil, syntax
 	}
 	return text, nil
+}
+
+// An endFinder looks for the line end that ends a statement, starting inside an open quote.
+// Splitting the statement again after each line would take quadratic time.
+type endFinder struct {
+	openQuote       // its quote is 0 outside quotes
+	inWord     bool // whether a quote here would not begin its word
+	justClosed bool
+	lastLine   bool // whether even an open quote ends with this line, as a syntax error
+}
+
+func (f *endFinder) find(piece []byte) int {
+	for i, c := range piece {
+		switch {
+		case c == '\n' && (f.quote == 0 || f.inWord || f.lastLine):
+			return i
+		case f.quote != 0:
+			if f.closes(c) {
+				f.quote, f.justClosed = 0, true
+			}
+		case f.justClosed:
+			f.justClosed, f.inWord, f.lastLine = false, false, f.lastLine || !isSpace(c)
+		case isQuote(c):
+			f.quote = c
+		default:
+			f.inWord = !endsBare[c] && (f.inWord || !isSpace(c))
+		}
+	}
+	return -1
 }
 
 func trimLineEnd(text []byte) []byte {

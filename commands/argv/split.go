@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math/bits"
+	"slices"
 )
 
 // A Word is one argument and the place where it is spelled.
@@ -55,7 +56,7 @@ func (s *splitter) split(text []byte) *SyntaxError {
 // quotedWord reads the word that begins at start and has its opening quote at open.
 func (s *splitter) quotedWord(text []byte, start, open int) (value []byte, end int, err *SyntaxError) {
 	quote, body := text[open], text[open+1:]
-	length := (&quoteFinder{quote: quote}).find(body)
+	length := closingQuote(body, quote)
 	closed := length >= 0
 	if closed {
 		body, end = body[:length:length], open+length+2
@@ -82,24 +83,26 @@ func (s *splitter) quotedWord(text []byte, start, open int) (value []byte, end i
 	return s.decoded[first:len(s.decoded):len(s.decoded)], end, err
 }
 
-// A quoteFinder looks for a closing quote in text that may come in pieces.
-type quoteFinder struct {
+// An openQuote follows quoted text, byte by byte.
+type openQuote struct {
 	quote   byte
 	escaped bool
 }
 
-// find returns the offset of the closing quote in the next piece, or -1.
-func (f *quoteFinder) find(piece []byte) int {
-	escaped := f.escaped
-	for i, c := range piece {
-		if c == f.quote && !escaped {
-			return i
-		}
-		// Between single quotes a backslash cannot escape another.
-		escaped = c == '\\' && (!escaped || f.quote == '\'')
+// closes reports whether the next byte, c, is the closing quote.
+func (q *openQuote) closes(c byte) bool {
+	escaped := q.escaped
+	// Between single quotes a backslash cannot escape another.
+	q.escaped = c == '\\' && (!escaped || q.quote == '\'')
+	return c == q.quote && !escaped
+}
+
+// closingQuote returns the offset in body of the quote that closes it, or -1.
+func closingQuote(body []byte, quote byte) int {
+	if i := bytes.IndexByte(body, quote); i <= 0 || body[i-1] != '\\' {
+		return i
 	}
-	f.escaped = escaped
-	return -1
+	return slices.IndexFunc(body, (&openQuote{quote: quote}).closes)
 }
 
 // bareEnd returns the offset of the first quote or separator from i on, or the end of the text.
