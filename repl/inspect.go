@@ -69,6 +69,9 @@ func (s *Shell) cursor(_ context.Context, r request) error {
 	if !ok {
 		return r.usage()
 	}
+	if w := s.walks.Latest(); s.server != nil && s.server.IsCluster() && (w == nil || w.Scope.IsKeyspace()) {
+		return mistake("a cluster node may keep a slot in its SCAN cursor, so what the bits mean cannot be known from outside")
+	}
 	var table walk.Table
 	if s.engine != nil {
 		view := s.engine.DB(s.backend.DB()).View()

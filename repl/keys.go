@@ -40,6 +40,9 @@ func (s *Shell) PrintKeys(ctx context.Context, query KeyQuery) error {
 // scanKeys shows visit the keys of one whole iteration, outside any walk. A key may come twice.
 func (s *Shell) scanKeys(ctx context.Context, query KeyQuery, visit func(key []byte)) error {
 	words := query.firstCall()
+	if s.server != nil {
+		return s.server.scanKeys(ctx, words[2:], visit)
+	}
 	for {
 		if err := s.proceed(ctx); err != nil {
 			return err

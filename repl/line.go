@@ -3,12 +3,14 @@ package repl
 import (
 	"bytes"
 	"context"
+	"errors"
 	"math"
 	"strconv"
 	"time"
 
 	"scansh/commands"
 	"scansh/commands/argv"
+	"scansh/commands/remote"
 )
 
 // RunCommand runs words that are already split, so many times; a negative number means for ever.
@@ -58,7 +60,9 @@ func (s *Shell) runLine(ctx context.Context, line *argv.Line) error {
 }
 
 func (s *Shell) runRedisCommand(ctx context.Context, words [][]byte) error {
-	if err := s.call(ctx, words); err != nil {
+	if err := s.call(ctx, words); errors.Is(err, remote.ErrShutDown) {
+		return nil
+	} else if err != nil {
 		return err
 	}
 	s.replies++
@@ -68,11 +72,14 @@ func (s *Shell) runRedisCommand(ctx context.Context, words [][]byte) error {
 	if commands.IsScan(words[0]) {
 		if page := s.recordPage(words); page != nil {
 			s.printPage(page, true)
-			return nil
+			return s.afterPage(page)
 		}
 	}
 	if !s.quiet {
 		s.printReply(words)
+	}
+	if s.server != nil {
+		s.server.nameNode(words)
 	}
 	if len(s.queued) > 0 || s.backend.InTransaction() {
 		return s.followTransaction(words)

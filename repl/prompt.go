@@ -43,6 +43,9 @@ func (s *Shell) Interact(ctx context.Context) error {
 }
 
 func (c *console) banner() string {
+	if c.server != nil {
+		return c.server.banner()
+	}
 	p := &c.painter
 	return p.Wrap("", p.Strong.Paint("scansh")+" · an embedded Redis keyspace, which lasts until you quit") +
 		p.Wrap("", "Type "+p.Command.Paint(":for 1..20 SET key:{i} x")+", then "+p.Command.Paint("SCAN 0 COUNT 5")+
@@ -98,6 +101,9 @@ func (c *console) prompt() term.Prompt {
 
 func (c *console) label() string {
 	label := "scansh"
+	if c.server != nil {
+		label = c.server.label()
+	}
 	if db := c.backend.DB(); db != 0 {
 		label += "[" + strconv.Itoa(db) + "]"
 	}

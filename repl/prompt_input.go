@@ -73,6 +73,11 @@ func (c *console) runStatement(ctx context.Context, line *argv.Line, pasted bool
 	if c.remember(line); !pasted {
 		c.saveHistory() // now, in case the command never ends; a paste is saved in one go
 	}
+	if c.server != nil {
+		if err := c.server.resume(); err != nil {
+			return err
+		}
+	}
 	c.paging = !pasted && c.terminal.HasPager() && hasOneReply(line)
 	return c.runLine(ctx, line)
 }

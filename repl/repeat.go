@@ -67,9 +67,12 @@ func (s *Shell) repeatEach(ctx context.Context, r request) error {
 	if err != nil {
 		return err
 	}
-	if s.engine == nil { // Only other clients can make a table shrink meanwhile, and repeat a key.
+	if s.server != nil { // Only other clients can make a table shrink meanwhile, and repeat a key.
 		slices.SortFunc(keys, bytes.Compare)
 		keys = slices.CompactFunc(keys, bytes.Equal)
+		if err := s.server.approveEach(ctx, r.args[1:], keys); err != nil {
+			return err
+		}
 	}
 	return s.repeat(ctx, t, slices.Values(keys))
 }

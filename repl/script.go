@@ -32,6 +32,8 @@ func (s *Shell) Pipe(ctx context.Context, name string, in io.Reader) error {
 type delivery struct {
 	batch argv.Batch
 	err   error
+
+	announced int // how many of its lines the backend was told of while earlier ones ran
 }
 
 // runFrom runs a script. Another goroutine splits the next lines while this one runs the last.
@@ -46,31 +48,46 @@ func (s *Shell) runFrom(ctx context.Context, from source, in io.Reader) error {
 		empty <- new(delivery)
 	}
 	go readAhead(in, s.config.Echo, empty, full)
-	for {
-		if len(full) == 0 { // Input has run dry, and whoever writes it may be waiting for an answer.
-			if err := s.Flush(); err != nil {
+	for d := (*delivery)(nil); ; {
+		var err error
+		if d == nil {
+			if d, err = s.await(ctx, full); err != nil {
 				return err
 			}
 		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case d := <-full:
-			if d.err != nil {
-				return s.endOfScript(d.err)
-			}
-			if err := s.runLines(ctx, d.batch.Lines); err != nil {
-				return err
-			}
-			empty <- d
+		if d.err != nil {
+			return s.endOfScript(d.err)
 		}
+		next, err := s.runLines(ctx, d, full)
+		if err != nil {
+			if s.server != nil {
+				s.server.abandon()
+			}
+			return err
+		}
+		empty <- d
+		d = next
+	}
+}
+
+func (s *Shell) await(ctx context.Context, full <-chan *delivery) (*delivery, error) {
+	if len(full) == 0 { // Input has run dry, and whoever writes it may be waiting for an answer.
+		if err := s.Flush(); err != nil {
+			return nil, err
+		}
+	}
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case d := <-full:
+		return d, nil
 	}
 }
 
 func readAhead(in io.Reader, keepComments bool, empty <-chan *delivery, full chan<- *delivery) {
 	reader := newReader(in)
 	for d := range empty {
-		if d.err = reader.Read(&d.batch); d.err != nil {
+		if d.announced, d.err = 0, reader.Read(&d.batch); d.err != nil {
 			full <- d
 			return
 		}
@@ -105,25 +122,35 @@ func (s *Shell) endOfScript(err error) error {
 	return ErrStopped
 }
 
-// runLines runs lines in order, and tells the backend of plain commands ahead of time.
-func (s *Shell) runLines(ctx context.Context, lines []argv.Line) error {
+// runLines runs lines in order, and tells the backend of plain commands ahead of time. A server is
+// kept busy with the next delivery too, which is then returned.
+func (s *Shell) runLines(ctx context.Context, d *delivery, full <-chan *delivery) (next *delivery, err error) {
 	// A server runs what it is told of, and cannot be stopped or slowed half-way.
 	announce := s.engine != nil || !s.stopOnError && s.config.Interval == 0
-	announcedEnd, plainEnd := 0, 0
+	lines, announcedEnd, plainEnd := d.batch.Lines, d.announced, 0
 	for i := range lines {
 		if announce && i >= announcedEnd {
-			for plainEnd = max(plainEnd, i); plainEnd < len(lines) && isPlain(&lines[plainEnd]); {
-				plainEnd++
-			}
-			if plainEnd > i {
+			if plainEnd = endOfPlain(lines, max(plainEnd, i)); plainEnd > i {
 				announcedEnd = i + s.backend.Expect(lines[i:plainEnd])
 			}
 		}
+		if s.server != nil && announcedEnd == len(lines) && next == nil && len(full) > 0 {
+			next = <-full
+			upcoming := next.batch.Lines
+			next.announced = s.server.expectAlso(len(lines)-i, upcoming[:endOfPlain(upcoming, 0)])
+		}
 		if err := s.runLine(ctx, &lines[i]); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	return nil
+	return next, nil
+}
+
+func endOfPlain(lines []argv.Line, i int) int {
+	for i < len(lines) && isPlain(&lines[i]) {
+		i++
+	}
+	return i
 }
 
 // isPlain reports whether a line is one command for the backend.

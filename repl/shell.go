@@ -22,7 +22,8 @@ import (
 type Config struct {
 	Stdout, Stderr io.Writer
 	Printer        highlight.Printer
-	Width          int // of the terminal; 0 if there is none
+	Width          int  // of the terminal; 0 if there is none
+	ShowProgress   bool // Stderr is a terminal
 	RESP3          bool
 	Echo           bool
 	StopOnError    bool
@@ -52,6 +53,7 @@ type Shell struct {
 type workspace struct {
 	backend   Backend
 	engine    *engine.Engine // nil on a real server
+	server    *server        // nil on the embedded engine
 	walks     *walk.Tracker
 	explained screen.Explained
 	queued    []bool // for each command in the open transaction, whether later lines depend on it

@@ -83,15 +83,18 @@ func (s *Shell) stepUntil(ctx context.Context, enough func(*walk.Page) bool) err
 	if err != nil {
 		return err
 	}
+	if s.server != nil {
+		defer s.server.step()()
+	}
 	for !w.Finished {
-		if err := s.proceed(ctx); err != nil {
+		words, err := w.NextCall(), s.proceed(ctx)
+		if err == nil {
+			err = s.call(ctx, words)
+		}
+		if err != nil {
 			if s.isPretty() && !s.quiet {
 				s.out.WriteString(s.painter.Unfinished(w))
 			}
-			return err
-		}
-		words := w.NextCall()
-		if err := s.call(ctx, words); err != nil {
 			return err
 		}
 		if s.reply.Reader().IsError() {
@@ -101,8 +104,12 @@ func (s *Shell) stepUntil(ctx context.Context, enough func(*walk.Page) bool) err
 		if page == nil {
 			return mistakef("the reply to %s is not a page", screen.Spell(words))
 		}
-		if enough(page) {
-			break
+		if s.server != nil {
+			s.server.showStep(page)
+		}
+		isEnough := enough(page)
+		if err := s.afterPage(page); err != nil || isEnough {
+			return err
 		}
 	}
 	return nil
@@ -120,6 +127,8 @@ func (s *Shell) openWalk() (*walk.Walk, error) {
 	switch {
 	case err != nil:
 		return nil, err
+	case w.Doubt != "":
+		return nil, mistakef("the walk cannot go on: %s. Start it again from cursor 0", w.Doubt)
 	case w.Finished:
 		return nil, mistake("the walk is finished. :report audits it, and SCAN 0 starts another")
 	}
@@ -150,7 +159,11 @@ func (s *Shell) recordPage(words [][]byte) *walk.Page {
 	if !ok {
 		return nil
 	}
-	s.walks.Record(&page, words)
+	if s.server != nil {
+		s.server.record(&page, words)
+	} else {
+		s.walks.Record(&page, words)
+	}
 	return &page
 }
 

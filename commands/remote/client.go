@@ -95,7 +95,7 @@ func (c *Client) DoOn(ctx context.Context, addr string, words [][]byte, out *rep
 	case len(c.announced) > 0:
 		err = c.collect(ctx, out)
 	case ctx.Err() != nil:
-		return ctx.Err()
+		return ended(ctx)
 	case v == unanswered:
 		return c.refuse(ctx, out, "ERR scansh does not send this command: replies would no longer match commands")
 	case c.tx.open && (v == stream || v == unsubscribe):
@@ -151,6 +151,9 @@ func outcomeUnknown(err error) error {
 // HasMore reports whether the last command has further replies, as SUBSCRIBE and MONITOR have
 // without end. They must be read with Receive before another command is run.
 func (c *Client) HasMore() bool { return c.following > 0 }
+
+// IsStreaming reports whether those replies have no end.
+func (c *Client) IsStreaming() bool { return c.following == endless }
 
 // Receive appends the last command's next reply to out. Cancel ctx to end a stream.
 func (c *Client) Receive(ctx context.Context, out *reply.Buffer) error {

@@ -117,12 +117,17 @@ type interrupted struct{}
 func (interrupted) Error() string { return "interrupted" }
 func (interrupted) Unwrap() error { return context.Canceled }
 
-func (c *conn) explain(ctx context.Context, err error) error {
-	switch {
-	case errors.Is(ctx.Err(), context.Canceled):
+// ended returns the error for work that ctx has cut short.
+func ended(ctx context.Context) error {
+	if errors.Is(ctx.Err(), context.Canceled) {
 		return interrupted{}
-	case ctx.Err() != nil:
-		return ctx.Err()
+	}
+	return ctx.Err()
+}
+
+func (c *conn) explain(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return ended(ctx)
 	}
 	return &brokenError{c.addr, plainCause(err)}
 }

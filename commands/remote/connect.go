@@ -31,7 +31,7 @@ func (c *Client) connect(ctx context.Context, addr string) (*conn, error) {
 		c.conns[addr] = fresh
 		return fresh, nil
 	case ctx.Err() != nil:
-		return nil, ctx.Err()
+		return nil, ended(ctx)
 	case bounded.Err() != nil, errors.Is(err, context.DeadlineExceeded):
 		err = fmt.Errorf("no answer within %v", connectTimeout)
 	}

@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -30,6 +31,9 @@ func (c *Client) Prune() error {
 			c.owners = nil
 		}
 	}
+	if c.side != nil {
+		return c.side.Prune()
+	}
 	return nil
 }
 
@@ -47,16 +51,28 @@ func (c *Client) Connected() bool { return c.conns[c.home] != nil }
 // Peek runs a read-only command on a second connection, where it cannot disturb a transaction or a
 // pipeline. It gives up quickly, since someone is typing.
 func (c *Client) Peek(ctx context.Context, words [][]byte, out *reply.Buffer) error {
-	return c.PeekOn(ctx, "", words, out)
+	ctx, cancel := context.WithTimeout(ctx, peekTimeout)
+	defer cancel()
+	return c.aside().Do(ctx, words, out)
 }
 
-// PeekOn is Peek on a chosen node of a cluster.
-func (c *Client) PeekOn(ctx context.Context, addr string, words [][]byte, out *reply.Buffer) error {
-	ctx, cancel := context.WithTimeout(ctx, time.Second)
+const peekTimeout = time.Second
+
+// PeekOnPrimary is Peek on the primary with this index. It returns how many there are.
+func (c *Client) PeekOnPrimary(ctx context.Context, i int, words [][]byte, out *reply.Buffer) (int, error) {
+	ctx, cancel := context.WithTimeout(ctx, peekTimeout)
 	defer cancel()
+	primaries, err := c.aside().Primaries(ctx)
+	if i >= len(primaries) {
+		return 0, cmp.Or(err, ErrNoSlotMap)
+	}
+	return len(primaries), c.aside().DoOn(ctx, primaries[i], words, out)
+}
+
+func (c *Client) aside() *Client {
 	if c.side == nil {
 		c.side = &Client{options: c.options, tls: c.tls, home: c.home, conns: map[string]*conn{}}
 		c.side.clustered = c.clustered
 	}
-	return c.side.DoOn(ctx, addr, words, out)
+	return c.side
 }

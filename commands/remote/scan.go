@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -39,7 +40,7 @@ func (c *Client) ScanAll(ctx context.Context, s *Survey, options [][]byte, visit
 		})
 	}
 	if err := walkers.Wait(); err != nil {
-		return c.fail(err)
+		return c.fail(cmp.Or(ended(ctx), err))
 	}
 	return c.Verify(ctx, s)
 }

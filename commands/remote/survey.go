@@ -43,9 +43,9 @@ func infoField(info, name string) string {
 // epoch; an unfinished migration is listed with the slots; and one that was called off still shows
 // in the node's command counts.
 type Survey struct {
-	Nodes  []string // their addresses, in the order to walk them
-	whole  bool     // they should hold the whole keyspace between them
-	states []nodeState
+	Nodes   []string // their addresses, in the order to walk them
+	cluster bool     // they are a cluster's primaries
+	states  []nodeState
 }
 
 type nodeState struct {
@@ -59,32 +59,29 @@ type nodeState struct {
 
 // Survey is to be called before a walk over the keyspace. For a single server it costs no round trip.
 func (c *Client) Survey(ctx context.Context) (*Survey, error) {
-	if !c.clustered {
-		return c.survey(ctx, &Survey{Nodes: []string{c.home}})
+	s := &Survey{Nodes: []string{c.home}, cluster: c.clustered}
+	if s.cluster {
+		if err := c.loadSlots(ctx, c.home); err != nil {
+			return nil, c.failUnlessRefused(err)
+		}
+		if s.Nodes = c.primaries; len(s.Nodes) == 0 {
+			return nil, fmt.Errorf("%w: none serves a slot", ErrNoSlotMap)
+		}
 	}
-	if err := c.loadSlots(ctx, c.home); err != nil {
-		return nil, c.failUnlessRefused(err)
-	}
-	if len(c.primaries) == 0 {
-		return nil, fmt.Errorf("%w: none serves a slot", ErrNoSlotMap)
-	}
-	return c.survey(ctx, &Survey{Nodes: c.primaries, whole: true})
-}
-
-// SurveyReached is Survey for a walk over one key, to be called straight after its first call.
-func (c *Client) SurveyReached(ctx context.Context) (*Survey, error) {
-	return c.survey(ctx, &Survey{Nodes: []string{c.reached}})
-}
-
-func (c *Client) survey(ctx context.Context, s *Survey) (*Survey, error) {
 	for _, addr := range s.Nodes {
-		state, err := c.inspect(ctx, addr)
+		state, err := c.inspect(ctx, addr, s.cluster)
 		if err != nil {
 			return nil, c.failUnlessRefused(err)
 		}
 		s.states = append(s.states, state)
 	}
 	return s, nil
+}
+
+// SurveyReached is Survey for a walk that one process must answer throughout, as one over a key is.
+// It is called after the first call. A key that leaves and returns is hashed as before.
+func (c *Client) SurveyReached() *Survey {
+	return &Survey{Nodes: []string{c.reached}, states: []nodeState{{process: c.conns[c.reached].process}}}
 }
 
 func (c *Client) failUnlessRefused(err error) error {
@@ -94,13 +91,13 @@ func (c *Client) failUnlessRefused(err error) error {
 	return c.fail(err)
 }
 
-func (c *Client) inspect(ctx context.Context, addr string) (nodeState, error) {
+func (c *Client) inspect(ctx context.Context, addr string, inCluster bool) (nodeState, error) {
 	to, err := c.connect(ctx, addr)
 	if err != nil {
 		return nodeState{}, err
 	}
 	state := nodeState{process: to.process}
-	if !c.clustered {
+	if !inCluster {
 		return state, nil
 	}
 	nodes, err := to.ask(ctx, "CLUSTER", "NODES")
@@ -145,19 +142,19 @@ func disturbed(format, addr string) error { return &DisturbedError{fmt.Sprintf(f
 func (c *Client) Verify(ctx context.Context, s *Survey) error {
 	served := 0
 	for i, addr := range s.Nodes {
-		now, err := c.inspect(ctx, addr)
+		now, err := c.inspect(ctx, addr, s.cluster)
 		if err != nil {
 			return c.failUnlessRefused(err)
 		}
 		if err := now.compare(s.states[i], addr); err != nil {
 			return err
 		}
-		if s.whole && slices.ContainsFunc(now.slots, func(span string) bool { return span[0] == '[' }) {
+		if slices.ContainsFunc(now.slots, func(span string) bool { return span[0] == '[' }) {
 			return disturbed("a slot of %s is being migrated", addr)
 		}
 		served += countSlots(now.slots)
 	}
-	if s.whole && served != slotCount {
+	if s.cluster && served != slotCount {
 		return &DisturbedError{fmt.Sprintf("the primaries that were walked serve %d of the %d slots", served, slotCount)}
 	}
 	return nil

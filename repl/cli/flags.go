@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"scansh/commands"
+	"scansh/commands/remote"
 	"scansh/engine"
 	"scansh/engine/dict"
 	"scansh/highlight"
@@ -28,6 +29,9 @@ type options struct {
 	formatChosen bool
 	protocol     int // 0 if the format decides
 	color        string
+
+	server serverFlags
+	remote remote.Options
 
 	db, times     int
 	lastFromStdin bool
@@ -50,6 +54,7 @@ func parse(args []string) (*options, error) {
 	o.defineRunning()
 	o.defineOutput()
 	o.defineEngine()
+	o.defineServer()
 	o.flags.BoolVar(&o.help, "help", false, "print this")
 	o.flags.BoolVarP(&o.version, "version", "v", false, "print the version")
 	if err := o.flags.Parse(args); err != nil {
@@ -136,6 +141,7 @@ func (o *options) check() error {
 	return cmp.Or(
 		o.needs("--scan", o.scan, "pattern", "type", "count"),
 		o.needs("a command", len(o.command) > 0, "stdin", "repeat"),
+		o.checkServer(),
 	)
 }
 

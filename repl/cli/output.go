@@ -13,6 +13,9 @@ import (
 func (o *options) chooseOutput(stdout, stderr io.Writer) {
 	config, printer := &o.config, &o.config.Printer
 	config.Stdout, config.Stderr = stdout, stderr
+	if file, ok := stderr.(*os.File); ok {
+		config.ShowProgress = isTerminal(file)
+	}
 	onTerminal := false
 	if file, ok := stdout.(*os.File); ok && isTerminal(file) {
 		onTerminal = true

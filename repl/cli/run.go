@@ -65,6 +65,11 @@ func (o *options) isOneJob() bool { return len(o.command) > 0 || o.pipe || o.sca
 
 // runJobs does all the work that Ctrl-C should end, which is everything but the prompt.
 func (o *options) runJobs(shell *repl.Shell, stdin io.Reader, interactive bool) error {
+	if o.server.askpass {
+		if err := o.askPassword(stdin); err != nil {
+			return err
+		}
+	}
 	if o.lastFromStdin {
 		if err := o.readLastArgument(stdin); err != nil {
 			return err
@@ -74,10 +79,16 @@ func (o *options) runJobs(shell *repl.Shell, stdin io.Reader, interactive bool) 
 	defer stop()
 	context.AfterFunc(ctx, stop) // A second Ctrl-C ends even a command that cannot be stopped.
 
+	if o.isConnected() {
+		o.remote.RESP3 = o.config.RESP3
+		if err := shell.Connect(ctx, o.remote); err != nil {
+			return err
+		}
+	}
 	if err := o.prepare(ctx, shell); err != nil || interactive {
 		return err
 	}
-	if o.isOneJob() && len(o.load) == 0 {
+	if o.isOneJob() && len(o.load) == 0 && !o.isConnected() {
 		fmt.Fprintln(o.config.Stderr, "scansh: running on a temporary keyspace; use --load FILE for data, or -u URL for a real server")
 	}
 	switch {
@@ -94,7 +105,7 @@ func (o *options) runJobs(shell *repl.Shell, stdin io.Reader, interactive bool) 
 // prepare runs the --load files. Each of them, and what follows, starts in the database that -n names.
 func (o *options) prepare(ctx context.Context, shell *repl.Shell) error {
 	selectDB := func() error {
-		if !o.flags.Changed("db") {
+		if !o.flags.Changed("db") && o.db == 0 {
 			return nil
 		}
 		return shell.Select(ctx, o.db)

@@ -88,13 +88,23 @@ func (p *Painter) Status(page *walk.Page) string {
 	line := "cursor " + p.cursor(page.Scan.Cursor) + " → " + p.cursor(page.Next)
 	size := Count(page.Len, noun(page.Scope))
 	if page.Walk == nil {
+		if page.Addr != "" {
+			size += " · " + plain(page.Addr)
+		}
 		return p.Wrap("", line+" · "+size+" · "+p.Warning.Paint("not part of a walk"))
+	}
+	line += " · call " + number(page.Walk.Calls) + " · " + size
+	switch {
+	case page.Addr != "":
+		return p.Wrap("", line+" · "+nodeOf(page)+", "+plain(page.Addr))
+	case page.Doubt != "":
+		return p.Wrap("", line)
 	}
 	share := page.Table.Share(page.Next)
 	if page.Walk.Finished {
 		share = 1
 	}
-	line += " · call " + number(page.Walk.Calls) + " · " + size + " · "
+	line += " · "
 	if cells := min(barCells, p.Width-width(line)-len(" 100%")); cells >= barCells/4 {
 		line += p.bar(share, cells) + " "
 	}
@@ -110,6 +120,8 @@ func (p *Painter) Verdict(page *walk.Page, open *walk.Walk) string {
 		return p.Wrap("", p.Warning.Paint("NOT A FULL WALK")+" · only a walk from cursor 0 is sure to see everything")
 	case w == nil || !w.Finished:
 		return p.Unfinished(open)
+	case w.Doubt != "":
+		return p.incomplete(w)
 	}
 	line := p.Good.Paint("FINISHED") + " · " + Count(w.Returned, noun(w.Scope)) + " in " + Count(w.Calls, "call") + " · "
 	if open != nil {
@@ -120,7 +132,11 @@ func (p *Painter) Verdict(page *walk.Page, open *walk.Walk) string {
 
 // Unfinished returns the line that offers a walk's next call.
 func (p *Painter) Unfinished(w *walk.Walk) string {
-	return p.offer(p.Warning.Paint("NOT FINISHED")+" · "+p.Step+" runs ", w)
+	state := p.Warning.Paint("NOT FINISHED") + " · " + p.Step
+	if w.Node > 0 && w.Cursor == 0 {
+		return p.offer(fmt.Sprintf("node %d of %d done, %s starts the next: ", w.Node, len(w.Nodes), state), w)
+	}
+	return p.offer(state+" runs ", w)
 }
 
 func (p *Painter) offer(lead string, w *walk.Walk) string {

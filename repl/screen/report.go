@@ -20,17 +20,23 @@ type reportData struct {
 	Duplicates []Name `json:"duplicates"`
 	Missed     []Name `json:"missed"`
 	Phantoms   []Name `json:"phantoms"`
+
+	Nodes []string `json:"nodes,omitempty"`
+	Doubt string   `json:"disturbed,omitempty"`
 }
 
 // Report draws the audit of a walk.
 func (p *Painter) Report(w *walk.Walk) Screen {
 	audit, s := w.Audit(), p.sheet()
 	data := reportData{
-		Finished: w.Finished, Calls: w.Calls, EmptyPages: w.EmptyPages, Returned: w.Returned,
+		Finished: w.Finished && w.Doubt == "", Calls: w.Calls, EmptyPages: w.EmptyPages, Returned: w.Returned,
 		Duplicates: names(audit.Duplicates), Missed: names(audit.Missed), Phantoms: names(audit.Phantoms),
+		Nodes: w.Nodes, Doubt: w.Doubt,
 	}
 	state := p.Warning.Paint("NOT FINISHED") + " after "
-	if w.Finished {
+	if w.Doubt != "" {
+		state = p.Bad.Paint("NOT COMPLETE") + " after "
+	} else if w.Finished {
 		state = p.Good.Paint("FINISHED") + " in "
 	}
 	state += Count(w.Calls, "call")
@@ -94,6 +100,7 @@ func (s *sheet) open(format string, args ...any) { s.say("  "+s.Note.Paint("?")+
 func (s *sheet) guarantees(w *walk.Walk, audit walk.Audit) {
 	element := noun(w.Scope)
 	if !w.Embedded() {
+		s.route(w)
 		s.open("what was added, removed, missed or wrongly returned cannot be known from outside a real server")
 		return
 	}

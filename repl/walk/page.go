@@ -20,12 +20,22 @@ type Page struct {
 	Table             Table
 	Examined, Expired int
 
+	Leg // known only on a real server
+
 	Walk     *Walk  // nil if the call's cursor continues no walk
 	Before   int    // how many names the walk had returned before
 	Previous *Phase // the phase that this call ended, if it began another
 	Repeat   []byte // the first name on the page that had come before
 
 	values reply.Reader
+}
+
+// A Leg is how a call to a real server stands in its walk.
+type Leg struct {
+	Nodes   []string // for SCAN on a cluster: the primaries, in the order that they are walked
+	Addr    string   // the one of them that answered
+	Resumes bool     // a cursor of 0 begins the next node, not a new walk
+	Doubt   string   // why the walk can no longer be trusted, if that has just come to light
 }
 
 // An Item is a name on a page, with its value if the command returns values.

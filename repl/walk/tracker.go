@@ -31,9 +31,9 @@ func (t *Tracker) Record(page *Page, words [][]byte) {
 	}
 	w := t.Over(page.Scope)
 	switch {
-	case page.Scan.Cursor == 0:
+	case page.Scan.Cursor == 0 && !page.Resumes:
 		t.makeRoom(w)
-		w = &Walk{Scope: page.Scope, engine: t.engine, ledger: ledger{store: t.store, table: t.store.NewTable(0)}}
+		w = &Walk{Scope: page.Scope, Nodes: page.Nodes, engine: t.engine, ledger: ledger{store: t.store, table: t.store.NewTable(0)}}
 	case w != nil && !w.Finished && w.Cursor == page.Scan.Cursor:
 		t.unlist(w)
 	default:

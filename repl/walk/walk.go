@@ -21,6 +21,10 @@ type Walk struct {
 	Cursor   uint64 // the one last returned
 	Finished bool
 
+	Nodes []string // for SCAN on a cluster: the primaries, walked one after another
+	Node  int      // which of them the next call goes to
+	Doubt string   // why a walk on a real server ended without SCAN's guarantees
+
 	Calls, EmptyPages, Returned int
 	Added, Removed              int // changes to the scope since the first call
 
@@ -104,6 +108,10 @@ func (w *Walk) add(page *Page, words [][]byte) {
 	}
 	w.Cursor, w.Finished = page.Next, page.Next == 0
 	switch {
+	case page.Doubt != "":
+		w.Cursor, w.Finished, w.Doubt = 0, true, page.Doubt
+	case w.Finished && w.Node+1 < len(w.Nodes):
+		w.Node, w.Finished = w.Node+1, false
 	case !w.Embedded():
 	case w.Finished:
 		w.stopObserving()

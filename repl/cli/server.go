@@ -1,0 +1,125 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/term"
+
+	"scansh/commands/remote"
+)
+
+// serverFlags is what the command line says about a real server. The URL and the password are only
+// stored while parsing: the parser would quote a value that it was told is wrong.
+type serverFlags struct {
+	given   remote.Options
+	url     string
+	askpass bool
+}
+
+func (o *options) defineServer() {
+	f, given := o.flags, &o.server.given
+	f.StringVarP(&given.Host, "host", "h", "", "use a real server on `HOST` (default 127.0.0.1)")
+	f.FuncP("port", "p", "use a real server on `PORT` (default 6379)", func(text string) error {
+		port, err := strconv.ParseUint(text, 10, 16)
+		if given.Port = int(port); err != nil || port == 0 {
+			return errors.New("give a number from 1 to 65535")
+		}
+		return nil
+	})
+	f.StringVarP(&given.Socket, "socket", "s", "", "use a real server on the unix socket `PATH`")
+	f.StringVarP(&o.server.url, "url", "u", "", "use the server at a redis:// or rediss:// `URL`")
+	f.StringVar(&given.User, "user", "", "log in as `NAME`")
+	f.StringVarP(&given.Password, "pass", "a", "", "the `PASSWORD`; REDISCLI_AUTH is safer")
+	f.BoolVar(&o.server.askpass, "askpass", false, "ask for the password")
+	f.BoolVar(&given.TLS, "tls", false, "use TLS, and verify the server's certificate")
+	f.StringVar(&given.CACert, "cacert", "", "with TLS: trust the authorities in `FILE`")
+	f.StringVar(&given.Cert, "cert", "", "with TLS: present the certificate in `FILE`")
+	f.StringVar(&given.Key, "key", "", "with TLS: that certificate's private key `FILE`")
+	f.BoolP("cluster", "c", false, "accepted; a cluster is detected anyway")
+	f.Bool("no-auth-warning", false, "accepted; there is no such warning")
+}
+
+var addressFlags = []string{"host", "port", "socket", "url"}
+
+// isConnected reports whether the command line gives an address. Without one, nothing is dialled.
+func (o *options) isConnected() bool { return slices.ContainsFunc(addressFlags, o.flags.Changed) }
+
+// checkServer settles o.remote. A flag overrides the URL, which overrides the environment.
+func (o *options) checkServer() error {
+	if !o.isConnected() {
+		return o.needs("an address (-h, -p, -s or -u)", false,
+			"user", "pass", "askpass", "tls", "cacert", "cert", "key", "cluster")
+	}
+	given, fromURL := o.server.given, remote.Options{}
+	if o.flags.Changed("url") {
+		if err := fromURL.SetURL(o.server.url); err != nil {
+			return fmt.Errorf("-u: %w", err)
+		}
+	}
+	// An unset shell variable must not lead to the default server, nor a misplaced URL to a message.
+	if o.flags.Changed("host") && (given.Host == "" || strings.ContainsAny(given.Host, "/@")) {
+		return errors.New("-h needs a host name or an IP address; a URL goes after -u")
+	}
+	if o.flags.Changed("socket") && (given.Socket == "" || strings.Contains(given.Socket, "://")) {
+		return errors.New("-s needs a path; a URL goes after -u")
+	}
+	if !o.flags.Changed("db") {
+		o.db = fromURL.DB
+	}
+	o.remote = given
+	o.remote.Host, o.remote.Port = cmp.Or(given.Host, fromURL.Host, "127.0.0.1"), cmp.Or(given.Port, fromURL.Port, 6379)
+	o.remote.User = cmp.Or(given.User, fromURL.User)
+	o.remote.Password = cmp.Or(given.Password, fromURL.Password, os.Getenv("REDISCLI_AUTH"))
+	o.remote.DB, o.remote.TLS = o.db, given.TLS || fromURL.TLS
+	return cmp.Or(
+		o.needs("the embedded engine, not a real server", false, "seed", "maxmemory"),
+		o.needs("--tls or a rediss:// URL", o.remote.TLS, "cacert", "cert", "key"),
+		o.needs("--key", given.Key != "", "cert"),
+		o.needs("--cert", given.Cert != "", "key"),
+	)
+}
+
+// askPassword reads the password unseen from a terminal, or else as the first line of standard input.
+func (o *options) askPassword(stdin io.Reader) (err error) {
+	if isTerminal(stdin) {
+		o.remote.Password, err = readUnseen(stdin.(*os.File), o.config.Stderr)
+	} else {
+		o.remote.Password, err = readFirstLine(stdin)
+	}
+	if err != nil {
+		return errors.New("--askpass: no password was given")
+	}
+	return nil
+}
+
+// readUnseen works in raw mode, where Ctrl-C is a key and cannot leave the echo switched off.
+func readUnseen(in *os.File, out io.Writer) (string, error) {
+	before, err := term.MakeRaw(int(in.Fd()))
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = term.Restore(int(in.Fd()), before) }()
+	return term.NewTerminal(struct {
+		io.Reader
+		io.Writer
+	}{in, out}, "").ReadPassword("Password: ")
+}
+
+// readFirstLine takes a byte at a time, to leave the rest for the script.
+func readFirstLine(in io.Reader) (string, error) {
+	var line []byte
+	for next := make([]byte, 1); ; line = append(line, next[0]) {
+		if _, err := io.ReadFull(in, next); err != nil && len(line) == 0 {
+			return "", err
+		} else if err != nil || next[0] == '\n' {
+			return strings.TrimSuffix(string(line), "\r"), nil
+		}
+	}
+}

@@ -1,0 +1,70 @@
+package screen
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"scansh/highlight"
+	"scansh/repl/walk"
+)
+
+// nodeOf names the node of a cluster that a page came from.
+func nodeOf(page *walk.Page) string {
+	return fmt.Sprintf("node %d of %d", slices.Index(page.Nodes, page.Addr)+1, len(page.Nodes))
+}
+
+// NodeDone says, in plain text, that a page brought one node of a cluster to cursor 0.
+func NodeDone(page *walk.Page) string {
+	state := "NOT FINISHED; :all or --scan covers every primary"
+	if page.Walk != nil && page.Walk.Finished {
+		state = "FINISHED"
+	}
+	return fmt.Sprintf("%s: %s done, %s", page.Addr, nodeOf(page), state)
+}
+
+// Position says how far a scan has got. A cluster node keeps a slot in its cursor, which then gives no share.
+func Position(cursor uint64, nodesDone int, nodes []string) string {
+	if nodes != nil {
+		return fmt.Sprintf("%d of %d nodes done", nodesDone, len(nodes))
+	}
+	return percent(walk.Table{}.Share(cursor))
+}
+
+// incomplete returns the last lines under a walk that something on the server disturbed.
+func (p *Painter) incomplete(w *walk.Walk) string {
+	return p.Wrap("", p.Bad.Paint("NOT COMPLETE")+" · "+doubt(w)+" · "+p.Command.Paint(clip(Spell(w.NextCall()), longestMention))+" starts again")
+}
+
+// route adds to a report what is known of the servers that a walk visited.
+func (s *sheet) route(w *walk.Walk) {
+	switch nodes := plain(strings.Join(w.Nodes, ", ")); {
+	case w.Doubt != "":
+		s.bad("%s", doubt(w))
+	case w.Nodes == nil:
+	case w.Finished:
+		s.good("every primary was walked, and no slot moved meanwhile: %s", nodes)
+	default:
+		s.open("%d of %d primaries walked so far: %s", w.Node, len(w.Nodes), nodes)
+	}
+}
+
+func doubt(w *walk.Walk) string {
+	return fmt.Sprintf("%s, so %ss may have been missed", plain(w.Doubt), noun(w.Scope))
+}
+
+// plain makes safe a text that holds what a server said.
+func plain(text string) string { return highlight.Text([]byte(text)) }
+
+// Sample returns a few names from all through a list.
+func Sample(names [][]byte) string {
+	const most = 5
+	shown := make([]string, min(most, len(names)))
+	for i := range shown {
+		shown[i] = clipName(names[i*len(names)/len(shown)], longestMention)
+	}
+	if len(names) > most {
+		shown = append(shown, "and "+number(len(names)-most)+" more")
+	}
+	return strings.Join(shown, " ")
+}
