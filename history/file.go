@@ -22,7 +22,8 @@ const (
 	header       = headerPrefix + "1\n"
 
 	longestEntry = 16 << 10
-	largestFile  = 1 << 20 // past this, the older half is dropped
+	largestFile  = 1 << 20  // past this, the older half is dropped
+	largestBatch = 64 << 10 // so that one huge paste does not push out all that went before
 )
 
 // A File is the history file. Any number of shells may use it at once.
@@ -75,7 +76,7 @@ func (f *File) Append(lines ...string) error {
 			text = append(append(text, line...), '\n')
 		}
 	}
-	if len(text) == 0 {
+	if text = lastLines(text, largestBatch); len(text) == 0 {
 		return nil
 	}
 	// The lock is a file apart, because trimming replaces the history file.
@@ -116,6 +117,13 @@ func (f *File) trim() error {
 	if err != nil {
 		return err
 	}
-	_, newer, _ := bytes.Cut(content[max(0, len(content)-largestFile/2):], []byte("\n"))
-	return atomic.WriteFile(f.path, strings.NewReader(header+string(newer)))
+	return atomic.WriteFile(f.path, strings.NewReader(header+string(lastLines(content, largestFile/2))))
+}
+
+// lastLines returns the whole lines at the end of text that fit in size bytes.
+func lastLines(text []byte, size int) []byte {
+	if len(text) > size {
+		_, text, _ = bytes.Cut(text[len(text)-size-1:], []byte("\n"))
+	}
+	return text
 }

@@ -80,6 +80,14 @@ func TestWritersAtOnceLoseNothingThroughATrim(t *testing.T) {
 	}
 }
 
+func TestHugePasteLeavesOlderLines(t *testing.T) {
+	file := fileHolding(t, header+"GET old\n")
+	add(t, file, append(slices.Repeat([]string{"SET pasted 1"}, largestFile/10), "GET last")...)
+	if _, got := open(t); got[0] != "GET old" || got[1] != "SET pasted 1" || got[len(got)-1] != "GET last" {
+		t.Errorf("the file starts with %q", got[:2])
+	}
+}
+
 // FuzzParse checks that whatever a file holds, its entries are safe to show and survive a rewrite.
 func FuzzParse(f *testing.F) {
 	f.Add([]byte(header + "SCAN 0\nSET k \"v\"\r\n"))

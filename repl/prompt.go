@@ -123,15 +123,15 @@ func isOpenQuote(err error) bool {
 	return ok && syntax.Cause == argv.OpenQuote
 }
 
-// paged has print write through the pager, if it is one reply to a typed line and proves too tall.
-func (s *Shell) paged(print func(*bufio.Writer)) {
+// paged sends what write prints through the pager, if it answers a typed line and proves too tall.
+func (s *Shell) paged(write func(*bufio.Writer)) {
 	if !s.paging || s.file != "" {
-		print(s.out)
+		write(s.out)
 		return
 	}
 	var text bytes.Buffer
 	w := bufio.NewWriter(&text)
-	print(w)
+	write(w)
 	_, _ = w.Flush(), s.out.Flush() // proceed sees a failed write
 	if err := s.terminal.Page(text.Bytes()); err != nil {
 		s.log(err.Error())

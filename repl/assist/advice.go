@@ -38,7 +38,7 @@ func (a *Assistant) Advise(words [][]byte, message string) string {
 		return ""
 	case says("WRONGTYPE"):
 		advice = a.explainType(words, r.entry)
-	case r.entry.Name[0] == ':': // its own message has the syntax
+	case r.entry.hasColon(): // its own message has the syntax
 	case says("syntax error"), says("wrong number"), says("invalid cursor"), says("Unsupported option"):
 		if advice == "" && !r.matcher.Complete() && len(r.next()) > 0 {
 			advice = "missing: " + r.next()[len(r.next())-1].Name
@@ -66,6 +66,8 @@ func (a *Assistant) correct(word []byte, keywords []string, fitsData, isName boo
 	case isName && slices.Contains(keywords, ":"+strings.ToLower(upperName(word))):
 		guess = ":" + strings.ToLower(string(word))
 	case guess != "":
+	case isName && bytes.HasPrefix(word, []byte(":")): // the error itself points to :help
+		return ""
 	case isName:
 		return "HELP lists the commands"
 	case isNumber(word) && slices.Contains(keywords, "COUNT"):

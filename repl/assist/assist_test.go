@@ -269,6 +269,9 @@ func TestLearnFromServer(t *testing.T) {
 			}
 		}
 	}
+	if help, err := a.Help(wordsOf("get")); err != nil || !strings.Contains(help.Text, "Since 1.0.0. O(1)\nExample:") {
+		t.Errorf("HELP GET gave %q, %v", help.Text, err)
+	}
 	for line, want := range map[string]string{
 		"XRANGE s ":       "start end [COUNT count]",
 		"client setname ": "connection-name",

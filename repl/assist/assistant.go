@@ -21,6 +21,10 @@ type Entry struct {
 	Example string      `json:"example"`
 	Group   string      `json:"group"`
 	Type    engine.Type `json:"-"` // what its keys hold, or None for anything
+
+	// Only a real server supplies these.
+	Since      string `json:"since,omitempty"`
+	Complexity string `json:"complexity,omitempty"`
 }
 
 // A Shell is what an Assistant needs to know of the shell's present state.
@@ -54,12 +58,13 @@ func New(shell Shell, painter *screen.Painter, own []Entry) *Assistant {
 	return a
 }
 
-func (a *Assistant) add(entry Entry) {
+func (a *Assistant) add(entry Entry) *Entry {
 	a.entries = append(a.entries, &entry)
 	a.byName[strings.ToUpper(entry.Name)] = &entry
 	if parent, _, isSub := strings.Cut(entry.Name, " "); isSub && a.byName[parent] == nil {
 		a.byName[parent] = nil
 	}
+	return &entry
 }
 
 // Knows reports whether a word names a command, here or on a real server.
@@ -109,6 +114,8 @@ func (e *Entry) match() *grammar.Matcher {
 	}
 	return syntax.Match()
 }
+
+func (e *Entry) hasColon() bool { return strings.HasPrefix(e.Name, ":") }
 
 func (e *Entry) usage() string { return strings.TrimSpace(e.Name + " " + e.Syntax) }
 

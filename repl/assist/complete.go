@@ -68,7 +68,7 @@ func (r *reading) values(next grammar.Term, prefix string) (values []string, par
 	case grammar.Topic:
 		return startingWith(slices.Concat(r.groups(), r.names("")), prefix), ""
 	default:
-		if next.Name == "name" && r.entry.Name[0] == ':' {
+		if next.Name == "name" && r.entry.hasColon() {
 			return r.find(query{prefix: prefix})
 		}
 		return nil, ""
@@ -82,7 +82,7 @@ func (r *reading) cursor() string {
 		return "0"
 	}
 	scan, _ := commands.ParseScan(call)
-	if r.entry.Name[0] != ':' && (!commands.Is(call[0], r.entry.Name) || string(scan.Key) != string(r.key)) {
+	if !r.entry.hasColon() && (!commands.Is(call[0], r.entry.Name) || string(scan.Key) != string(r.key)) {
 		return "0"
 	}
 	return strconv.FormatUint(scan.Cursor, 10)

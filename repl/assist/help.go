@@ -98,6 +98,9 @@ func (a *Assistant) describe(entry *Entry) screen.Screen {
 	var text strings.Builder
 	text.WriteString(a.painter.Wrap(a.painter.Command.Paint(entry.Name)+" ", entry.Syntax))
 	text.WriteString(a.paragraph(entry.Summary + " " + a.painter.Faint.Paint("@"+entry.Group)))
+	if entry.Since != "" {
+		text.WriteString(a.paragraph(strings.TrimSpace("Since " + entry.Since + ". " + entry.Complexity)))
+	}
 	if entry.Example != "" {
 		text.WriteString("Example:\n")
 	}

@@ -88,7 +88,7 @@ func (r *reading) keywords() []string {
 		switch {
 		case term.Role == grammar.Command:
 			keywords = append(keywords, r.names(r.parent)...)
-		case term.Role == grammar.Keyword && r.entry.Name[0] == ':':
+		case term.Role == grammar.Keyword && r.entry.hasColon():
 			keywords = append(keywords, strings.ToLower(term.Name))
 		case term.Role == grammar.Keyword:
 			keywords = append(keywords, term.Name)

@@ -35,14 +35,12 @@ func (a *Assistant) learn(commands fields) {
 		if syntax == "" && (doc.text("group") == "module" || listed && known == nil) { // left out, as for DEBUG
 			syntax = anyArguments
 		}
-		if known != nil {
-			known.Syntax = syntax
-		} else if group := doc.text("group"); name != "" {
-			a.add(Entry{
-				Name: name, Syntax: syntax, Summary: doc.text("summary"),
-				Group: cmp.Or(a.groupNamed("@"+group), group, "module"), Type: types[group],
+		if group := doc.text("group"); known == nil {
+			known = a.add(Entry{
+				Name: name, Summary: doc.text("summary"), Group: cmp.Or(a.groupNamed("@"+group), group, "module"), Type: types[group],
 			})
 		}
+		known.Syntax, known.Since, known.Complexity = syntax, doc.text("since"), doc.text("complexity")
 	}
 }
 

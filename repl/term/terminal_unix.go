@@ -5,6 +5,7 @@ package term
 import (
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 	"time"
 
@@ -18,9 +19,8 @@ func makeRaw(in *os.File) error {
 }
 
 func watchedSignals() []os.Signal {
-	return []os.Signal{
-		syscall.SIGINT, syscall.SIGWINCH, syscall.SIGCONT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT,
-	}
+	fatal := slices.DeleteFunc([]os.Signal{syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT}, signal.Ignored)
+	return append(fatal, syscall.SIGINT, syscall.SIGWINCH, syscall.SIGCONT)
 }
 
 func (t *Terminal) onSignal(s os.Signal) {
