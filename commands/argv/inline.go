@@ -13,7 +13,7 @@ import (
 
 // inline reads a statement that is written as it would be typed.
 func (r *Reader) inline(s *splitter, line *Line) error {
-	text, err := r.line(r.limit + len("\r\n"))
+	text, err := r.line(r.limit)
 	if err != nil {
 		return err
 	}
@@ -61,7 +61,7 @@ func (r *Reader) finishQuotes(s *splitter, text []byte, syntax *SyntaxError) ([]
 		return nil, syntax
 	}
 	finder := endFinder{openQuote: openQuote{quote: byte(syntax.Char)}}
-	rest, err := r.through(r.limit-len(text)+len("\r\n"), finder.find)
+	rest, err := r.through(r.limit-len(text), finder.find)
 	switch {
 	case err != nil && !errors.Is(err, io.EOF):
 		return nil, err

@@ -1,7 +1,10 @@
 package argv
 
 import (
+	"bytes"
 	"io"
+	"os"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
@@ -48,5 +51,32 @@ func TestEndlessStatementCostsNoMoreThanTheLimit(t *testing.T) {
 		if spent := after.TotalAlloc - before.TotalAlloc; got != fails(1, LongLine) || spent > testLimit*5/4 {
 			t.Errorf("%q gives %.20q after allocating %d bytes", c.opening, got, spent)
 		}
+	}
+}
+
+func TestRealLimitIsReachedInLittleMemory(t *testing.T) {
+	var before, after runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&before)
+	got := summary(readAll(NewReader(&endless{script: bytes.Repeat([]byte("a"), windowSize)})))
+	runtime.ReadMemStats(&after)
+	if got != fails(1, LongLine) || after.HeapSys > before.HeapSys+maxLength/2 {
+		t.Errorf("got %.20q, and the heap grew from %d to %d bytes", got, before.HeapSys, after.HeapSys)
+	}
+}
+
+func TestVeryLongLineIsWholeAndLeavesNoFile(t *testing.T) {
+	word := bytes.Repeat([]byte("abcdefg"), windowsInMemory*windowSize/6)
+	dir := t.TempDir()
+	for _, temp := range []string{dir, filepath.Join(dir, "missing")} {
+		t.Setenv("TMPDIR", temp)
+		var batch Batch
+		err := NewReader(io.MultiReader(bytes.NewReader(word), strings.NewReader(" x\n"))).Read(&batch)
+		if err != nil || len(batch.Lines[0].Words) != 2 || !bytes.Equal(batch.Lines[0].Words[0], word) {
+			t.Errorf("with %s: the words differ, error %v", temp, err)
+		}
+	}
+	if left, err := os.ReadDir(dir); err != nil || len(left) > 0 {
+		t.Errorf("left behind: %v, %v", left, err)
 	}
 }

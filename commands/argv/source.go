@@ -3,6 +3,7 @@ package argv
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 
@@ -99,33 +100,35 @@ func (s *source) take(n int) ([]byte, error) {
 }
 
 // through returns the input up to and including the first byte that find picks, or with io.EOF all
-// that was left. Find sees each byte once, and returns an offset in the piece or -1.
-//
-// Long text is kept in windows and joined at its end. Regrowing one buffer would need several
-// times the limit just to refuse a line.
+// that was left. Find sees each byte once, and returns an offset in the piece or -1. The limit
+// does not count a line end.
 func (s *source) through(limit int, find func(piece []byte) int) ([]byte, error) {
-	var full [][]byte
+	var start spool
+	defer start.close()
 	for seen := 0; ; {
-		if i := find(s.rest[seen:]); i >= 0 {
-			return joined(full, s.cut(seen+i+1)), nil
+		i := find(s.rest[seen:])
+		if i >= 0 {
+			seen += i + 1
+		} else {
+			seen = len(s.rest)
 		}
-		if seen = len(s.rest); seen > limit {
+		if len(trimLineEnd(s.rest[:seen])) > max(limit, 0) {
 			return nil, refuse(LongLine)
 		}
+		if i >= 0 {
+			return start.join(s.cut(seen))
+		}
 		if seen == cap(s.rest) && s.mayWait {
-			full, limit, seen = append(full, s.cut(seen)), limit-seen, 0
+			if err := start.add(s.cut(seen)); err != nil {
+				return nil, err
+			}
+			limit, seen = limit-seen, 0
 		}
 		if err := s.extend(); errors.Is(err, io.EOF) {
-			return joined(full, s.cut(seen)), err
+			text, err := start.join(s.cut(seen))
+			return text, cmp.Or(err, io.EOF)
 		} else if err != nil {
 			return nil, err
 		}
 	}
-}
-
-func joined(pieces [][]byte, last []byte) []byte {
-	if len(pieces) == 0 {
-		return last
-	}
-	return bytes.Join(append(pieces, last), nil)
 }

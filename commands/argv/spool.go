@@ -1,0 +1,65 @@
+package argv
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+)
+
+// windowsInMemory is how many windows a spool holds before it turns to a file: 32 MiB.
+const windowsInMemory = 512
+
+// A spool holds the start of a long line or value until its end arrives.
+//
+// Very long text waits in a temporary file. So it is in memory once, not once in pieces and once
+// joined, and a line that never ends is refused without taking 512 MiB, which a process with a
+// capped address space may not have.
+type spool struct {
+	pieces [][]byte
+	file   *os.File
+	size   int // of what is in the file
+}
+
+func (s *spool) add(piece []byte) error {
+	s.pieces = append(s.pieces, piece)
+	if len(s.pieces) == windowsInMemory {
+		// Where there is no temporary folder to write to, the pieces stay in memory.
+		if file, err := os.CreateTemp("", "scansh"); err == nil {
+			s.file = file
+			_ = os.Remove(file.Name()) // now, so that no crash leaves data behind; Windows refuses until close
+		}
+	}
+	if s.file == nil {
+		return nil
+	}
+	for _, piece := range s.pieces {
+		if _, err := s.file.Write(piece); err != nil {
+			return fmt.Errorf("holding a long line: %w", err)
+		}
+		s.size += len(piece)
+	}
+	s.pieces = nil
+	return nil
+}
+
+// join returns all that was added, followed by last.
+func (s *spool) join(last []byte) ([]byte, error) {
+	switch {
+	case s.file != nil:
+		text := make([]byte, s.size, s.size+len(last))
+		if _, err := s.file.ReadAt(text, 0); err != nil {
+			return nil, fmt.Errorf("reading back a long line: %w", err)
+		}
+		return append(text, last...), nil
+	case s.pieces != nil:
+		return bytes.Join(append(s.pieces, last), nil), nil
+	}
+	return last, nil
+}
+
+func (s *spool) close() {
+	if s.file != nil {
+		_ = s.file.Close()
+		_ = os.Remove(s.file.Name())
+	}
+}
