@@ -102,8 +102,9 @@ func (t *table) add(command *Command, f family) {
 // first, as they are listed.
 func All() []*Command {
 	all := slices.Clone(theTable().all)
-	for start, end := len(scanCommands), 0; start < len(all); start = end {
-		for end = start; end < len(all) && all[end].Group == all[start].Group; {
+	for end := len(scanCommands); end < len(all); {
+		start := end
+		for end < len(all) && all[end].Group == all[start].Group {
 			end++
 		}
 		slices.SortFunc(all[start:end], func(a, b *Command) int { return strings.Compare(a.Name, b.Name) })

@@ -28,9 +28,9 @@ func dial(t *testing.T, options Options) session {
 	return session{client, t}
 }
 
-func start(t *testing.T, options ...string) (session, *redistest.Client) {
+func start(t *testing.T) (session, *redistest.Client) {
 	t.Helper()
-	server := redistest.Start(t, options...)
+	server := redistest.Start(t)
 	return dial(t, Options{Socket: server.Socket}), server.Dial(t)
 }
 
