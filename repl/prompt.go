@@ -91,12 +91,20 @@ func (c *console) prompt() term.Prompt {
 	return term.Prompt{
 		Label:      c.label(),
 		Start:      c.unsent,
-		Default:    []byte(screen.Spell(c.nextCall())),
+		Default:    []byte(c.onEnter()),
 		Paint:      assistant.Paint,
 		Hint:       assistant.Hint,
 		Complete:   assistant.Complete,
 		Unfinished: hasOpenQuote,
 	}
+}
+
+// onEnter returns the line that Enter alone stands for.
+func (c *console) onEnter() string {
+	if w, err := c.openWalk(); err == nil && w.IsBetweenNodes() {
+		return ":next"
+	}
+	return screen.Spell(c.nextCall())
 }
 
 func (c *console) label() string {

@@ -68,8 +68,8 @@ func (v *server) Do(ctx context.Context, words [][]byte, out *reply.Buffer) (err
 			return ErrStopped
 		}
 	}
-	if scan, ok := commands.ParseScan(words); ok && !v.InTransaction() {
-		err = v.doCursorCall(ctx, &scan, words, out)
+	if commands.IsScan(words[0]) && !v.InTransaction() {
+		err = v.doCursorCall(ctx, words, out)
 	} else {
 		err = v.Client.Do(ctx, words, out)
 	}

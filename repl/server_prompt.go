@@ -29,7 +29,7 @@ func (v *server) banner() string {
 		kind = "cluster"
 	}
 	software := highlight.Text([]byte(cmp.Or(v.Software(), "version unknown")))
-	return p.Wrap("", p.Strong.Paint("scansh")+" · "+p.Warning.Paint("a real "+kind)+" ("+software+"), where writes are for good") +
+	return p.Wrap("", p.Strong.Paint("scansh")+" · connected to "+p.Warning.Paint("a REAL "+kind)+", "+software) +
 		p.Wrap("", "Type "+p.Command.Paint("SCAN 0")+", then Enter for each page. "+p.Command.Paint("HELP")+" shows more. Ctrl-D quits.")
 }
 

@@ -20,8 +20,12 @@ type leg struct {
 }
 
 // doCursorCall sends a cursor command to the node that its walk has got to, and fills in v.leg.
-func (v *server) doCursorCall(ctx context.Context, scan *commands.Scan, words [][]byte, out *reply.Buffer) (err error) {
-	scope, opens := walk.ScopeOf(scan, v.DB()), scan.Cursor == 0 && !v.stepping
+func (v *server) doCursorCall(ctx context.Context, words [][]byte, out *reply.Buffer) (err error) {
+	scan, ok := commands.ParseScan(words)
+	if !ok {
+		return v.Client.Do(ctx, words, out)
+	}
+	scope, opens := walk.ScopeOf(&scan, v.DB()), scan.Cursor == 0 && !v.stepping
 	open := v.shell.walks.Over(scope)
 	if opens || open != nil && open.Finished {
 		open = nil
@@ -35,7 +39,7 @@ func (v *server) doCursorCall(ctx context.Context, scan *commands.Scan, words []
 	if err := v.DoOn(ctx, v.leg.Addr, words, out); err != nil {
 		return err
 	}
-	switch page, ok := walk.ReadPage(*scan, scope.DB, out.Reader()); {
+	switch page, ok := walk.ReadPage(scan, scope.DB, out.Reader()); {
 	case !ok:
 	case open != nil && open.Cursor == scan.Cursor:
 		err = v.check(ctx, &page, open.Node)

@@ -137,6 +137,21 @@ func TestExpectStopsWhereLaterLinesDepend(t *testing.T) {
 	}
 }
 
+func TestExpectAlsoWaitsForLinesThatRunAlone(t *testing.T) {
+	client, _ := start(t)
+	client.Expect(lines("INCR n"))
+	if n := client.ExpectAlso(2, lines("INCR n")); n != 0 {
+		t.Errorf("%d lines overtook one that was not sent", n)
+	}
+	if n := client.ExpectAlso(1, lines("INCR n", "SELECT 1", "INCR n")); n != 1 {
+		t.Errorf("announced %d lines", n)
+	}
+	_, _ = client.try("INCR n")
+	if got, err := client.try("INCR n"); got != ":2" {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
 func TestALostReplyIsNeverSentAgain(t *testing.T) {
 	server := redistest.Start(t)
 	proxy, judge := server.Proxy(t), server.Dial(t)

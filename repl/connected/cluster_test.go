@@ -12,6 +12,7 @@ func TestCluster(t *testing.T) {
 	t.Parallel()
 	cluster := redistest.StartCluster(t, redistest.ClusterPlan{Program: "redis-server", Replicas: true})
 	checkWalks(t, cluster)
+	checkPrompt(t, cluster)
 	checkDisturbedWalks(t, cluster)
 	checkScan(t, cluster)
 }

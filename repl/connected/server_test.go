@@ -88,7 +88,7 @@ func TestNothingIsSentPastALineThatStopsTheScript(t *testing.T) {
 	t.Parallel()
 	server := redistest.Start(t)
 	for _, script := range []string{"SELECT 99", "AUTH nobody wrong", "MULTI\nSELECT 99\nEXEC", `GET "a"b`} {
-		run(t, "PING\n"+script+"\nSET leaked 1\n", "-s", server.Socket).want(t, 1, "PONG")
+		run(t, strings.Repeat("PING\n", 30_000)+script+strings.Repeat("\nSET leaked 1", 30_000), "-s", server.Socket).want(t, 1, "PONG")
 	}
 	run(t, "NOSUCH\nSET leaked 1\n", "-s", server.Socket, "-e").want(t, 1, "stdin:1: ERR unknown")
 	if server.Dial(t).Text("EXISTS", "leaked") != "0" {

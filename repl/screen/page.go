@@ -133,8 +133,8 @@ func (p *Painter) Verdict(page *walk.Page, open *walk.Walk) string {
 // Unfinished returns the line that offers a walk's next call.
 func (p *Painter) Unfinished(w *walk.Walk) string {
 	state := p.Warning.Paint("NOT FINISHED") + " · " + p.Step
-	if w.Node > 0 && w.Cursor == 0 {
-		return p.offer(fmt.Sprintf("node %d of %d done, %s starts the next: ", w.Node, len(w.Nodes), state), w)
+	if w.IsBetweenNodes() {
+		return p.Wrap("", fmt.Sprintf("node %d of %d done, %s goes on to %s", w.Node, len(w.Nodes), state, plain(w.Nodes[w.Node])))
 	}
 	return p.offer(state+" runs ", w)
 }

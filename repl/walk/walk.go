@@ -74,6 +74,10 @@ func (w *Walk) NextCall() [][]byte {
 	return words
 }
 
+// IsBetweenNodes reports whether the next call begins another node of a cluster. Typed out, with its
+// cursor of 0, that call would begin another walk.
+func (w *Walk) IsBetweenNodes() bool { return w.Node > 0 && w.Cursor == 0 && !w.Finished }
+
 // Title returns the words of the last call, less its cursor.
 func (w *Walk) Title() [][]byte {
 	return slices.Delete(slices.Clone(w.words), w.cursorAt, w.cursorAt+1)
