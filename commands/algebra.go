@@ -148,7 +148,9 @@ func (all operands) intersectInto(result *engine.Collection) {
 	if !integers {
 		result.StartPacked()
 	}
-	result.Expect(len(members))
+	if all[0].Encoding() != "intset" { // From an intset, Redis never makes a listpack.
+		result.Expect(len(members))
+	}
 	for _, member := range members {
 		result.Put(member, nil)
 	}

@@ -105,14 +105,8 @@ func hstrlen(c *call) {
 }
 
 func hmget(c *call) {
-	var size replySize
 	hash := c.subject()
-	c.out.Array(len(c.args) - 2)
-	for _, field := range c.args[2:] {
-		value, found := hash.Get(field)
-		size.add(value)
-		c.bulkOrNull(value, found)
-	}
+	c.replyValues(c.args[2:], hash.Get)
 }
 
 func hgetDel(c *call) {

@@ -23,3 +23,22 @@ func (s *replySize) add(text []byte) {
 		fail(errLongReply)
 	}
 }
+
+// replyValues replies with the value of each name. Once that grows long, it measures the whole first.
+func (c *call) replyValues(names [][]byte, lookUp func(name []byte) (value []byte, found bool)) {
+	const worthMeasuring = 1 << 20
+	start, measured := c.out.Len(), false
+	c.out.Array(len(names))
+	for _, name := range names {
+		value, found := lookUp(name)
+		if !measured && c.out.Len()-start+len(value) > worthMeasuring {
+			var size replySize
+			for _, other := range names {
+				text, _ := lookUp(other)
+				size.add(text)
+			}
+			measured = true
+		}
+		c.bulkOrNull(value, found)
+	}
+}

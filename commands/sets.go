@@ -85,7 +85,9 @@ func smove(c *call) {
 	moved := source.Remove(member)
 	if moved {
 		source.Trim()
-		target.Expect(1)
+		if !target.Exists() {
+			target.Expect(1)
+		}
 		target.Put(member, nil)
 	}
 	c.yesNo(moved)

@@ -102,16 +102,12 @@ func getEx(c *call) {
 }
 
 func mget(c *call) {
-	var size replySize
-	c.out.Array(len(c.args) - 1)
-	for _, name := range c.args[1:] {
+	c.replyValues(c.args[1:], func(name []byte) ([]byte, bool) {
 		if k := c.db.Key(name); k.Type() == engine.String {
-			size.add(k.Text())
-			c.out.Bulk(k.Text())
-		} else {
-			c.out.Null()
+			return k.Text(), true
 		}
-	}
+		return nil, false
+	})
 }
 
 func mset(c *call) {
@@ -161,7 +157,7 @@ func set(c *call) {
 	o := parseSetOptions(c.args[3:])
 	deadline := o.expiry.deadline(c)
 	k := c.db.Key(c.args[1])
-	if (o.get || o.ifEqual || o.ifUnequal) && k.Exists() && k.Type() != engine.String {
+	if reads := o.get || !o.nx && (o.ifEqual || o.ifUnequal); reads && k.Exists() && k.Type() != engine.String {
 		fail(errWrongType)
 	}
 	allowed := o.allow(&k)

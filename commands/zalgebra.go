@@ -219,6 +219,9 @@ func (op operation) storeSorted(c *call) {
 	members, _ := op.combineSorted(c, all, rest)
 	result := c.draft(engine.SortedSet)
 	result.Expect(len(members))
+	if slices.ContainsFunc(members, func(m scored) bool { return int64(len(m.name)) > c.Engine.Limits.SortedSet.Value }) {
+		result.StartTable(len(members))
+	}
 	for _, member := range members {
 		result.SetScore(member.name, member.score)
 	}

@@ -1,10 +1,6 @@
 package commands
 
-import (
-	"bytes"
-
-	"scansh/engine"
-)
+import "scansh/engine"
 
 var rangeCommands = []Command{
 	{
@@ -74,97 +70,13 @@ var rangeCommands = []Command{
 	},
 }
 
-// An axis is what the two ends of a range are given in.
-type axis uint8
-
-const (
-	byRank axis = iota
-	byScore
-	byName
-)
-
-// A bound is one end of a range.
-type bound struct {
-	rank      int64
-	score     float64
-	name      []byte
-	extreme   int // for names: -1 is before them all, and 1 after
-	exclusive bool
-}
-
-func (a axis) parse(word []byte) (b bound) {
-	if a == byRank {
-		return bound{rank: integer(word)}
-	}
-	word, b.exclusive = bytes.CutPrefix(word, []byte("("))
-	switch {
-	case a == byScore:
-		b.score = scoreBound(word)
-	case b.exclusive:
-		b.name = word
-	case bytes.HasPrefix(word, []byte("[")):
-		b.name = word[1:]
-	case Is(cString(word), "-"):
-		b.extreme = -1
-	case Is(cString(word), "+"):
-		b.extreme = 1
-	default:
-		fail("ERR min or max not valid string range item")
-	}
-	return b
-}
-
-// scoreBound is laxer than a score: it may be empty, follow space, or overflow.
-func scoreBound(word []byte) float64 {
-	if word = cString(word); len(word) == 0 {
-		return 0
-	}
-	score, _, ok := parseFloat(bytes.TrimLeft(word, " \t\n\v\f\r"))
-	if !ok {
-		fail("ERR min or max is not a float")
-	}
-	return score
-}
-
-// below returns how many members come before a bound, and with orAt also those right on it.
-func (a axis) below(zset *engine.Collection, b *bound, orAt bool) int {
-	switch {
-	case a == byScore:
-		return zset.CountBelow(b.score, orAt)
-	case b.extreme != 0:
-		return max(0, b.extreme*zset.Len())
-	}
-	return zset.CountWhile(func(name []byte, _ float64) bool {
-		order := bytes.Compare(name, b.name)
-		return order < 0 || order == 0 && orAt
-	})
-}
-
-// find looks up the sorted set in argument i, and the ranks of the range in the two after it.
-// If reverse, the range is given from its high end.
-func (a axis) find(c *call, i int, reverse bool) (zset engine.Collection, from, to int) {
-	low, high := a.parse(c.args[i+1]), a.parse(c.args[i+2])
-	zset = c.collection(i, engine.SortedSet)
-	if a == byRank {
-		if from, to = positions(low.rank, high.rank, zset.Len()); reverse {
-			from, to = zset.Len()-to, zset.Len()-from
-		}
-		return zset, from, to
-	}
-	if reverse {
-		low, high = high, low
-	}
-	from = a.below(&zset, &low, low.exclusive)
-	return zset, from, max(from, a.below(&zset, &high, !high.exclusive))
-}
-
 func (a axis) count(c *call) {
-	_, from, to := a.find(c, 1, false)
+	_, from, to := a.find(c, 1, false, 0)
 	c.count(to - from)
 }
 
 func (a axis) remove(c *call) {
-	zset, from, to := a.find(c, 1, false)
+	zset, from, to := a.find(c, 1, false, 0)
 	if from < to {
 		zset.Cut(from, to)
 	}
@@ -209,22 +121,15 @@ func (q *query) parse(rest options, storing bool) {
 
 // find is the axis's find, narrowed by LIMIT.
 func (q *query) find(c *call, i int) (zset engine.Collection, from, to int) {
-	zset, from, to = q.axis.find(c, i, q.reverse)
-	if q.axis == byRank {
-		return zset, from, to
+	zset, from, to = q.axis.find(c, i, q.reverse, q.offset)
+	switch n := capped(q.limit, to-from); {
+	case q.limit < 0:
+	case q.reverse:
+		from = to - n
+	default:
+		to = from + n
 	}
-	if q.offset < 0 {
-		return zset, 0, 0
-	}
-	skipped := capped(q.offset, to-from)
-	n := to - from - skipped
-	if q.limit >= 0 {
-		n = capped(q.limit, n)
-	}
-	if q.reverse {
-		return zset, to - skipped - n, to - skipped
-	}
-	return zset, from + skipped, from + skipped + n
+	return zset, from, to
 }
 
 func (q query) reply(c *call) {
@@ -247,8 +152,10 @@ func zrangeStore(c *call) {
 	q.parse(c.args[5:], true)
 	zset, from, to := q.find(c, 2)
 	result := c.draft(engine.SortedSet)
-	result.Expect(to - from)
-	for member, score := range zset.Range(from, to, false) {
+	if q.axis == byRank {
+		result.Expect(to - from)
+	}
+	for member, score := range zset.Range(from, to, q.reverse) {
 		result.SetScore(member, score)
 	}
 	c.store(&result)

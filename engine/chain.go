@@ -8,7 +8,8 @@ import (
 // A chain is a long list: runs in blocks of their own, linked both ways.
 type chain struct {
 	first, last *link
-	count       int // of elements
+	count       int   // of elements
+	spare       *link // the one removed last, for an end that comes and goes
 }
 
 // A link holds one run.
@@ -50,7 +51,12 @@ func (c *chain) insert(store *dict.Store, previous *link, r run) *link {
 	copy(block, r)
 	store.Charge(linkSize)
 	c.count += r.count()
-	return c.attach(previous, &link{ref: ref, size: uint32(len(r))})
+	l := c.spare
+	if c.spare = nil; l == nil {
+		l = new(link)
+	}
+	l.ref, l.size = ref, uint32(len(r))
+	return c.attach(previous, l)
 }
 
 func (c *chain) attach(previous, l *link) *link {
@@ -65,6 +71,7 @@ func (c *chain) remove(store *dict.Store, l *link) {
 	c.count -= l.run(store).count()
 	store.Free(l.ref)
 	store.Charge(-linkSize)
+	c.spare = l
 }
 
 // forward returns the pointer to what follows l, where nil stands for the chain's start.

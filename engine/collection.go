@@ -50,19 +50,23 @@ func (c *Collection) Has(name []byte) bool {
 // All yields each name and value: in stored order while packed, and then in no order.
 // The collection must not change meanwhile.
 func (c *Collection) All() iter.Seq2[[]byte, []byte] {
-	return func(yield func(name, value []byte) bool) {
-		if o := c.object(); o != nil {
-			for ref := range o.table.All() {
-				if !yield(c.db.engine.store.Record(ref).Fields()) {
-					return
-				}
-			}
-			return
-		}
-		for s := range c.spans() {
-			if !yield(s.name, s.value) {
+	return func(yield func(name, value []byte) bool) { c.each(yield) }
+}
+
+// each stands apart from All so that All is inlined, and a loop over it allocates nothing.
+func (c *Collection) each(yield func(name, value []byte) bool) {
+	if o := c.object(); o != nil {
+		store := c.db.engine.store
+		for ref := range o.table.All() {
+			if !yield(store.Record(ref).Fields()) {
 				return
 			}
+		}
+		return
+	}
+	for s := range c.spans() {
+		if !yield(s.name, s.value) {
+			return
 		}
 	}
 }
@@ -78,6 +82,9 @@ func (c *Collection) Expect(n int) {
 
 // StartPacked creates a missing set in a form that keeps members as they come, even if they are integers.
 func (c *Collection) StartPacked() { clear(c.reset(newTag(c.kind, packed), packedHeader, NoDeadline)) }
+
+// StartTable creates a missing collection with a table for n elements.
+func (c *Collection) StartTable(n int) { c.box(c.kind, c.tabulate(n)) }
 
 // HasTable reports whether the collection has outgrown its compact form.
 func (c *Collection) HasTable() bool { return c.object() != nil }
@@ -192,11 +199,8 @@ func (c *Collection) putCompact(name, value []byte) outcome {
 		c.box(c.kind, o)
 		return c.putBoxed(o, name, value)
 	case enc == intset:
-		n, _ := ParseInt(name)
-		s = c.gapAfter(func(other, _ []byte) bool {
-			m, _ := ParseInt(other)
-			return m < n
-		})
+		c.putInteger(s, name)
+		return result
 	case c.kind == SortedSet:
 		if found {
 			c.cutPacked(s, 1)
@@ -207,6 +211,7 @@ func (c *Collection) putCompact(name, value []byte) outcome {
 		s = c.gapAfter(func(other, score []byte) bool { return precedes(ScoreOf(score), other, ScoreOf(value), name) })
 	case enc != c.tag.encoding():
 		c.setEncoding(enc)
+		s = c.spanAt(c.Len())
 	}
 	c.putPacked(s, name, value)
 	return result

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"bytes"
 	"encoding/binary"
 
 	"scansh/engine/dict"
@@ -67,7 +66,7 @@ func (k *Key) MoveTo(target *Key) {
 	target.dropValue(k)
 	k.db.engine.reportReplaced(k, &Key{db: k.db})
 	// The old name goes first, or the keyspace might grow for a key that it never had.
-	t, value, deadline := k.travelTag(), bytes.Clone(k.value), k.Deadline()
+	t, value, deadline := k.travelTag(), append(make([]byte, 0, 512), k.value...), k.Deadline()
 	k.remove()
 	copy(target.reset(t, len(value), deadline), value)
 	k.db.shrink()

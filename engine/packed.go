@@ -38,6 +38,9 @@ func (k *Key) spans() iter.Seq[span] {
 
 // spanAt returns the span of the element at an index.
 func (k *Key) spanAt(index int) span {
+	if k.tag.encoding() == intset && index < k.packedLen() {
+		return k.integerAt(index, k.stride())
+	}
 	for s := range k.spans() {
 		if index--; index < 0 {
 			return s
@@ -46,8 +49,11 @@ func (k *Key) spanAt(index int) span {
 	return span{start: len(k.value), end: len(k.value)}
 }
 
-// findPacked returns the span of a name or, if it is missing, the empty span at the end.
+// findPacked returns the span of a name or, if it is missing, an empty span where it may go.
 func (k *Key) findPacked(name []byte) (_ span, found bool) {
+	if k.tag.encoding() == intset {
+		return k.findInteger(name)
+	}
 	for s := range k.spans() {
 		if bytes.Equal(s.name, name) {
 			return s, true

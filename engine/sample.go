@@ -19,31 +19,33 @@ func (c *Collection) Random() (name, value []byte) {
 
 // Sample yields n different elements, picked by chance. The collection must have that many.
 func (c *Collection) Sample(n int) iter.Seq2[[]byte, []byte] {
-	return func(yield func(name, value []byte) bool) {
-		// A pick from a table costs about as much as passing over this many elements.
-		const pickCost = 8
-		e, wanted, left := c.db.engine, n, c.Len()
-		if table := c.table(); table != nil && n*pickCost < left {
-			for seen := make(map[dict.Ref]bool, n); len(seen) < n; {
-				if ref := table.Random(e.Random); !seen[ref] {
-					if seen[ref] = true; !yield(e.store.Record(ref).Fields()) {
-						return
-					}
-				}
-			}
-			return
-		}
-		for name, value := range c.All() {
-			if wanted == 0 {
-				return
-			}
-			if e.Random.IntN(left) < wanted {
-				if wanted--; !yield(name, value) {
+	return func(yield func(name, value []byte) bool) { c.sample(n, yield) }
+}
+
+func (c *Collection) sample(n int, yield func(name, value []byte) bool) {
+	// A pick from a table costs about as much as passing over this many elements.
+	const pickCost = 8
+	e, left := c.db.engine, c.Len()
+	if table := c.table(); table != nil && n*pickCost < left {
+		for seen := make(map[dict.Ref]bool, n); len(seen) < n; {
+			if ref := table.Random(e.Random); !seen[ref] {
+				if seen[ref] = true; !yield(e.store.Record(ref).Fields()) {
 					return
 				}
 			}
-			left--
 		}
+		return
+	}
+	for name, value := range c.All() {
+		if n == 0 {
+			return
+		}
+		if e.Random.IntN(left) < n {
+			if n--; !yield(name, value) {
+				return
+			}
+		}
+		left--
 	}
 }
 

@@ -99,31 +99,33 @@ func (c *Collection) Cut(from, to int) {
 // Range yields the members with ranks from up to but not including to, last first if reverse.
 // The collection must not change meanwhile.
 func (c *Collection) Range(from, to int, reverse bool) iter.Seq2[[]byte, float64] {
-	return func(yield func([]byte, float64) bool) {
-		if o := c.object(); o != nil {
-			for r := range o.ranks.Range(from, to, reverse) {
-				if !yield(c.db.engine.store.Record(r.ref).Name(), r.score) {
-					return
-				}
-			}
-			return
-		}
-		chosen, rank := make([]span, 0, 16), 0
-		for s := range c.spans() {
-			if rank >= to {
-				break
-			}
-			if rank++; rank > from {
-				chosen = append(chosen, s)
-			}
-		}
-		if reverse {
-			slices.Reverse(chosen)
-		}
-		for _, s := range chosen {
-			if !yield(s.name, ScoreOf(s.value)) {
+	return func(yield func([]byte, float64) bool) { c.eachRanked(from, to, reverse, yield) }
+}
+
+func (c *Collection) eachRanked(from, to int, reverse bool, yield func([]byte, float64) bool) {
+	if o := c.object(); o != nil {
+		store := c.db.engine.store
+		for r := range o.ranks.Range(from, to, reverse) {
+			if !yield(store.Record(r.ref).Name(), r.score) {
 				return
 			}
+		}
+		return
+	}
+	starts := make([]uint32, 0, 128)
+	for s := range c.spans() {
+		if len(starts) >= to {
+			break
+		}
+		starts = append(starts, uint32(s.start))
+	}
+	if starts = starts[from:]; reverse {
+		slices.Reverse(starts)
+	}
+	for _, start := range starts {
+		name, rest := dict.CutSized(c.value[start:])
+		if score, _ := dict.CutSized(rest); !yield(name, ScoreOf(score)) {
+			return
 		}
 	}
 }

@@ -1,0 +1,312 @@
+package conformance
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"scansh/commands"
+	"scansh/commands/redistest"
+	"scansh/commands/reply"
+)
+
+var (
+	commandCount = flag.Int("commands", 30_000, "how many random commands to compare with Redis")
+	seed         = flag.Uint64("seed", 1, "which random commands to compare with Redis")
+)
+
+// A duel sends the same commands to the engine and to a real Redis.
+type duel struct {
+	*generator
+	judge
+	t         *testing.T
+	ours      *embedded
+	server    *redistest.Server
+	redis     *redistest.Client
+	log       []exchange // of this round
+	lapsed    bool       // an expired key may still be stored
+	recording bool       // only the log will be replayed
+	succeeded map[string]int
+}
+
+type exchange struct {
+	words []string
+	reply reply.Reader
+}
+
+func newDuel(t *testing.T, seed uint64) *duel {
+	server := redistest.Start(t)
+	return &duel{
+		generator: newGenerator(seed), t: t, ours: newEmbedded(time.Now), server: server, redis: server.Dial(t),
+		succeeded: map[string]int{},
+	}
+}
+
+func TestRandomCommandsMatchRedis(t *testing.T) {
+	const roundLength = 500
+	d := newDuel(t, *seed)
+	for round := range *commandCount / roundLength {
+		d.startRound(2+round%2, climate(round)%climates)
+		for range roundLength {
+			d.step()
+		}
+		d.endRound()
+	}
+	for _, command := range commands.All() {
+		if d.succeeded[command.Name] == 0 {
+			t.Errorf("%s never ran without an error", command.Name)
+		}
+	}
+}
+
+func (d *duel) startRound(protocol int, c climate) {
+	d.climate, d.log = c, nil
+	d.ordered = d.climate == compact
+	d.do("HELLO", strconv.Itoa(protocol))
+	d.do("DEBUG", "SET-ACTIVE-EXPIRE", "0") // When Redis gets round to an expired key cannot be foreseen.
+	d.do("SELECT", "0")
+	defaults := newEmbedded(time.Now)
+	for _, name := range commands.Parameters() {
+		value := redistest.Strings(defaults.Do("CONFIG", "GET", name))[1]
+		if d.climate == cramped && name != "maxmemory" {
+			value = d.between(1, 8)
+		} else if d.climate == compact && strings.HasSuffix(name, "value") {
+			value = "9999"
+		}
+		d.do("CONFIG", "SET", name, value)
+	}
+}
+
+func (d *duel) endRound() {
+	d.do("DISCARD")
+	d.do("UNWATCH")
+	d.inEachDatabase(func() {
+		for _, key := range redistest.Strings(d.do("KEYS", "*")) {
+			d.compareKey(key)
+		}
+	})
+	d.do("FLUSHALL")
+	if used, empty := d.ours.Engine.UsedMemory(), newEmbedded(time.Now).Engine.UsedMemory(); used != empty {
+		d.failf("an emptied engine uses %d bytes, and a new one %d", used, empty)
+	}
+}
+
+func (d *duel) inEachDatabase(visit func()) {
+	selected := d.ours.DB()
+	for db := range 16 {
+		if d.ours.Engine.DB(db).Len() > 0 || db == selected {
+			d.do("SELECT", strconv.Itoa(db))
+			visit()
+		}
+	}
+	d.do("SELECT", strconv.Itoa(selected))
+}
+
+func (d *duel) compareKey(key string) {
+	read := map[string]string{"string": "GET", "hash": "HGETALL", "set": "SMEMBERS", "zset": "ZRANGE 0 -1 WITHSCORES", "list": "LRANGE 0 -1"}
+	if words := strings.Fields(read[string(d.do("TYPE", key).Peek().Text)]); len(words) > 0 {
+		d.do(slices.Insert(words, 1, key)...)
+		d.do("OBJECT", "ENCODING", key)
+		d.do("PEXPIRETIME", key)
+	}
+}
+
+// step runs one random command, and then looks at the keys that it named.
+func (d *duel) step() {
+	words := d.next()
+	for !d.tame(words) {
+		words = d.next()
+	}
+	name := nameOf(words)
+	if d.lapsed && isOneOf(name, "DBSIZE INFO RANDOMKEY SCAN") {
+		d.inEachDatabase(func() { d.do(append([]string{"EXISTS"}, allKeys()...)...) })
+		d.lapsed = false
+	}
+	var answer reply.Reader
+	switch {
+	case name == "SPOP":
+		answer = d.pop(words)
+	case name == "QUIT":
+		answer = d.ours.Do(words...)
+		d.check(words, answer, d.server.Dial(d.t).Do(words...))
+	case isOneOf(name, cursorCommands):
+		answer = d.walk(words)
+	default:
+		answer = d.do(words...)
+	}
+	if !answer.IsError() && string(answer) != "+QUEUED\r\n" {
+		d.succeeded[name]++
+		d.checkPicks(words, answer)
+	}
+	if !d.queuing {
+		d.disturb(words)
+	}
+}
+
+func (d *duel) disturb(words []string) {
+	for _, word := range words[1:min(len(words), 3)] {
+		if slices.Contains(allKeys(), word) && d.oneIn(3) && (!d.recording || d.oneIn(6)) {
+			d.compareKey(word)
+		}
+	}
+	switch n := d.IntN(400); {
+	case d.recording:
+	case n == 0:
+		key := d.oneOf(allKeys()...)
+		d.ours.Do("PEXPIRE", key, "1")
+		d.redis.Do("PEXPIRE", key, "1")
+		time.Sleep(3 * time.Millisecond)
+		d.lapsed = true
+	case n == 1:
+		d.ours.Session = d.ours.Clone()
+	}
+}
+
+// tame rewrites what would make the two sides differ by design or by chance, and reports whether the call can be sent.
+func (d *duel) tame(words []string) bool {
+	name := nameOf(words)
+	for i := 2; i < len(words); i++ {
+		n, _ := strconv.ParseInt(words[i], 10, 64)
+		switch before := strings.ToUpper(words[i-1]); {
+		case before == "EX" || before == "PX" || i == 2 && isOneOf(name, "EXPIRE PEXPIRE SETEX PSETEX"):
+			// No key may expire by itself, and no two times may be close enough for the clocks to matter.
+			if n > 0 && strconv.FormatInt(n, 10) == words[i] {
+				words[i] = strconv.FormatInt(max(n, 2e9)-d.Int64N(1e9), 10)
+			}
+		case isOneOf(name, pickCommands) && -1<<63 < n && n < -1000,
+			name == "SETRANGE" && i == 2 && 1e5 < n && n < 1<<29,
+			name == "LSET" && i == 2 && n != int64(int32(n)), // Redis cuts it to 32 bits, and overwrites some element.
+			name == "DEBUG POPULATE" && n > 40:
+			return false
+		}
+	}
+	if !d.ordered && strings.HasPrefix(name, "Z") && strings.Contains(strings.ToUpper(fmt.Sprint(words)), "LEX") && len(words) > 2 {
+		return !d.queuing && d.isInNameOrder(words[1]) && d.isInNameOrder(words[2])
+	}
+	if d.recording && name == "SPOP" {
+		return false
+	}
+	switch name {
+	case "":
+		return !commands.IsRedis([]byte(words[0])) || len(words) > 1 && !commands.IsRedis([]byte(words[1])) && !d.queuing
+	case "CONFIG SET":
+		return d.climate == cramped && !slices.Contains(words, "maxmemory") &&
+			(!d.queuing || !slices.Contains(words, "set-max-listpack-entries") && !strings.Contains(strings.ToLower(fmt.Sprint(words)), "intset"))
+	case "SUNIONSTORE", "SDIFFSTORE": // Otherwise the encoding depends on whether a table yields its integers first.
+		return d.ours.Engine.Limits.IntsetEntries >= d.ours.Engine.Limits.Set.Entries
+	case "CONFIG GET":
+		return !slices.Contains(words, "*")
+	case "DEBUG SET-ACTIVE-EXPIRE":
+		return len(words) != 3 || words[2] == "0"
+	case "INFO":
+		return len(words) == 2 && strings.EqualFold(words[1], "keyspace") && !(d.queuing && d.lapsed)
+	}
+	return !d.queuing || !isOneOf(name, "SPOP QUIT "+cursorCommands) && !(d.lapsed && isOneOf(name, "DBSIZE RANDOMKEY"))
+}
+
+// isInNameOrder reports whether a range of names is certain. In a skiplist with mixed scores it is not.
+func (d *duel) isInNameOrder(key string) bool {
+	return string(d.do("OBJECT", "ENCODING", key).Peek().Text) != "skiplist" ||
+		slices.IsSorted(redistest.Strings(d.do("ZRANGE", key, "0", "-1")))
+}
+
+// do sends a command to both sides, and returns our reply.
+func (d *duel) do(words ...string) reply.Reader {
+	got, want := d.ours.Do(words...), d.redis.Do(words...)
+	d.log = append(d.log, exchange{words, want})
+	if words[0] != "HELLO" {
+		d.check(words, got, want)
+	}
+	return got
+}
+
+func (d *duel) check(words []string, got, want reply.Reader) {
+	if err := d.compare(words, got, want); err != nil {
+		d.failf("%v", err)
+	}
+}
+
+func (d *duel) failf(format string, values ...any) {
+	var recent strings.Builder
+	for _, e := range d.log[max(0, len(d.log)-25):] {
+		fmt.Fprintf(&recent, "%.200s -> %.100q\n", fmt.Sprintf("%.40q", e.words), e.reply)
+	}
+	d.t.Fatalf("in climate %d, after\n%s\n%s", d.climate, &recent, fmt.Sprintf(format, values...))
+}
+
+// walk compares two whole iterations.
+func (d *duel) walk(words []string) (first reply.Reader) {
+	scan, ok := commands.ParseScan(toBytes(words))
+	if !ok {
+		return d.do(words...)
+	}
+	words[scan.CursorAt()] = "0"
+	collect := func(do func(...string) reply.Reader) map[string]string {
+		found, call := map[string]string{}, slices.Clone(words)
+		for {
+			if first = do(call...); first.IsError() {
+				return map[string]string{"error": string(first)}
+			}
+			page := redistest.Strings(first)
+			for i := 1; i < len(page); i++ {
+				if found[page[i]] = ""; scan.HasValues() {
+					found[page[i]] = page[i+1]
+					i++
+				}
+			}
+			if call[scan.CursorAt()] = page[0]; page[0] == "0" {
+				return found
+			}
+		}
+	}
+	if got, want := collect(d.ours.Do), collect(d.redis.Do); !maps.Equal(got, want) {
+		d.failf("%q\n  got %.40q\nRedis %.40q", words, got, want)
+	}
+	return first
+}
+
+// pop runs SPOP on our side, and has Redis remove the same members.
+func (d *duel) pop(words []string) reply.Reader {
+	size, _ := strconv.Atoi(string(d.do("SCARD", words[min(1, len(words)-1)]).Peek().Text))
+	got := d.ours.Do(words...)
+	if got.IsError() || got.Peek().Kind == reply.Null || len(words) == 3 && got.Peek().Len == 0 {
+		d.check(words, got, d.redis.Do(words...))
+		return got
+	}
+	members, count := redistest.Strings(got), 1
+	if len(words) == 3 {
+		count, _ = strconv.Atoi(words[2])
+	}
+	removed := d.redis.Text(append([]string{"SREM", words[1]}, members...)...)
+	if len(members) != min(count, size) || removed != strconv.Itoa(len(members)) {
+		d.failf("%q took %q from %d members, and Redis had %s of them", words, members, size, removed)
+	}
+	if len(members) > 1 && !d.ordered { // SPOP may choose another encoding than SREM; a test of its own checks which.
+		rest := redistest.Strings(d.do("SMEMBERS", words[1]))
+		d.do("DEL", words[1])
+		d.do(append([]string{"SADD", words[1]}, rest...)...)
+	}
+	return got
+}
+
+// checkPicks asks Redis whether what we picked is there.
+func (d *duel) checkPicks(words []string, got reply.Reader) {
+	lookUp := map[string]string{"SRANDMEMBER": "SISMEMBER", "HRANDFIELD": "HGET", "ZRANDMEMBER": "ZSCORE", "RANDOMKEY": "EXISTS"}[nameOf(words)]
+	if lookUp == "" || got.Peek().Kind == reply.Null {
+		return
+	}
+	stride, seen := max(1, len(words)-2), map[string]bool{}
+	for pick := range slices.Chunk(redistest.Strings(got), stride) {
+		stored := d.redis.Do(slices.Concat([]string{lookUp}, words[1:min(2, len(words))], pick[:1])...)
+		absent := stored.Peek().Kind == reply.Null || string(stored) == ":0\r\n"
+		if absent || stride == 2 && pick[1] != string(stored.Peek().Text) || seen[pick[0]] && words[2][0] != '-' {
+			d.failf("%q picked %q, for which Redis has %q", words, pick, stored)
+		}
+		seen[pick[0]] = true
+	}
+}
