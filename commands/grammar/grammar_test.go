@@ -46,6 +46,7 @@ func TestMatch(t *testing.T) {
 		{zadd, "z CH NX 1 CH", "key CH NX score member", "score", "[score member ...]", true},
 		{union, "1 a AGGREGATE max WEIGHTS 2", "numkeys key AGGREGATE MAX WEIGHTS weight", "weight", "[weight ...]", true},
 		{"PAUSE|STEP [count]", "step", "STEP", "count", "[count]", true},
+		{"[=|~] threshold", "5", "threshold", "", "", true},
 		{"file...", "a b", "file file", "file", "[file ...]", true},
 	} {
 		syntax, err := Parse(c.syntax)

@@ -143,6 +143,7 @@ func TestHint(t *testing.T) {
 		"":                   "",
 		"GET":                " key",
 		"GET k":              "",
+		"hgeta":              "ll key",
 		"HGETA":              "LL key",
 		"SSCAN s ":           "cursor [MATCH pattern] [COUNT count]",
 		"SSCAN s 0 count 5":  " [MATCH pattern]",

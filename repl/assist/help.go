@@ -57,7 +57,7 @@ func (a *Assistant) groupNamed(name string) string {
 func (a *Assistant) overview() screen.Screen {
 	text := a.table([][2]string{
 		{"SCAN 0 COUNT 3", "Start a walk over the keys. Enter makes the next call."},
-		{":buckets", "Draw the hash table, with the cursor on it."},
+		{":buckets", "Draw the embedded engine's hash table, with the cursor on it."},
 		{":report", "Audit the walk."},
 		{"HELP command", "Its syntax, what it does, and an example."},
 		{"HELP @group", "List a group of commands. @shell has the : commands."},

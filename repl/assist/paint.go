@@ -71,6 +71,9 @@ func (a *Assistant) Hint(line []byte) string {
 	word, ending := typing.Value, ""
 	if only := r.keywordsFrom(word); len(only) == 1 && len(only[0]) >= len(word) && !typing.Quoted && !r.takesAnything() {
 		word, ending = []byte(only[0]), only[0][len(word):]
+		if !bytes.Equal(typing.Value, bytes.ToUpper(typing.Value)) {
+			ending = strings.ToLower(ending)
+		}
 	}
 	if r.take(word) == grammar.Mistake {
 		return ""

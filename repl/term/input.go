@@ -109,6 +109,7 @@ func (t *Terminal) Interruptible(parent context.Context) (ctx context.Context, d
 	defer in.mu.Unlock()
 	in.stop = cancel
 	if len(in.queue) > 0 && in.queue[0].key == keyInterrupt { // it came on the heels of Enter
+		in.queue = in.queue[1:]
 		cancel()
 	}
 	return ctx, func() {
