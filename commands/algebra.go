@@ -80,9 +80,16 @@ func (all operands) sortBySize() {
 	slices.SortStableFunc(all, func(a, b operand) int { return cmp.Compare(a.Len(), b.Len()) })
 }
 
+func (all operands) index() {
+	for i := range all {
+		all[i].Index()
+	}
+}
+
 // eachShared visits the members that all have, until visit returns false.
 func (all operands) eachShared(visit func(member []byte) bool) {
 	all.sortBySize()
+	all[1:].index()
 	for member := range all[0].All() {
 		if all[1:].agree(member, true) && !visit(member) {
 			return
@@ -112,19 +119,25 @@ func (all operands) cheaperToProbe() bool {
 	return probes/2 <= strikes
 }
 
+// addTo fills an empty result.
 func (all operands) addTo(result *engine.Collection) {
 	for i := range all {
 		for member := range all[i].All() {
-			result.Put(member, nil)
+			if i == 0 {
+				result.Append(member, nil)
+			} else {
+				result.Put(member, nil)
+			}
 		}
 	}
 }
 
 func (all operands) subtractInto(result *engine.Collection) {
 	if all.cheaperToProbe() {
+		all[1:].index()
 		for member := range all[0].All() {
 			if all[1:].agree(member, false) {
-				result.Put(member, nil)
+				result.Append(member, nil)
 			}
 		}
 		return
@@ -138,7 +151,7 @@ func (all operands) subtractInto(result *engine.Collection) {
 }
 
 func (all operands) intersectInto(result *engine.Collection) {
-	var members [][]byte
+	members := make([][]byte, 0, 64)
 	integers := true
 	all.eachShared(func(member []byte) bool {
 		_, isInt := engine.ParseInt(member)
@@ -152,13 +165,18 @@ func (all operands) intersectInto(result *engine.Collection) {
 		result.Expect(len(members))
 	}
 	for _, member := range members {
-		result.Put(member, nil)
+		result.Append(member, nil)
 	}
 }
 
 // combineSets returns a draft with the result for the keys from argument i on.
 func (op operation) combineSets(c *call, i int) engine.Collection {
 	all, result := c.operands(i, len(c.args)), c.draft(engine.Set)
+	// A reply's encoding shows only in that integers come sorted; any other is quickest in a table.
+	notIntegers := func(o operand) bool { return o.Exists() && o.Encoding() != "intset" }
+	if op == union && c.command.Flags&Write == 0 && slices.ContainsFunc(all, notIntegers) {
+		result.StartTable(all[0].Len())
+	}
 	switch op {
 	case union:
 		all.addTo(&result)
@@ -182,7 +200,7 @@ func (op operation) storeSet(c *call) {
 }
 
 func sinter(c *call) {
-	var members [][]byte
+	members := make([][]byte, 0, 64)
 	c.operands(1, len(c.args)).eachShared(func(member []byte) bool {
 		members = append(members, member)
 		return true

@@ -1,7 +1,6 @@
 package commands
 
 import (
-	"iter"
 	"math"
 
 	"scansh/engine"
@@ -54,7 +53,7 @@ func (c *call) pick(valuesOption string) {
 	case -count > mostPicks:
 		fail(errTooManyPicks)
 	default:
-		c.replyPicks(collection.Picks(int(-count)), int(-count), withValues)
+		c.replyPicks(&collection, int(-count), withValues)
 	}
 }
 
@@ -83,7 +82,8 @@ func (c *call) replySample(collection *engine.Collection, n int, withValues bool
 	}
 }
 
-func (c *call) replyPicks(picks iter.Seq2[[]byte, []byte], n int, withValues bool) {
+func (c *call) replyPicks(collection *engine.Collection, n int, withValues bool) {
+	picks := collection.Picks(n)
 	var size replySize
 	for name, value := range picks {
 		if size.add(name); withValues {
@@ -118,15 +118,12 @@ func spop(c *call) {
 	}
 	// Redis builds a set anew when it keeps this small a share, and the encoding shows it.
 	const rebuildRatio = 5
-	if kept := set.Len() - n; set.HasTable() && kept*rebuildRatio <= n {
+	switch kept := set.Len() - n; {
+	case n == 0:
+	case set.HasTable() && kept*rebuildRatio <= n:
 		c.popAllBut(&set, kept)
-		return
-	}
-	for range n {
-		member, _ := set.Random()
-		c.out.Bulk(member)
-		set.Remove(append(c.scratch[:0], member...))
-		set.Trim()
+	default:
+		set.Pop(n, c.out.Bulk)
 	}
 }
 
@@ -136,8 +133,9 @@ func (c *call) popAllBut(set *engine.Collection, n int) {
 		if !kept.Exists() {
 			kept.StartPacked()
 		}
-		kept.Put(member, nil)
+		kept.Append(member, nil)
 	}
+	kept.Index()
 	for member := range set.All() {
 		if !kept.Has(member) {
 			c.out.Bulk(member)

@@ -118,6 +118,7 @@ func (a aggregate) unite(all operands) []scored {
 }
 
 func (a aggregate) intersect(all operands) (result []scored) {
+	all[1:].index()
 members:
 	for name, value := range all[0].All() {
 		total := zeroIfNaN(a.weigh(&all[0], value))
@@ -141,6 +142,7 @@ func (c *call) subtractScored(all operands) (result []scored) {
 		others.addTo(&merged)
 		others = operands{{Collection: merged}}
 	}
+	others.index()
 	for name, value := range all[0].All() {
 		if others.agree(name, false) {
 			result = append(result, scored{name, all[0].score(value)})
@@ -223,7 +225,7 @@ func (op operation) storeSorted(c *call) {
 		result.StartTable(len(members))
 	}
 	for _, member := range members {
-		result.SetScore(member.name, member.score)
+		result.AppendScore(member.name, member.score)
 	}
 	c.store(&result)
 }

@@ -156,7 +156,11 @@ func zrangeStore(c *call) {
 		result.Expect(to - from)
 	}
 	for member, score := range zset.Range(from, to, q.reverse) {
-		result.SetScore(member, score)
+		if q.reverse {
+			result.SetScore(member, score)
+		} else {
+			result.AppendScore(member, score)
+		}
 	}
 	c.store(&result)
 }

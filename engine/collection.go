@@ -11,6 +11,7 @@ type Collection struct {
 	Key
 	kind     Type
 	expected int
+	index    index
 }
 
 // Collection returns the key as a collection. The key must be missing or of that type.
@@ -29,6 +30,9 @@ func (c *Collection) Len() int {
 
 // Get returns the value of a name.
 func (c *Collection) Get(name []byte) (value []byte, found bool) {
+	if c.index != nil {
+		return c.getIndexed(name)
+	}
 	o, store := c.object(), c.db.engine.store
 	if o == nil {
 		s, found := c.findPacked(name)
@@ -109,6 +113,21 @@ func (c *Collection) Put(name, value []byte) (added bool) {
 	return result == inserted
 }
 
+// Append is a quicker Put for a draft. The name must be new and, in a sorted set, rank last.
+func (c *Collection) Append(name, value []byte) {
+	if !c.Exists() {
+		c.create(name)
+	}
+	switch o := c.object(); {
+	case o != nil:
+		c.appendBoxed(o, name, c.db.engine.store.Hash(name), value)
+	case c.tag.encoding() == packed && c.encodingWith(name, value, false) == packed:
+		c.putPacked(span{start: len(c.value), end: len(c.value)}, name, c.packable(value))
+	default:
+		c.putCompact(name, value)
+	}
+}
+
 // An outcome is what putting an element did.
 type outcome uint8
 
@@ -162,117 +181,4 @@ func (c *Collection) Trim() {
 	} else if o := c.object(); o != nil {
 		o.table.Shrink()
 	}
-}
-
-func (c *Collection) create(first []byte) {
-	enc := packed
-	if c.kind == Set {
-		if _, isInt := ParseInt(first); isInt && int64(c.expected) <= c.entryLimit(intset) {
-			enc = intset
-		}
-	}
-	clear(c.reset(newTag(c.kind, enc), packedHeader, NoDeadline))
-	if c.kind == SortedSet && int64(len(first)) > c.db.engine.Limits.SortedSet.Value {
-		c.box(c.kind, c.tabulate(c.expected)) // Only a sorted set looks at its first member's length this early.
-	}
-	c.Expect(c.expected)
-}
-
-func (c *Collection) entryLimit(enc encoding) int64 {
-	if enc == intset {
-		return c.db.engine.Limits.IntsetEntries
-	}
-	return c.db.engine.Limits.For(c.kind).Entries
-}
-
-// putCompact is Put for a collection with no table yet.
-func (c *Collection) putCompact(name, value []byte) outcome {
-	s, found := c.findPacked(name)
-	result := c.outcomeOf(found, s.value, value)
-	if result == unchanged {
-		return result
-	}
-	enc := c.encodingWith(name, value, found)
-	switch {
-	case enc == boxed:
-		o := c.tabulate(0)
-		c.box(c.kind, o)
-		return c.putBoxed(o, name, value)
-	case enc == intset:
-		c.putInteger(s, name)
-		return result
-	case c.kind == SortedSet:
-		if found {
-			c.cutPacked(s, 1)
-		}
-		if ScoreOf(value) == 0 { // A listpack keeps whole scores as integers, which have no -0.
-			value = make([]byte, len(value))
-		}
-		s = c.gapAfter(func(other, score []byte) bool { return precedes(ScoreOf(score), other, ScoreOf(value), name) })
-	case enc != c.tag.encoding():
-		c.setEncoding(enc)
-		s = c.spanAt(c.Len())
-	}
-	c.putPacked(s, name, value)
-	return result
-}
-
-// encodingWith returns the encoding that a compact collection needs if it is to hold this element.
-func (c *Collection) encodingWith(name, value []byte, replacing bool) encoding {
-	enc, count, longest := c.tag.encoding(), c.packedLen(), len(name)
-	if !replacing {
-		count++
-	}
-	switch {
-	case c.kind == SortedSet && replacing:
-		return enc
-	case c.kind == Hash:
-		longest = max(longest, len(value))
-	case enc == intset:
-		if _, isInt := ParseInt(name); isInt {
-			longest = 0
-			break
-		}
-		enc = packed
-		for s := range c.spans() {
-			longest = max(longest, len(s.name))
-		}
-	}
-	if int64(count) > c.entryLimit(enc) || int64(longest) > c.db.engine.Limits.For(c.kind).Value {
-		return boxed
-	}
-	return enc
-}
-
-// tabulate returns a copy of the elements in a table that fits them, or fits n if that is more.
-func (c *Collection) tabulate(n int) *object {
-	o := &object{table: c.db.engine.store.NewTable(max(n, c.Len()))}
-	for name, value := range c.All() {
-		c.putBoxed(o, name, value)
-	}
-	return o
-}
-
-func (c *Collection) putBoxed(o *object, name, value []byte) outcome {
-	store := c.db.engine.store
-	hash := store.Hash(name)
-	ref, result := o.table.Find(name, hash), inserted
-	var room []byte
-	if ref == 0 {
-		ref, room = o.table.Insert(name, hash, 0, len(value))
-	} else {
-		_, old := store.Record(ref).Fields()
-		if result = c.outcomeOf(true, old, value); result == unchanged {
-			return result
-		}
-		if c.kind == SortedSet {
-			c.unrank(o, ref)
-		}
-		ref, room = o.table.Splice(ref, 0, len(old), len(value))
-	}
-	copy(room, value)
-	if c.kind == SortedSet {
-		c.rank(o, ref)
-	}
-	return result
 }

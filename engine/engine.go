@@ -40,6 +40,7 @@ type Engine struct {
 	nextExpiry  int64      // no key expires until after this time
 	unsettled   bool       // a keyspace may have to grow
 	found       []dict.Ref // reused by each scan
+	moving      []byte     // reused for each value that changes its place
 	digits      [20]byte   // the integer last read from a list
 	observers   []*Observer
 	watched     map[watchedKey]struct{}
@@ -98,7 +99,7 @@ func (e *Engine) Clone() *Engine {
 	clone := *e
 	clone.store = e.store.Clone()
 	clone.Random = rand.New(&clone.entropy)
-	clone.found, clone.observers = nil, nil
+	clone.found, clone.moving, clone.observers = nil, nil, nil
 	clone.watched = maps.Clone(e.watched)
 	clone.objects, clone.freeObjects = slices.Clone(e.objects), slices.Clone(e.freeObjects)
 	for i, o := range e.objects {

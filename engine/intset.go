@@ -19,21 +19,40 @@ func (k *Key) integerAt(index, stride int) span {
 }
 
 func (k *Key) findInteger(name []byte) (_ span, found bool) {
-	wanted, isInt := ParseInt(name)
+	_, isInt := ParseInt(name)
 	low, high, stride := 0, k.packedLen(), k.stride()
-	for isInt && low < high {
-		middle := (low + high) / 2
-		s := k.integerAt(middle, stride)
-		switch n, _ := ParseInt(s.name); {
-		case n < wanted:
-			low = middle + 1
-		case n > wanted:
-			high = middle
+	// Integers often come in ascending order, so the last is tried first.
+	for probe := high - 1; isInt && low < high; probe = (low + high) / 2 {
+		other, _ := sizedAt(k.value, packedHeader+probe*stride)
+		switch order := compareIntegers(other, name); {
+		case order < 0:
+			low = probe + 1
+		case order > 0:
+			high = probe
 		default:
-			return s, true
+			return k.integerAt(probe, stride), true
 		}
 	}
 	return span{start: packedHeader + low*stride, end: packedHeader + low*stride}, false
+}
+
+func compareIntegers(a, b []byte) int {
+	switch aNegative, bNegative := a[0] == '-', b[0] == '-'; {
+	case aNegative && bNegative:
+		a, b = b, a
+	case aNegative:
+		return -1
+	case bNegative:
+		return 1
+	}
+	if len(a) != len(b) {
+		return len(a) - len(b)
+	}
+	i := 0
+	for i < len(a)-1 && a[i] == b[i] {
+		i++
+	}
+	return int(a[i]) - int(b[i])
 }
 
 // putInteger fills the gap that findInteger returned.

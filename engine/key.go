@@ -66,7 +66,9 @@ func (k *Key) MoveTo(target *Key) {
 	target.dropValue(k)
 	k.db.engine.reportReplaced(k, &Key{db: k.db})
 	// The old name goes first, or the keyspace might grow for a key that it never had.
-	t, value, deadline := k.travelTag(), append(make([]byte, 0, 512), k.value...), k.Deadline()
+	e := k.db.engine
+	e.moving = append(e.moving[:0], k.value...)
+	t, value, deadline := k.travelTag(), e.moving, k.Deadline()
 	k.remove()
 	copy(target.reset(t, len(value), deadline), value)
 	k.db.shrink()

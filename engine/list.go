@@ -165,10 +165,10 @@ func (d *Deque) Trim() {
 	case d.Len() == 0:
 		d.Delete()
 	case c != nil && c.first == c.last && d.run(c.first).weight() <= heaviestRun/2:
-		var room [heaviestRun]byte
-		r := append(room[:0], d.run(c.first)...)
+		e := d.db.engine
+		e.moving = append(e.moving[:0], d.run(c.first)...)
 		d.releaseObject()
-		copy(d.recode(newTag(List, packed), len(r)), r)
+		copy(d.recode(newTag(List, packed), len(e.moving)), e.moving)
 	}
 }
 

@@ -3,9 +3,13 @@ package engine
 import (
 	"iter"
 	"math/rand/v2"
+	"slices"
 
 	"scansh/engine/dict"
 )
+
+// A pick from a table costs about as much as passing over this many elements.
+const pickCost = 8
 
 // Random picks an element of a collection that is not empty.
 func (c *Collection) Random() (name, value []byte) {
@@ -23,8 +27,6 @@ func (c *Collection) Sample(n int) iter.Seq2[[]byte, []byte] {
 }
 
 func (c *Collection) sample(n int, yield func(name, value []byte) bool) {
-	// A pick from a table costs about as much as passing over this many elements.
-	const pickCost = 8
 	e, left := c.db.engine, c.Len()
 	if table := c.table(); table != nil && n*pickCost < left {
 		for seen := make(map[dict.Ref]bool, n); len(seen) < n; {
@@ -52,27 +54,60 @@ func (c *Collection) sample(n int, yield func(name, value []byte) bool) {
 // Picks yields n elements of a collection that is not empty, each picked afresh. Every pass over the
 // sequence gives the same ones, so a caller can measure them first.
 func (c *Collection) Picks(n int) iter.Seq2[[]byte, []byte] {
-	e, table := c.db.engine, c.table()
-	seed := e.Random.Uint64()
-	var listed [][2][]byte
-	if table == nil || n > c.Len() {
-		listed = make([][2][]byte, 0, c.Len())
-		for name, value := range c.All() {
-			listed = append(listed, [2][]byte{name, value})
-		}
-	}
-	return func(yield func(name, value []byte) bool) {
-		random := rand.New(rand.NewPCG(seed, seed))
+	seed := c.db.engine.Random.Uint64()
+	return func(yield func(name, value []byte) bool) { c.pick(n, rand.New(rand.NewPCG(seed, seed)), yield) }
+}
+
+func (c *Collection) pick(n int, random *rand.Rand, yield func(name, value []byte) bool) {
+	store, table := c.db.engine.store, c.table()
+	if table == nil {
+		starts := c.appendStarts(make([]uint32, 0, 128), c.Len())
 		for range n {
-			var pick [2][]byte
-			if listed != nil {
-				pick = listed[random.IntN(len(listed))]
-			} else {
-				pick[0], pick[1] = e.store.Record(table.Random(random)).Fields()
-			}
-			if !yield(pick[0], pick[1]) {
+			if s := c.spanFrom(int(starts[random.IntN(len(starts))])); !yield(s.name, s.value) {
 				return
 			}
 		}
+		return
 	}
+	next := func() dict.Ref { return table.Random(random) }
+	if n*pickCost > table.Len() {
+		refs := slices.AppendSeq(make([]dict.Ref, 0, table.Len()), table.All())
+		next = func() dict.Ref { return refs[random.IntN(len(refs))] }
+	}
+	for range n {
+		if !yield(store.Record(next()).Fields()) {
+			return
+		}
+	}
+}
+
+// Pop removes n elements by chance, at least one, showing each to visit first. It trims.
+func (c *Collection) Pop(n int, visit func(name []byte)) {
+	if n == 1 || c.HasTable() {
+		for range n {
+			name, _ := c.Random()
+			visit(name)
+			c.Remove(name) // It has read the name before it frees it.
+			c.Trim()
+		}
+		return
+	}
+	c.Touch()
+	wanted, left, kept := n, c.Len(), packedHeader
+	for s := range c.spans() {
+		if wanted == 0 {
+			c.cutPacked(span{start: kept, end: s.start}, n)
+			return
+		}
+		if c.db.engine.Random.IntN(left) < wanted {
+			visit(s.name)
+			c.report(Removed, s.name)
+			wanted--
+		} else {
+			kept += copy(c.value[kept:], c.value[s.start:s.end])
+		}
+		left--
+	}
+	c.cutPacked(span{start: kept, end: len(c.value)}, n)
+	c.Trim()
 }

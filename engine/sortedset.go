@@ -38,9 +38,26 @@ func (c *Collection) Score(name []byte) (score float64, found bool) {
 
 // SetScore is Put for a sorted set.
 func (c *Collection) SetScore(name []byte, score float64) (added bool) {
-	var value [scoreSize]byte
-	binary.LittleEndian.PutUint64(value[:], math.Float64bits(score))
-	return c.Put(name, value[:])
+	return c.Put(name, appendScore(make([]byte, 0, scoreSize), score))
+}
+
+// AppendScore is Append for a sorted set.
+func (c *Collection) AppendScore(name []byte, score float64) {
+	c.Append(name, appendScore(make([]byte, 0, scoreSize), score))
+}
+
+func appendScore(value []byte, score float64) []byte {
+	return binary.LittleEndian.AppendUint64(value, math.Float64bits(score))
+}
+
+var zeroScore [scoreSize]byte
+
+// packable returns a value as it is packed. A listpack keeps whole scores as integers, which have no -0.
+func (c *Collection) packable(value []byte) []byte {
+	if c.kind == SortedSet && ScoreOf(value) == 0 {
+		return zeroScore[:]
+	}
+	return value
 }
 
 // Rank returns the number of members that come before one with this score and name.
@@ -78,8 +95,10 @@ func (c *Collection) CountBelow(limit float64, orAt bool) int {
 
 // Cut removes the members with ranks from up to but not including to. Call Trim afterwards.
 func (c *Collection) Cut(from, to int) {
-	for name := range c.Range(from, to, false) {
-		c.report(Removed, name)
+	if len(c.db.engine.observers) > 0 {
+		for name := range c.Range(from, to, false) {
+			c.report(Removed, name)
+		}
 	}
 	c.Touch()
 	o := c.object()
@@ -112,19 +131,12 @@ func (c *Collection) eachRanked(from, to int, reverse bool, yield func([]byte, f
 		}
 		return
 	}
-	starts := make([]uint32, 0, 128)
-	for s := range c.spans() {
-		if len(starts) >= to {
-			break
-		}
-		starts = append(starts, uint32(s.start))
-	}
-	if starts = starts[from:]; reverse {
+	starts := c.appendStarts(make([]uint32, 0, 128), to)[from:]
+	if reverse {
 		slices.Reverse(starts)
 	}
 	for _, start := range starts {
-		name, rest := dict.CutSized(c.value[start:])
-		if score, _ := dict.CutSized(rest); !yield(name, ScoreOf(score)) {
+		if s := c.spanFrom(int(start)); !yield(s.name, ScoreOf(s.value)) {
 			return
 		}
 	}
