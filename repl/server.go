@@ -112,7 +112,11 @@ func (v *server) report(err error) error {
 		return err
 	}
 	v.progress.erase()
-	v.shell.log(err.Error())
+	if s := v.shell; s.terminal != nil && s.file == "" && s.isPretty() {
+		s.out.WriteString(s.painter.Wrap(s.painter.Bad.Paint("scansh:")+" ", highlight.Text([]byte(err.Error()))))
+	} else {
+		s.log(err.Error())
+	}
 	v.shell.queued = nil
 	switch {
 	case !errors.Is(err, context.Canceled):

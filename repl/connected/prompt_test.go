@@ -64,7 +64,7 @@ func TestThePromptReconnects(t *testing.T) {
 	s.ExpectLine(label + "[2](TX)> ")
 	proxy.Drop("+QUEUED")
 	s.Type("INCR n\r")
-	s.Expect("lost the connection", "is gone")
+	s.Expect("lost the connection", "gone")
 	s.ExpectLine(label + "[2]> ")
 	s.Type("CLIENT INFO\r")
 	s.Expect("Reconnected")
