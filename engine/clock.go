@@ -30,6 +30,9 @@ func (c *Clock) Pause() {
 	c.paused = true
 }
 
+// PauseAt stops time at a chosen moment.
+func (c *Clock) PauseAt(t time.Time) { *c = Clock{source: c.source, now: t, paused: true} }
+
 // Resume lets time go on from where it was paused.
 func (c *Clock) Resume() {
 	if c.paused {

@@ -69,6 +69,9 @@ func (s *Shell) save(ctx context.Context, r request) error {
 	if err != nil {
 		return err
 	}
+	if s.own != nil { // It could replace a file of the user's own keys.
+		return mistake("these keys are a lesson's, not yours. Leave it first, with :lesson quit or :present quit")
+	}
 	s.engine.Begin()
 	keys, err := save.File(ctx, path, s.engine)
 	switch {

@@ -32,12 +32,18 @@ func (s *Shell) runLine(ctx context.Context, line *argv.Line) error {
 	if s.config.Echo && !s.quiet {
 		s.echo(line)
 	}
-	if len(line.Words) == 0 {
-		return nil
-	}
-	if isQuit(line) {
+	switch {
+	case len(line.Words) == 0:
+		return s.runBlank(ctx, line)
+	case isQuit(line):
 		return ErrQuit
+	case s.study != nil && s.study.watches(line):
+		return s.study.runLine(ctx, line)
 	}
+	return s.runRepeats(ctx, line)
+}
+
+func (s *Shell) runRepeats(ctx context.Context, line *argv.Line) error {
 	for i := range line.Repeat {
 		err := s.proceed(ctx)
 		if err == nil && s.config.Interval > 0 && !s.quiet && (i > 0 || line.Number > 1) {

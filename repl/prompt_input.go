@@ -14,6 +14,10 @@ import (
 
 // runInput runs a typed line, or the whole lines of a paste, by the rules for a script.
 func (c *console) runInput(ctx context.Context, input term.Input) error {
+	if goOn := c.leadsOn(); goOn != nil && !input.Pasted && len(bytes.TrimSpace(input.Text)) == 0 {
+		c.paging = false
+		return goOn(ctx)
+	}
 	whole := input.Text
 	if input.Pasted {
 		whole = whole[:bytes.LastIndexByte(whole, '\n')+1]

@@ -47,7 +47,7 @@ func (s *Shell) runFrom(ctx context.Context, from source, in io.Reader) error {
 	for range inFlight {
 		empty <- new(delivery)
 	}
-	go readAhead(in, s.config.Echo, empty, full)
+	go readAhead(in, s.config.Echo || s.talk != nil, empty, full)
 	for d := (*delivery)(nil); ; {
 		var err error
 		if d == nil {
@@ -125,10 +125,11 @@ func (s *Shell) endOfScript(err error) error {
 // runLines runs lines in order, and tells the backend of plain commands ahead of time. A server is
 // kept busy with the next delivery too, which is then returned.
 func (s *Shell) runLines(ctx context.Context, d *delivery, full <-chan *delivery) (next *delivery, err error) {
-	// A server runs what it is told of, and cannot be stopped or slowed half-way.
-	announce := s.engine != nil || !s.stopOnError && s.config.Interval == 0
 	lines, announcedEnd, plainEnd := d.batch.Lines, d.announced, 0
 	for i := range lines {
+		// A server runs what it is told of, and cannot be stopped or slowed half-way. Any line may
+		// be the one that leaves a lesson for a server.
+		announce := s.engine != nil || !s.stopOnError && s.config.Interval == 0
 		if announce && i >= announcedEnd {
 			if plainEnd = endOfPlain(lines, max(plainEnd, i)); plainEnd > i {
 				announcedEnd = i + s.backend.Expect(lines[i:plainEnd])

@@ -36,6 +36,7 @@ type Config struct {
 type Shell struct {
 	workspace
 	source
+	classroom
 
 	config  Config
 	out     *bufio.Writer
@@ -67,6 +68,7 @@ type source struct {
 	depth       int  // of nested :load commands
 	quiet       bool // print no replies
 	stopOnError bool
+	scripted    bool // a lesson or a presentation runs the line, and not the user
 }
 
 // New returns a shell on an empty embedded engine.
@@ -76,7 +78,7 @@ func New(config Config) *Shell {
 		config:  config,
 		source:  source{stopOnError: config.StopOnError},
 		out:     bufio.NewWriterSize(config.Stdout, outputBuffer),
-		painter: screen.Painter{Palette: config.Printer.Palette, Step: "Enter"},
+		painter: screen.Painter{Palette: config.Printer.Palette, Step: enterKey},
 		reply:   reply.Buffer{RESP3: config.RESP3},
 	}
 	s.setWidth(config.Width)

@@ -164,6 +164,9 @@ func (s *Shell) recordPage(words [][]byte) *walk.Page {
 	} else {
 		s.walks.Record(&page, words)
 	}
+	if s.study != nil {
+		s.study.evidence.NotePage(&page)
+	}
 	return &page
 }
 

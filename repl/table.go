@@ -37,7 +37,8 @@ type request struct {
 
 // shellCommands returns the table of shell commands, in the order that help lists them.
 func shellCommands() []shellCommand {
-	return slices.Concat(stepCommands(), inspectCommands(), labCommands(), repeatCommands(), fileCommands(), helpCommands())
+	return slices.Concat(stepCommands(), inspectCommands(), labCommands(), repeatCommands(), fileCommands(),
+		lessonCommands(), presentCommands(), helpCommands())
 }
 
 func findShellCommand(name []byte) *shellCommand {

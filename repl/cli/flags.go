@@ -38,6 +38,7 @@ type options struct {
 	load          []string
 	pipe, scan    bool
 	query         repl.KeyQuery
+	lesson, talk  *string
 	help, version bool
 }
 
@@ -52,6 +53,7 @@ func parse(args []string) (*options, error) {
 	o.flags.SetOutput(io.Discard)
 	o.flags.SortFlags = false
 	o.defineRunning()
+	o.defineTeaching()
 	o.defineOutput()
 	o.defineEngine()
 	o.defineServer()
@@ -86,6 +88,11 @@ func (o *options) defineRunning() {
 		o.config.Interval = time.Duration(seconds * float64(time.Second))
 		return nil
 	})
+}
+
+func (o *options) defineTeaching() {
+	o.flags.Func("lesson", "start the lesson `N|FILE`; try --lesson 1", optional(&o.lesson))
+	o.flags.Func("present", "show `N|FILE`, one command for each Enter", optional(&o.talk))
 }
 
 func (o *options) defineOutput() {
@@ -130,7 +137,9 @@ func (o *options) defineEngine() {
 // check refuses flags that would otherwise be ignored.
 func (o *options) check() error {
 	var jobs []string
-	for job, asked := range map[string]bool{"a command": len(o.command) > 0, "--pipe": o.pipe, "--scan": o.scan} {
+	for job, asked := range map[string]bool{
+		"a command": len(o.command) > 0, "--pipe": o.pipe, "--scan": o.scan, "--lesson": o.lesson != nil, "--present": o.talk != nil,
+	} {
 		if asked {
 			jobs = append(jobs, job)
 		}

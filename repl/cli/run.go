@@ -85,7 +85,10 @@ func (o *options) runJobs(shell *repl.Shell, stdin io.Reader, interactive bool) 
 			return err
 		}
 	}
-	if err := o.prepare(ctx, shell); err != nil || interactive {
+	if err := o.prepare(ctx, shell); err != nil {
+		return err
+	}
+	if err := o.startTeaching(ctx, shell); err != nil || interactive {
 		return err
 	}
 	if o.isOneJob() && len(o.load) == 0 && !o.isConnected() {
@@ -119,6 +122,16 @@ func (o *options) prepare(ctx context.Context, shell *repl.Shell) error {
 		}
 	}
 	return selectDB()
+}
+
+func (o *options) startTeaching(ctx context.Context, shell *repl.Shell) error {
+	switch {
+	case o.lesson != nil:
+		return shell.StartLesson(ctx, *o.lesson)
+	case o.talk != nil:
+		return shell.Present(ctx, *o.talk)
+	}
+	return nil
 }
 
 func (o *options) readLastArgument(stdin io.Reader) error {

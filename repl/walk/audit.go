@@ -44,6 +44,17 @@ func (w *Walk) Audit() Audit {
 	return audit
 }
 
+// Names returns each name that the walk remembers returning, once.
+func (w *Walk) Names() []string {
+	var names []string
+	for ref := range w.ledger.table.All() {
+		if name, value := w.ledger.store.Record(ref).Fields(); entry(value).firstCall() != 0 {
+			names = append(names, string(name))
+		}
+	}
+	return names
+}
+
 func sorted(names []string) []string {
 	list := append([]string{}, names...)
 	slices.Sort(list)

@@ -1,0 +1,59 @@
+// Package lesson reads lessons, judges what a learner does, and remembers how far each one got.
+//
+// A lesson is an ordinary script. Its comments are the narration, and a comment that starts with a
+// mark, such as "Predict:" or "Check:", has a part to play. docs/workshop.md describes the format.
+package lesson
+
+import (
+	"fmt"
+
+	"scansh/commands/argv"
+)
+
+// A Lesson is a run of questions, each with what leads up to it.
+type Lesson struct {
+	*Script
+	Title  string
+	Steps  []Step
+	Ending []Block
+}
+
+// A Step is one question.
+type Step struct {
+	Opening  []Block // narration, and commands that set the scene
+	Question Block   // a Predict or a Try
+	Hints    []string
+	Commands []argv.Line // a task's solution, or what shows a prediction to be right
+	Why      string
+
+	answers   []string   // to a prediction; the first is the one to show
+	mistakes  []tempting // wrong predictions that have a reply of their own
+	otherwise string     // the reply to any other
+	checks    []check    // of a task
+}
+
+// IsPrediction reports whether the step asks for an answer, and not for commands.
+func (s *Step) IsPrediction() bool { return s.Question.Mark == Predict }
+
+// Before returns the commands that lead to the state in which a step opens. The step after the last
+// is the ending.
+func (l *Lesson) Before(step int) []argv.Line {
+	var lines []argv.Line
+	for _, earlier := range l.Steps[:step] {
+		lines = append(append(lines, CommandsIn(earlier.Opening)...), earlier.Commands...)
+	}
+	return lines
+}
+
+// An Error is a mistake in a script.
+type Error struct {
+	File    string
+	Line    int
+	Message string
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Message) }
+
+func (s *Script) errorAt(line int, format string, args ...any) error {
+	return &Error{s.File, line, fmt.Sprintf(format, args...)}
+}

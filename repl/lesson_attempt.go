@@ -1,0 +1,122 @@
+package repl
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"scansh/commands"
+	"scansh/commands/argv"
+	"scansh/repl/lesson"
+)
+
+// onQuestion runs a command that concerns the open question. Between questions it goes on instead.
+func (s *Shell) onQuestion(ctx context.Context, r request, do func(*study, *narration) error) error {
+	if err := s.outsideScripted(r); err != nil {
+		return err
+	}
+	return s.inLesson(func(st *study) error {
+		if !st.isAsking() {
+			return st.next(ctx)
+		}
+		return do(st, s.newNarration())
+	})
+}
+
+func (s *Shell) answer(ctx context.Context, r request) error {
+	return s.onQuestion(ctx, r, func(st *study, text *narration) error {
+		step := st.current()
+		if !step.IsPrediction() {
+			return st.nudge("This step wants a command, not an answer. Type it without `:answer`.")
+		}
+		right, reply := step.Judge(r.phrase())
+		if !right {
+			return st.nudge(cmp.Or(reply, "Guess again, or try it out."))
+		}
+		text.verdict(true, "Right: "+step.Answer())
+		return st.solve(ctx, text, "passed")
+	})
+}
+
+func (s *Shell) hint(ctx context.Context, r request) error {
+	return s.onQuestion(ctx, r, func(st *study, text *narration) error {
+		hints, hint := st.current().Hints, "There is none for this step."
+		if len(hints) > 0 {
+			hint = hints[min(st.hints, len(hints)-1)]
+		}
+		text.block(st.current().Question)
+		text.block(lesson.Block{Mark: lesson.Hint, Text: hint})
+		if st.hints++; st.hints < len(hints) {
+			text.footer("Have a go, or type `:hint` for another.")
+		} else {
+			text.footer("Have a go, or type `:solution` to see it done.")
+		}
+		return st.show(text, "hinted")
+	})
+}
+
+func (s *Shell) solution(ctx context.Context, r request) error {
+	return s.onQuestion(ctx, r, func(st *study, text *narration) error {
+		if step := st.current(); step.IsPrediction() {
+			text.block(lesson.Block{Mark: lesson.Answer, Text: step.Answer()})
+		}
+		return st.solve(ctx, text, "solved")
+	})
+}
+
+// nudge answers an attempt that is not accepted.
+func (st *study) nudge(reply string) error {
+	text := st.shell.newNarration()
+	if st.current().IsPrediction() {
+		text.verdict(false, "Not quite. "+reply)
+	} else {
+		text.verdict(false, "Not yet. "+reply)
+	}
+	text.footer(st.options())
+	return st.show(text, "refused")
+}
+
+// runLine runs a learner's line, and sees what it did for the step.
+func (st *study) runLine(ctx context.Context, line *argv.Line) error {
+	s, step := st.shell, st.current()
+	if step.IsPrediction() && line.Kind == argv.Command && len(line.Words) == 1 && !s.assistant().Knows(line.Words[0]) {
+		return s.runShellCommand(ctx, &argv.Line{Words: append(wordsOf(":answer"), line.Words[0])})
+	}
+	calls, failures := st.evidence.Pages+s.replies, s.errors
+	if err := s.runRepeats(ctx, line); err != nil || step.IsPrediction() || s.errors > failures || s.backend.InTransaction() {
+		return err
+	}
+	if commands.Is(line.Words[0], ":REWIND") { // It has replaced the walk that the evidence points to.
+		st.forget()
+	}
+	short := st.assess(step, line)
+	switch {
+	case short == nil:
+		text := s.newNarration()
+		text.verdict(true, "That's it.")
+		return st.pass(ctx, text, "passed")
+	case short.Underway || st.evidence.Pages+s.replies == calls: // A look around is no attempt.
+		return nil
+	}
+	return st.nudge(cmp.Or(short.Reply, "The step is not done."))
+}
+
+// watches reports whether a line may be an attempt at the lesson's question. A :load is not, but
+// each line in its file is.
+func (st *study) watches(line *argv.Line) bool {
+	steers := func(c shellCommand) bool { return strings.EqualFold(c.name, string(line.Words[0])) }
+	return st.isAsking() && !st.shell.scripted && !isBareShellCommand(line) &&
+		(line.Kind != argv.Shell || !slices.ContainsFunc(slices.Concat(lessonCommands(), presentCommands(), fileCommands()), steers))
+}
+
+// leadsOn returns what Enter on an empty line does, if that is not a walk's next call.
+func (s *Shell) leadsOn() func(context.Context) error {
+	switch st := s.study; {
+	case s.talk != nil:
+		return s.talk.next
+	case st != nil && (!st.isAsking() || st.current().IsPrediction() || s.nextCall() == nil):
+		return st.next
+	}
+	return nil
+}
