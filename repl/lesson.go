@@ -23,7 +23,7 @@ func lessonCommands() []shellCommand {
 			example: ":lesson 1\n:lesson step 2\n:lesson restart\n:lesson quit",
 		},
 		{
-			name: ":answer", syntax: "text", min: 1, max: 1, unsplit: true, run: (*Shell).answer,
+			name: ":answer", syntax: "text...", min: 1, max: unlimited, unsplit: true, run: (*Shell).answer,
 			summary: "Give your prediction in a lesson.",
 			example: ":lesson 2\n:answer b",
 		},

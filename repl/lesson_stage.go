@@ -76,8 +76,8 @@ func (s *Shell) outsideScripted(r request) error {
 // verify plays the whole lesson unseen, so that its author hears of a mistake before the class does.
 func (st *study) verify(ctx context.Context) error {
 	s := st.shell
-	defer func(w workspace, current *study) { s.workspace, s.study = w, current }(s.workspace, s.study)
-	s.workspace, s.study = lessonWorkspace(), st
+	defer func(w workspace, c classroom) { s.workspace, s.classroom = w, c }(s.workspace, s.classroom)
+	s.workspace, s.study, s.own = lessonWorkspace(), st, new(s.workspace)
 	for i := range st.Steps {
 		step := &st.Steps[i]
 		if _, err := s.perform(ctx, st.File, lesson.CommandsIn(step.Opening), false); err != nil {

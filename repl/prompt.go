@@ -31,7 +31,9 @@ func (s *Shell) Interact(ctx context.Context) error {
 	c := &console{Shell: s}
 	s.terminal = terminal
 	c.fitScreen()
-	terminal.Print(c.banner())
+	if s.study == nil && s.talk == nil {
+		terminal.Print(c.banner())
+	}
 	c.recall()
 	if s.engine == nil {
 		s.assistant().LearnFromServer()
@@ -50,7 +52,7 @@ func (c *console) banner() string {
 	return p.Wrap("", p.Strong.Paint("scansh")+" · an embedded Redis keyspace, which lasts until you quit") +
 		p.Wrap("", "Type "+p.Command.Paint(":for 1..20 SET key:{i} x")+", then "+p.Command.Paint("SCAN 0 COUNT 5")+
 			", then Enter for each page.") +
-		p.Wrap("", p.Command.Paint("HELP")+" shows more. Tab completes. Ctrl-D quits.")
+		p.Wrap("", p.Command.Paint(":lesson")+" teaches SCAN. "+p.Command.Paint("HELP")+" shows more. Tab completes. Ctrl-D quits.")
 }
 
 func (c *console) fitScreen() {
@@ -101,6 +103,9 @@ func (c *console) prompt() term.Prompt {
 
 // onEnter returns the line that Enter alone stands for.
 func (c *console) onEnter() string {
+	if c.leadsOn() != nil { // It moves a lesson or a presentation on.
+		return ""
+	}
 	if w, err := c.openWalk(); err == nil && w.IsBetweenNodes() {
 		return ":next"
 	}

@@ -108,7 +108,7 @@ func plain(answer string) string {
 		if strings.Trim(word, "0123456789,.") == "" {
 			word = strings.ReplaceAll(word, ",", "")
 		}
-		if word = strings.TrimRight(strings.Trim(word, "\"'`(),"), ".!"); word != "" && word != "and" {
+		if word = strings.Trim(strings.TrimRight(word, ".!"), "\"'`(),"); word != "" && word != "and" {
 			words = append(words, word)
 		}
 	}

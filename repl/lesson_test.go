@@ -1,0 +1,311 @@
+package repl
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/mattn/go-runewidth"
+
+	"scansh/commands/redistest"
+	"scansh/commands/remote"
+	"scansh/highlight"
+	"scansh/repl/lesson"
+	"scansh/repl/term"
+)
+
+// A verdict is a lesson's answer under --json.
+type verdict struct {
+	Step, Steps  int
+	Result, Text string
+	Finished     bool
+}
+
+type listedLesson struct {
+	Number int
+	Title  string
+	Done   bool
+}
+
+func newLearner(t *testing.T, format highlight.Format) *driver {
+	t.Setenv("XDG_STATE_HOME", t.TempDir())
+	return newDriver(t, format)
+}
+
+// eachStep opens every step of every lesson in turn, and names it as in "2.3".
+func eachStep(t *testing.T, d *driver, visit func(name string, step *lesson.Step)) {
+	for i := range lesson.Catalog() {
+		d.run(fmt.Sprint(":lesson ", i+1))
+		for j := range d.study.Steps {
+			d.run(fmt.Sprint(":lesson step ", j+1))
+			visit(fmt.Sprintf("%d.%d", i+1, j+1), d.study.current())
+		}
+	}
+	if d.Failed() {
+		t.Error(&d.stderr)
+	}
+}
+
+func TestEveryLessonIsFinishedByItsSolutions(t *testing.T) {
+	d := newLearner(t, highlight.JSON)
+	for _, l := range ask[[]listedLesson](d, ":lesson") {
+		v := ask[verdict](d, fmt.Sprint(":lesson ", l.Number))
+		for range v.Steps {
+			printed := d.run(":solution")
+			if err := json.Unmarshal([]byte(printed), &v); err != nil || strings.Count(printed, "\n") != 1 {
+				t.Fatalf("not one JSON value on one line: %s", printed)
+			}
+		}
+		if l.Done || !v.Finished || !strings.Contains(v.Text, "In production:") {
+			t.Errorf("lesson %d ended with %+v", l.Number, v)
+		}
+	}
+	list := ask[[]listedLesson](newDriver(t, highlight.JSON), ":lesson")
+	if len(list) < 10 || slices.ContainsFunc(list, func(l listedLesson) bool { return !l.Done }) || d.stderr.Len() > 0 {
+		t.Errorf("the next shell lists %+v\n%s", list, &d.stderr)
+	}
+}
+
+func TestTypingTheAnswerPassesEveryStep(t *testing.T) {
+	d := newLearner(t, highlight.JSON)
+	eachStep(t, d, func(name string, step *lesson.Step) {
+		var lines []string
+		if step.IsPrediction() {
+			lines = append(lines, ":answer "+step.Answer())
+		} else {
+			for _, line := range step.Commands {
+				lines = append(lines, string(line.Text))
+			}
+		}
+		if len(step.Hints) == 0 || !strings.Contains(d.run(strings.Join(lines, "\n")), `"result":"passed"`) {
+			t.Errorf("%s has no hint, or %q does not pass it", name, lines)
+		}
+	})
+}
+
+// For each step, what tempts and a part of the reply to it. For some, also another right way.
+var attempts = map[string]struct{ wrong, reply, right string }{
+	"1.1":  {"KEYS *", "SCAN 0", "scan 0 count 100"},
+	"1.2":  {":answer a", "offset", "C"},
+	"1.3":  {"SCAN 5", "COUNT of 5", "SCAN 0 MATCH * COUNT 5"},
+	"1.4":  {"SCAN 5 COUNT 5", "cursor that you were given", "SCAN 14"},
+	"1.5":  {":answer 1", "Two kinds", "two"},
+	"1.6":  {"SCAN 0 MATCH mkey1", "star", "SCAN 0 COUNT 2 MATCH mkey1*\n:next 9"},
+	"2.1":  {":answer a", "no index", ":answer perhaps nothing at all"},
+	"2.2":  {"SCAN 0 COUNT 100", "MATCH", "SCAN 0 COUNT 100 MATCH admin*"},
+	"2.3":  {"SCAN 792 COUNT 1000", "same MATCH", "SCAN 792 MATCH admin:* COUNT 1000"},
+	"2.4":  {":answer 3", "50 keys", "none"},
+	"2.5":  {":answer a", "last page", ""},
+	"3.1":  {":answer 4", "half of it", ""},
+	"3.2":  {"SCAN 4", "COUNT of 4", ""},
+	"3.3":  {":answer a", "looks at", ""},
+	"3.4":  {"SCAN 0 MATCH admin:* COUNT 100\n:all", "larger COUNT", "SCAN 0 MATCH a* COUNT 5000"},
+	"4.1":  {":answer 5", "whole name", ""},
+	"4.2":  {":answer 3", "regular expression", ""},
+	"4.3":  {"SCAN 0 MATCH user:*", "digit after", "SCAN 0 MATCH u*[^a-z]"},
+	"4.4":  {":answer 1", "afterwards", ""},
+	"4.5":  {"SCAN 0 COUNT 2000", "TYPE hash", "SCAN 0 TYPE hash COUNT 2000"},
+	"5.1":  {":answer yes", "not counting", ""},
+	"5.2":  {"SCAN 3 COUNT 3", "cursor 10", "SCAN 10"},
+	"5.3":  {":answer a", "names a bucket", ""},
+	"5.4":  {"SCAN 0 COUNT 100", "Pass 7", "SCAN 7"},
+	"5.5":  {":answer a", "pattern be kept", ""},
+	"5.6":  {":answer no", "holds nothing", ""},
+	"6.1":  {"SCAN 0", "HSCAN", "HSCAN user:1 0 NOVALUES"},
+	"6.2":  {":answer 1", "buckets", ""},
+	"6.3":  {"ZRANGE board 0 0", "ZSCAN", ""},
+	"6.4":  {"ZADD board 129 player:1", "new name", "ZINCRBY board 1 me"},
+	"6.5":  {":answer b", "nothing of scores", ""},
+	"6.6":  {"ZSCAN board 0 COUNT 1000", "COUNT small", "ZSCAN board 0"},
+	"7.1":  {":answer a", "has passed", ""},
+	"7.2":  {"SCAN 0 COUNT 100", "new walk", ":next 9"},
+	"7.3":  {":answer a", "always comes", ""},
+	"7.4":  {"SCAN 0", "new walk", "SCAN 56"},
+	"7.5":  {"DBSIZE", ":report", ":REPORT"},
+	"7.6":  {":answer a", "another 10", ""},
+	"8.1":  {"SCAN 0 COUNT 5", "MATCH", ""},
+	"8.2":  {":answer 2", "remainder", ""},
+	"8.3":  {"SCAN 0", "new walk", "SCAN 9"},
+	"8.4":  {":answer b", "plain order", ""},
+	"8.5":  {"KEYS user:*", "open walk", ":next 9"},
+	"9.1":  {":answer 300", "not patterns", ""},
+	"9.2":  {":answer a", "one command at a time", ""},
+	"9.3":  {":each session* DEL {key}", "not a session", ":for 1..299 DEL session:{i}\nUNLINK session:300"},
+	"9.4":  {":answer yes", "offset", ""},
+	"10.1": {":answer b", "same buckets", ""},
+	"10.2": {"SCAN 0", "the cure", "SCAN 1"},
+	"10.3": {"SCAN 1", "worthless", "SCAN 0 COUNT 2\n:all"},
+	"10.4": {":answer yes", "hash key of its own", ""},
+	"10.5": {":answer a", "does not ask", ""},
+}
+
+func TestTemptingAnswersAreRefusedAndOtherRightOnesPass(t *testing.T) {
+	d := newLearner(t, highlight.JSON)
+	eachStep(t, d, func(name string, _ *lesson.Step) {
+		attempt, found := attempts[name]
+		if !found {
+			t.Fatalf("%s has no tempting answer", name)
+		}
+		v := ask[verdict](d, attempt.wrong)
+		text := strings.Join(strings.Fields(v.Text), " ")
+		if v.Result != "refused" || !strings.Contains(text, attempt.reply) || !strings.Contains(text, ":solution") {
+			t.Errorf("%s: %q gave %+v", name, attempt.wrong, v)
+		}
+		if attempt.right != "" {
+			if v := ask[verdict](d, ":lesson restart\n"+attempt.right); v.Result != "passed" {
+				t.Errorf("%s: %q gave %+v", name, attempt.right, v)
+			}
+		}
+	})
+}
+
+// typed returns what one line prints at the prompt.
+func (d *driver) typed(line string) string {
+	d.t.Helper()
+	d.stdout.Reset()
+	d.terminal = new(term.Terminal)
+	if err := errors.Join(d.RunCommand(d.t.Context(), wordsOf(strings.Fields(line)...), 1), d.Flush()); err != nil {
+		d.t.Fatalf("%s: %v", line, err)
+	}
+	return d.stdout.String()
+}
+
+func TestEveryLessonScreenFitsAndSaysWhatIsNext(t *testing.T) {
+	d := newLearner(t, highlight.Pretty)
+	fits := func(name, line string) {
+		rows := strings.Split(strings.TrimSuffix(d.typed(line), "\n"), "\n")
+		tooWide := slices.ContainsFunc(rows, func(row string) bool { return runewidth.StringWidth(row) > 80 })
+		const promptRows = 1
+		if len(rows)+promptRows > 24 || tooWide || !strings.HasPrefix(rows[len(rows)-1], "→ ") {
+			t.Errorf("%s, after %s, %d rows:\n%s", name, line, len(rows), strings.Join(rows, "\n"))
+		}
+	}
+	fits("the list", ":lesson")
+	eachStep(t, d, func(name string, step *lesson.Step) {
+		number, _, _ := strings.Cut(name, ".")
+		fits(name, ":lesson "+number) // with the remark that it is resumed
+		d.explained = 0
+		fits(name, ":hint")
+		if step.IsPrediction() {
+			fits(name, ":answer "+step.Answer())
+		} else {
+			fits(name, ":solution")
+		}
+		fits(name, ":lesson next")
+	})
+}
+
+func TestLessonsRunAsScriptsAndAsFiles(t *testing.T) {
+	manual, err := os.ReadFile("../docs/workshop.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	sources := []string{regexp.MustCompile("(?s)```text\n(# Lesson: .*?)```").FindStringSubmatch(string(manual))[1]}
+	for i := range lesson.Catalog() {
+		sources = append(sources, newDriver(t, highlight.Raw).run(":lesson script "+strconv.Itoa(i+1)))
+	}
+	for _, source := range sources {
+		d := newLearner(t, highlight.JSON)
+		d.run(source)
+		v := ask[verdict](d, ":lesson "+writeScript(t, source))
+		if v = ask[verdict](d, strings.Repeat(":solution\n", v.Steps)); !v.Finished || d.Failed() {
+			t.Errorf("%.40s ended with %+v\n%s", source, v, &d.stderr)
+		}
+	}
+}
+
+// writeScript returns the quoted name of a new file.
+func writeScript(t *testing.T, source string) string {
+	path := filepath.Join(t.TempDir(), "my script.redis")
+	if err := os.WriteFile(path, []byte(source), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return `"` + path + `"`
+}
+
+func TestABadLessonNamesItsLineAndStopsTheScript(t *testing.T) {
+	const task = "# Lesson: T\n# Try: Q\n# Check: DBSIZE is 1\n"
+	for source, want := range map[string]string{
+		task + "SET a\n":                  ".redis:4: ERR wrong number",
+		task + "GET a\n":                  ".redis:3: the step's own solution fails",
+		task + "SET a 1\n\nQUIT\n":        ".redis:6: a lesson cannot quit",
+		task + "SET a 1\n\n:lesson 1\n":   ".redis:6: ERR :lesson cannot be used",
+		task + "SET a 1\n\n:save never\n": ".redis:6: ERR these keys are a lesson's",
+		task + "# Hnit: x\n":              ".redis:4: \"Hnit:\" is not a mark",
+	} {
+		t.Chdir(t.TempDir())
+		d := newLearner(t, highlight.JSON)
+		err := d.RunScript(t.Context(), "test", strings.NewReader("SET mine 1\n:lesson "+writeScript(t, source)+"\nFLUSHALL\n"))
+		if !errors.Is(err, ErrStopped) || !strings.Contains(d.stderr.String(), want) || ask[string](d, "GET mine") != "1" {
+			t.Errorf("%q gave %v: %s", source, err, &d.stderr)
+		}
+	}
+}
+
+func TestALessonLeavesTheUsersWorkspaceAlone(t *testing.T) {
+	const mine = ":seed 7\nSELECT 3\n:for 1..50 SET k{i} x\nSCAN 0\n:mark\n"
+	const look = ":seed\n:next\n:report\n:rewind\nDBSIZE"
+	d, undisturbed := newLearner(t, highlight.JSON), newDriver(t, highlight.JSON)
+	d.run(mine)
+	undisturbed.run(mine)
+	if got := d.run(":lesson 1\n:lesson step 3\nSCAN 0 COUNT 5\nTIME"); !strings.Contains(got, `["14",`) || !strings.Contains(got, `["1893456000","0"]`) {
+		t.Errorf("the lesson's seed or clock is not its own: %s", got)
+	}
+	d.run("FLUSHALL\n:mark\n:lesson 10\n:solution\nMULTI\n:lesson restart\n:present 9\n:present next\n:present quit")
+	if got, want := d.run(look), undisturbed.run(look); got != want || d.Failed() {
+		t.Errorf("got %s\nwant %s\n%s", got, want, &d.stderr)
+	}
+}
+
+func TestALessonNeverTouchesAServer(t *testing.T) {
+	server := redistest.Start(t)
+	client, d := server.Dial(t), newLearner(t, highlight.JSON)
+	if err := d.Connect(t.Context(), remote.Options{Socket: server.Socket}); err != nil {
+		t.Fatal(err)
+	}
+	d.run("SET session:1 real\n:lesson 9\nFLUSHALL\n" + strings.Repeat(":solution\n", 6) + "FLUSHALL\n:lesson quit\n" +
+		":present 9\n" + strings.Repeat(":present next\n", 30) + ":present quit\nSET after 1")
+	if got := redistest.Strings(client.Do("MGET", "session:1", "after")); !slices.Equal(got, []string{"real", "1"}) || client.Text("DBSIZE") != "2" {
+		t.Errorf("the server holds %q", got)
+	}
+
+	// Lines after a lesson are not sent ahead under -e, though the lesson's own were.
+	d.run(":lesson 1")
+	d.stopOnError = true
+	err := d.RunScript(t.Context(), "test", strings.NewReader(":lesson quit\nINCR session:1\nDEL after\n"))
+	if !errors.Is(err, ErrStopped) || client.Text("GET", "after") != "1" {
+		t.Errorf("the script went on after its error: %v", err)
+	}
+}
+
+func TestALessonResumesWhereItWasLeft(t *testing.T) {
+	newLearner(t, highlight.JSON).run(":lesson 1\nSCAN 0\nc\nSCAN 0 COUNT 5\nFLUSHALL")
+	d := newDriver(t, highlight.JSON)
+	if v := ask[verdict](d, ":lesson 1"); v.Step != 4 || ask[verdict](d, ":next").Result != "passed" {
+		t.Errorf("got %+v", v)
+	}
+}
+
+func TestProgressThatCannotBeSavedWarnsOnce(t *testing.T) {
+	t.Setenv("XDG_STATE_HOME", strings.Trim(writeScript(t, ""), `"`))
+	d := newDriver(t, highlight.JSON)
+	list := ask[[]listedLesson](d, ":lesson 1\n"+strings.Repeat(":solution\n", 6)+":lesson")
+	if !list[0].Done || strings.Count(d.stderr.String(), "will not be saved") != 1 || d.Failed() {
+		t.Errorf("got %+v\n%s", list[0], &d.stderr)
+	}
+}
+
+func TestALessonsTextCannotDriveTheTerminal(t *testing.T) {
+	d := newLearner(t, highlight.Pretty)
+	file := writeScript(t, strings.ReplaceAll("# Lesson: T!\n# a!\n# Predict: Q!\n#  a) `x!`\n# Answer: a\n# Hint: h!\n# Why: w!\n", "!", "\x1b[2J"))
+	if got := d.run(":lesson " + file + "\n:hint\n:solution\n:lesson\n:present " + file + "\n:present next\n:present next"); strings.Contains(got, "\x1b") {
+		t.Errorf("got %q", got)
+	}
+}

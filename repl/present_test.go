@@ -1,0 +1,53 @@
+package repl
+
+import (
+	"strings"
+	"testing"
+
+	"scansh/commands/redistest"
+	"scansh/commands/remote"
+	"scansh/highlight"
+)
+
+const counting = "# Check: one\nINCR n\n\n# two\nINCR n\nQUIT\nINCR n\n"
+
+func TestPresentingStepsForwardAndBack(t *testing.T) {
+	d := newLearner(t, highlight.Pretty)
+	d.run("SET n 10\n:present " + writeScript(t, counting))
+	for _, c := range [][2]string{
+		{":present next", "# Check: one\nscansh> INCR n\n(integer) 11\n"},
+		{"INCRBY n 100", "(integer) 111\n"},
+		{":present next", "# two\nscansh> INCR n\n(integer) 112\n"},
+		{":back\n:present next", "(integer) 12\n"},
+		{":back 9\nGET n", "\"10\"\n"},
+		{strings.Repeat(":present next\n", 4) + ":present quit\nGET n", "\"12\"\n"},
+	} {
+		if got := d.run(c[0]); !strings.HasSuffix(got, c[1]) {
+			t.Errorf("%q printed %q, want %q", c[0], got, c[1])
+		}
+	}
+}
+
+func TestABlankPipedLineIsThePresentersEnter(t *testing.T) {
+	d := newLearner(t, highlight.Pretty)
+	if err := d.Present(t.Context(), "2"); err != nil {
+		t.Fatal(err)
+	}
+	if got := d.run("\n\n\n"); !strings.Contains(got, "Predict:") || strings.Contains(got, "Answer:") {
+		t.Errorf("it should stop at the question:\n%s", got)
+	}
+	if got := d.run("\n"); !strings.Contains(got, "Answer: c) perhaps nothing") || strings.Contains(got, "Hint:") {
+		t.Errorf("it should give the answer and no hint:\n%s", got)
+	}
+}
+
+func TestSteppingBackOnAServerRunsNothing(t *testing.T) {
+	server, d := redistest.Start(t), newLearner(t, highlight.Pretty)
+	if err := d.Connect(t.Context(), remote.Options{Socket: server.Socket}); err != nil {
+		t.Fatal(err)
+	}
+	got := d.run(":present " + writeScript(t, counting) + "\n:present next\n:present next\n:back")
+	if !strings.Contains(got, "stays done") || server.Dial(t).Text("GET", "n") != "2" {
+		t.Error(got)
+	}
+}
