@@ -84,22 +84,38 @@ func (st *study) runLine(ctx context.Context, line *argv.Line) error {
 		return s.runShellCommand(ctx, &argv.Line{Words: append(wordsOf(":answer"), line.Words[0])})
 	}
 	calls, failures := st.evidence.Pages+s.replies, s.errors
-	if err := s.runRepeats(ctx, line); err != nil || step.IsPrediction() || s.errors > failures || s.backend.InTransaction() {
+	if err := s.runRepeats(ctx, line); err != nil || s.errors > failures || s.backend.InTransaction() {
 		return err
 	}
 	if commands.Is(line.Words[0], ":REWIND") { // It has replaced the walk that the evidence points to.
 		st.forget()
 	}
-	short := st.assess(step, line)
-	switch {
-	case short == nil:
+	calledRedis := st.evidence.Pages+s.replies > calls
+	if !step.IsPrediction() {
+		return st.judge(ctx, line, calledRedis)
+	}
+	if calledRedis && s.isPretty() && !s.quiet {
 		text := s.newNarration()
+		text.footer("The question is still open. `Enter` shows it again.")
+		s.out.WriteString(text.String())
+	}
+	return nil
+}
+
+// judge passes a task that is done. If it is not, only an attempt gets a reply, not a look around.
+func (st *study) judge(ctx context.Context, line *argv.Line, isAttempt bool) error {
+	switch short := st.assess(st.current(), line); {
+	case short == nil:
+		text := st.shell.newNarration()
 		text.verdict(true, "That's it.")
 		return st.pass(ctx, text, "passed")
-	case short.Underway || st.evidence.Pages+s.replies == calls: // A look around is no attempt.
+	case short.Underway || !isAttempt:
 		return nil
+	case st.countKeys() != st.keys && !st.current().ChecksData():
+		return st.nudge("The keys are not as the step left them. `:lesson restart` puts them back.")
+	default:
+		return st.nudge(cmp.Or(short.Reply, "The step is not done."))
 	}
-	return st.nudge(cmp.Or(short.Reply, "The step is not done."))
 }
 
 // watches reports whether a line may be an attempt at the lesson's question. A :load is not, but

@@ -105,10 +105,11 @@ func (n *narration) fill(lead, text string) string {
 			parts[i] = "`" + parts[i]
 			break
 		}
-		if parts[i] = strings.ReplaceAll(parts[i], " ", unbreakable); n.Key.Open == "" {
-			parts[i] = "`" + parts[i] + "`"
+		quote := n.Faint.Paint("`")
+		if strings.HasPrefix(parts[i], ":") || parts[i] == enterKey { // These stand out without colour too.
+			quote = ""
 		}
-		parts[i] = n.Key.Paint(parts[i])
+		parts[i] = quote + n.Key.Paint(strings.ReplaceAll(parts[i], " ", unbreakable)) + quote
 	}
 	return strings.ReplaceAll(n.Wrap(lead, strings.Join(parts, "")), unbreakable, " ")
 }

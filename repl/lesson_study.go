@@ -24,6 +24,7 @@ type study struct {
 	step     int  // len(Steps) at the ending
 	passed   bool // the step's explanation is on the screen, and Enter goes on
 	hints    int  // given so far
+	keys     int  // in the database when the step opened
 	evidence lesson.Evidence
 }
 
@@ -64,7 +65,7 @@ func (st *study) writeStep(ctx context.Context, text *narration, step int, remar
 		return err
 	}
 	s.study, s.talk = st, nil
-	st.step, st.passed, st.hints = step, false, 0
+	st.step, st.passed, st.hints, st.keys = step, false, 0, st.countKeys()
 	if st.forget(); step < len(st.Steps) {
 		text.block(st.current().Question)
 		if st.current().WantsWholeWalk() { // Any other step may be passed, and take Enter, in mid-walk.
@@ -76,6 +77,8 @@ func (st *study) writeStep(ctx context.Context, text *narration, step int, remar
 }
 
 func (st *study) current() *lesson.Step { return &st.Steps[st.step] }
+
+func (st *study) countKeys() int { return st.shell.engine.DB(st.shell.backend.DB()).Len() }
 
 // isAsking reports whether a question is waiting for the learner.
 func (st *study) isAsking() bool { return st.step < len(st.Steps) && !st.passed }
@@ -101,7 +104,7 @@ func (st *study) options() string {
 	case st.isAsking() && st.current().IsPrediction():
 		return "Type `:answer` and your guess. Stuck? `:hint` or `:solution`"
 	case st.isAsking():
-		return "Type the command. Stuck? `:hint`, `:solution`, or `:lesson restart` to undo"
+		return "Your turn. Stuck? `:hint`, `:solution`, or `:lesson restart` to undo"
 	case st.number > 0 && st.number < len(lesson.Catalog()):
 		return fmt.Sprintf("Type `:lesson %d` for the next lesson, or `:lesson quit` to leave.", st.number+1)
 	}

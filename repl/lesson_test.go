@@ -285,6 +285,16 @@ func TestALessonNeverTouchesAServer(t *testing.T) {
 	}
 }
 
+func TestALearnerWhoFlushesIsToldHowToRecover(t *testing.T) {
+	d := newLearner(t, highlight.JSON)
+	if v := ask[verdict](d, ":lesson 1\nFLUSHALL\nSCAN 0"); !strings.Contains(v.Text, "puts them back") {
+		t.Errorf("got %+v", v)
+	}
+	if v := ask[verdict](d, ":lesson restart\nSCAN 0"); v.Result != "passed" {
+		t.Errorf("got %+v", v)
+	}
+}
+
 func TestALessonResumesWhereItWasLeft(t *testing.T) {
 	newLearner(t, highlight.JSON).run(":lesson 1\nSCAN 0\nc\nSCAN 0 COUNT 5\nFLUSHALL")
 	d := newDriver(t, highlight.JSON)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 )
 
 // A tempting answer is a wrong one that the lesson expects.
@@ -39,7 +40,7 @@ func (s *Step) alternatives(text string) ([]string, error) {
 	}
 	choices, answers := s.choices(), strings.Split(text, " | ")
 	for _, answer := range answers {
-		if len(choices) > 0 && choices[plain(answer)] == "" {
+		if isLetter := len(answer) == 1 && unicode.IsLetter(rune(answer[0])); isLetter && len(choices) > 0 && choices[plain(answer)] == "" {
 			return nil, fmt.Errorf("%q is not the letter of a choice", answer)
 		}
 		if among(answer, s.answers) || s.replyTo(answer) != "" {
@@ -75,14 +76,14 @@ func (s *Step) HasChoices() bool { return len(s.choices()) > 0 }
 func (s *Step) Judge(answer string) (right bool, reply string) {
 	choices := s.choices()
 	for letter, text := range choices {
-		if choices[plain(answer)] == "" && among(answer, []string{text, letter + ") " + text}) {
+		if !among(answer, s.answers) && choices[plain(answer)] == "" && among(answer, []string{text, letter + ") " + text}) {
 			answer = letter
 		}
 	}
 	switch {
 	case among(answer, s.answers):
 		return true, ""
-	case len(choices) > 0 && choices[plain(answer)] == "":
+	case len(choices) > 0 && choices[plain(answer)] == "" && s.replyTo(answer) == "":
 		return false, "That is not one of the choices. Give its letter."
 	}
 	return false, cmp.Or(s.replyTo(answer), s.otherwise)

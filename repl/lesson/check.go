@@ -191,6 +191,11 @@ func (s *Step) WantsWholeWalk() bool {
 	return slices.ContainsFunc(s.checks, func(c check) bool { return c.awaitsEndOfWalk() })
 }
 
+// ChecksData reports whether a task is judged by the data, and so is meant to change it.
+func (s *Step) ChecksData() bool {
+	return slices.ContainsFunc(s.checks, func(c check) bool { return c.fact == nil })
+}
+
 // A Shortfall is the first check that a task has not passed.
 type Shortfall struct {
 	Line     int
