@@ -45,18 +45,23 @@ func catch(handle func(failure)) {
 }
 
 // key looks up the key named by argument i, which must be missing or of type t.
-func (c *call) key(i int, t engine.Type) engine.Key {
-	k := c.db.Key(c.args[i])
-	if k.Exists() && k.Type() != t {
-		fail(errWrongType)
-	}
+func (c *call) key(i int, t engine.Type) (k engine.Key) {
+	k.Open(c.db, c.args[i])
+	needType(&k, t)
 	return k
 }
 
 // collection is key for a hash, set or sorted set.
-func (c *call) collection(i int, t engine.Type) engine.Collection {
-	k := c.key(i, t)
-	return *k.Collection(t)
+func (c *call) collection(i int, t engine.Type) (collection engine.Collection) {
+	collection.Open(c.db, c.args[i], t)
+	needType(&collection.Key, t)
+	return collection
+}
+
+func needType(k *engine.Key, t engine.Type) {
+	if k.Exists() && k.Type() != t {
+		fail(errWrongType)
+	}
 }
 
 // ok, count and yesNo write the commonest replies.

@@ -13,12 +13,13 @@ import (
 
 var configCommands = []Command{
 	{
-		Name: "CONFIG GET", Arity: -3, Syntax: "parameter [parameter ...]", Flags: Pairs, run: configGet,
+		Name: "CONFIG GET", Arity: -3, Syntax: "parameter [parameter ...]", Flags: Pairs, run: configGet, vet: configGet,
 		Summary: "Read maxmemory and the encoding limits, by name or glob.",
 		Example: "CONFIG GET set-max-*",
 	},
 	{
 		Name: "CONFIG SET", Arity: -4, Syntax: "parameter value [parameter value ...]", run: configSet,
+		vet:     func(c *call) { c.parametersToSet() },
 		Summary: "Change maxmemory, or the size at which a collection gets a table.",
 		Example: "CONFIG SET set-max-listpack-entries 4\nSADD tags a b c d e\nOBJECT ENCODING tags",
 	},
@@ -100,11 +101,10 @@ func refuseRedisParameter(fits func(name string) bool) {
 	}
 }
 
-func configSet(c *call) {
+func (c *call) parametersToSet() (chosen []parameter) {
 	if len(c.args)%2 != 0 {
 		fail(errSyntax)
 	}
-	var chosen []parameter
 	for i := 2; i < len(c.args); i += 2 {
 		p := parameterNamed(c.Engine, c.args[i])
 		if slices.Contains(chosen, p) {
@@ -112,6 +112,11 @@ func configSet(c *call) {
 		}
 		chosen = append(chosen, p)
 	}
+	return chosen
+}
+
+func configSet(c *call) {
+	chosen := c.parametersToSet()
 	values := make([]int64, len(chosen))
 	for i, p := range chosen {
 		values[i] = p.parse(c.args[3+2*i])

@@ -10,7 +10,7 @@ import (
 
 var infoCommands = []Command{
 	{
-		Name: "INFO", Arity: -1, Syntax: "[SERVER] [MEMORY] [KEYSPACE]", run: info,
+		Name: "INFO", Arity: -1, Syntax: "[SERVER] [MEMORY] [KEYSPACE]", run: info, vet: info,
 		Summary: "Describe the engine, its memory and its databases.",
 		Example: "MSET a 1 b 2\nINFO keyspace",
 	},

@@ -49,9 +49,10 @@ var listCommands = []Command{
 	},
 }
 
-func (c *call) list(i int) engine.Deque {
-	k := c.key(i, engine.List)
-	return *k.List()
+func (c *call) list(i int) (list engine.Deque) {
+	list.Open(c.db, c.args[i])
+	needType(&list.Key, engine.List)
+	return list
 }
 
 // listIndex reads an index, which counts from the end if negative, and reports whether the list has it.

@@ -49,7 +49,7 @@ var stringCommands = []Command{
 		Example: "PSETEX token 1500 abc",
 	},
 	{
-		Name: "SET", Arity: -3, Flags: grow, run: set,
+		Name: "SET", Arity: -3, Flags: grow, run: set, vet: func(c *call) { parseSetOptions(c.args[3:]) },
 		Syntax: "key value [NX|XX|IFEQ old|IFNE old] [GET] " +
 			"[EX seconds|PX milliseconds|EXAT unix-seconds|PXAT unix-milliseconds|KEEPTTL]",
 		Summary: "Store a string, replacing whatever the key held.",
@@ -67,22 +67,24 @@ var stringCommands = []Command{
 	},
 }
 
-// readString replies with the string that the first argument names, and returns its key.
-func (c *call) readString() engine.Key {
-	k := c.key(1, engine.String)
+// readString replies with the string that the first argument names, and points k at it.
+func (c *call) readString(k *engine.Key) {
+	k.Open(c.db, c.args[1])
+	needType(k, engine.String)
 	c.bulkOrNull(k.Text(), k.Exists())
-	return k
 }
 
-func get(c *call) { c.readString() }
+func get(c *call) { c.readString(new(engine.Key)) }
 
 func getDel(c *call) {
-	k := c.readString()
+	var k engine.Key
+	c.readString(&k)
 	k.Delete()
 }
 
 func getSet(c *call) {
-	k := c.readString()
+	var k engine.Key
+	c.readString(&k)
 	k.SetText(c.args[2], engine.NoDeadline)
 }
 
@@ -93,7 +95,8 @@ func getEx(c *call) {
 			fail(errSyntax)
 		}
 	}
-	switch k := c.readString(); {
+	var k engine.Key
+	switch c.readString(&k); {
 	case k.Exists() && expiry.timed:
 		c.expireAt(&k, expiry.deadline(c))
 	case expiry.bare:
@@ -130,7 +133,8 @@ func msetNX(c *call) {
 
 func (c *call) setStrings() {
 	for i := 1; i < len(c.args); i += 2 {
-		k := c.db.Key(c.args[i])
+		var k engine.Key
+		k.Open(c.db, c.args[i])
 		k.SetText(c.args[i+1], engine.NoDeadline)
 	}
 }
@@ -157,8 +161,8 @@ func set(c *call) {
 	o := parseSetOptions(c.args[3:])
 	deadline := o.expiry.deadline(c)
 	k := c.db.Key(c.args[1])
-	if reads := o.get || !o.nx && (o.ifEqual || o.ifUnequal); reads && k.Exists() && k.Type() != engine.String {
-		fail(errWrongType)
+	if reads := o.get || !o.nx && (o.ifEqual || o.ifUnequal); reads {
+		needType(&k, engine.String)
 	}
 	allowed := o.allow(&k)
 	switch {

@@ -26,6 +26,7 @@ type Command struct {
 	Type  engine.Type // what its keys hold, or None for anything; filled in from the family
 
 	run func(*call)
+	vet func(*call) // if set, changes nothing but fails where run would for want of a real server
 }
 
 // Flags describe what a command does.

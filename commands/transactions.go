@@ -52,18 +52,37 @@ func (t *transaction) clone() *transaction {
 }
 
 func (s *Session) enqueue(command *Command, words [][]byte, out *reply.Buffer) {
-	t, e := s.transaction, s.Engine
-	queueTooLong := e.MaxMemory > 0 && int64(t.words.Len()) > e.MaxMemory
-	if queueTooLong || command.Flags&allocates != 0 && e.OutOfMemory() {
-		s.refuse(command, errOutOfMemory, out)
+	if why := s.objection(command, words); why != "" {
+		s.refuse(command, why, out)
 		return
 	}
+	t := s.transaction
 	t.commands = append(t.commands, command)
 	t.words.Array(len(words))
 	for _, word := range words {
 		t.words.Bulk(word)
 	}
 	out.Status("QUEUED")
+}
+
+// objection says why a command cannot be queued, if it cannot. What needs a real server is caught now,
+// or the transaction would run with a part missing. Any other failure waits for EXEC, as in Redis.
+func (s *Session) objection(command *Command, words [][]byte) (why failure) {
+	e := s.Engine
+	queueTooLong := e.MaxMemory > 0 && int64(s.transaction.words.Len()) > e.MaxMemory
+	if queueTooLong || command.Flags&allocates != 0 && e.OutOfMemory() {
+		return errOutOfMemory
+	}
+	if command.vet != nil {
+		defer catch(func(f failure) {
+			if strings.HasSuffix(string(f), needsServerEnding) {
+				why = f
+			}
+		})
+		s.call = call{Session: s, command: command, args: words, out: &reply.Buffer{}}
+		command.vet(&s.call)
+	}
+	return ""
 }
 
 // refuse replies to a command that was not even started, which dooms a transaction. The command is nil

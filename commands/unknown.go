@@ -37,9 +37,9 @@ func redisHas(name []byte) bool {
 	return false
 }
 
-func needsServer(what string) failure {
-	return failure("ERR " + what + " needs a real server: connect to one with -u redis://HOST")
-}
+const needsServerEnding = " needs a real server: connect to one with -u redis://HOST"
+
+func needsServer(what string) failure { return failure("ERR " + what + needsServerEnding) }
 
 // longestQuote is how much of the user's words an error repeats.
 const longestQuote = 128

@@ -17,6 +17,12 @@ type Collection struct {
 // Collection returns the key as a collection. The key must be missing or of that type.
 func (k *Key) Collection(t Type) *Collection { return &Collection{Key: *k, kind: t} }
 
+// Open is Key.Open for a collection of this type. The key may turn out to be of another.
+func (c *Collection) Open(db *DB, name []byte, t Type) {
+	c.kind = t
+	c.Key.Open(db, name)
+}
+
 // Len returns the number of elements.
 func (c *Collection) Len() int {
 	if !c.Exists() {

@@ -28,15 +28,21 @@ func (db *DB) Index() int { return db.index }
 func (db *DB) Len() int { return db.keys.Len() }
 
 // Key looks a name up. If its time has passed, it is removed first.
-func (db *DB) Key(name []byte) Key {
-	if db.engine.Looking {
-		return db.Peek(name)
-	}
-	k := db.lookup(name)
-	if k.Expired() {
+func (db *DB) Key(name []byte) (k Key) {
+	k.Open(db, name)
+	return k
+}
+
+// Open is DB.Key into a handle that the caller has. Copying one costs as much as the lookup.
+func (k *Key) Open(db *DB, name []byte) {
+	k.point(db, name)
+	switch {
+	case !k.Expired():
+	case db.engine.Looking:
+		k.load(0)
+	default:
 		k.Delete()
 	}
-	return k
 }
 
 // Peek is Key for onlookers: an expired key reads as missing and stays where it is.
@@ -48,10 +54,14 @@ func (db *DB) Peek(name []byte) Key {
 	return k
 }
 
-func (db *DB) lookup(name []byte) Key {
-	k := Key{db: db, name: name, hash: db.engine.store.Hash(name)}
-	k.load(db.keys.Find(name, k.hash))
+func (db *DB) lookup(name []byte) (k Key) {
+	k.point(db, name)
 	return k
+}
+
+func (k *Key) point(db *DB, name []byte) {
+	k.db, k.name, k.hash = db, name, db.engine.store.Hash(name)
+	k.load(db.keys.Find(name, k.hash))
 }
 
 func (db *DB) keyAt(ref dict.Ref) Key {

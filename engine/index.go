@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"hash/maphash"
 	"math/bits"
+
+	"scansh/engine/dict"
 )
 
 // An index finds the elements of a packed collection by hashing. Each slot is an element's offset, or 0.
@@ -31,7 +33,7 @@ func (c *Collection) slot(name []byte) *uint32 {
 		if *slot == 0 {
 			return slot
 		}
-		if other, _ := sizedAt(c.value, int(*slot)); bytes.Equal(other, name) {
+		if other, _ := dict.SizedAt(c.value, int(*slot)); bytes.Equal(other, name) {
 			return slot
 		}
 	}

@@ -14,7 +14,7 @@ func (k *Key) stride() int { return (len(k.value) - packedHeader) / max(1, k.pac
 
 func (k *Key) integerAt(index, stride int) span {
 	start := packedHeader + index*stride
-	name, _ := dict.CutSized(k.value[start:])
+	name, _ := dict.SizedAt(k.value, start)
 	return span{start: start, end: start + stride, name: name}
 }
 
@@ -23,7 +23,7 @@ func (k *Key) findInteger(name []byte) (_ span, found bool) {
 	low, high, stride := 0, k.packedLen(), k.stride()
 	// Integers often come in ascending order, so the last is tried first.
 	for probe := high - 1; isInt && low < high; probe = (low + high) / 2 {
-		other, _ := sizedAt(k.value, packedHeader+probe*stride)
+		other, _ := dict.SizedAt(k.value, packedHeader+probe*stride)
 		switch order := compareIntegers(other, name); {
 		case order < 0:
 			low = probe + 1

@@ -111,6 +111,14 @@ func (k *Key) dropValue(successor *Key) {
 // reset gives the key a tag, a deadline and a value of size bytes, which it returns for the caller to
 // fill. It creates the key if need be. Any object that the key had must be dealt with first.
 func (k *Key) reset(t tag, size int, deadline int64) []byte {
+	k.Touch()
+	return k.rewrite(t, size, deadline)
+}
+
+// recode is reset for a change of encoding, which keeps the deadline and is no change to WATCH.
+func (k *Key) recode(t tag, size int) []byte { return k.rewrite(t, size, k.Deadline()) }
+
+func (k *Key) rewrite(t tag, size int, deadline int64) []byte {
 	db, oldDeadline := k.db, k.Deadline()
 	if t &^= volatile; deadline != NoDeadline {
 		t |= volatile
@@ -134,12 +142,8 @@ func (k *Key) reset(t tag, size int, deadline int64) []byte {
 	if deadline != oldDeadline {
 		db.retime(k.hash, oldDeadline, deadline)
 	}
-	k.Touch()
 	return k.value
 }
-
-// recode is reset for a change of encoding, which keeps the deadline.
-func (k *Key) recode(t tag, size int) []byte { return k.reset(t, size, k.Deadline()) }
 
 // splice replaces bytes start to end of the value with n bytes, which it returns for the caller to fill.
 func (k *Key) splice(start, end, n int) []byte {

@@ -16,7 +16,10 @@ type object struct {
 	list  *chain
 }
 
-const objectNumberSize = 4
+const (
+	objectNumberSize = 4
+	objectSize       = 200 // about what an object and its table take besides their contents
+)
 
 func (o *object) release(store *dict.Store) {
 	if o.table != nil {
@@ -25,7 +28,7 @@ func (o *object) release(store *dict.Store) {
 	if o.list != nil {
 		o.list.release(store)
 	}
-	store.Charge(-len(o.text) - o.ranks.Len()*rankedSize)
+	store.Charge(-objectSize - len(o.text) - o.ranks.Len()*rankedSize)
 }
 
 // cloneInto returns the object as it stands in a clone of its store.
@@ -55,6 +58,7 @@ func (k *Key) copyObject() *object {
 // box makes o the key's value in place of a packed one, or of none.
 func (k *Key) box(t Type, o *object) {
 	e := k.db.engine
+	e.store.Charge(objectSize)
 	number := uint32(len(e.objects))
 	if last := len(e.freeObjects) - 1; last >= 0 {
 		number, e.freeObjects = e.freeObjects[last], e.freeObjects[:last]

@@ -25,8 +25,8 @@ func (k *Key) spans() iter.Seq[span] {
 	packed := k.value
 	return func(yield func(span) bool) {
 		for start := packedHeader; start < len(packed); {
-			name, middle := sizedAt(packed, start)
-			value, end := sizedAt(packed, middle)
+			name, middle := dict.SizedAt(packed, start)
+			value, end := dict.SizedAt(packed, middle)
 			if !yield(span{start, end, name, value}) {
 				return
 			}
@@ -37,20 +37,9 @@ func (k *Key) spans() iter.Seq[span] {
 
 // spanFrom returns the span of the element that starts at an offset.
 func (k *Key) spanFrom(start int) span {
-	name, middle := sizedAt(k.value, start)
-	value, end := sizedAt(k.value, middle)
+	name, middle := dict.SizedAt(k.value, start)
+	value, end := dict.SizedAt(k.value, middle)
 	return span{start, end, name, value}
-}
-
-// sizedAt reads a name or a value, and returns where it ends.
-func sizedAt(packed []byte, start int) (text []byte, end int) {
-	n := int(packed[start])
-	for shift := 7; packed[start] >= 0x80; shift += 7 {
-		start++
-		n += (int(packed[start]) - 1) << shift // Adding one less cancels the previous byte's high bit.
-	}
-	end = start + 1 + n
-	return packed[start+1 : end], end
 }
 
 // spanAt returns the span of the element at an index.
@@ -70,8 +59,8 @@ func (k *Key) spanAt(index int) span {
 func (k *Key) appendStarts(starts []uint32, n int) []uint32 {
 	for start := packedHeader; n > 0; n-- {
 		starts = append(starts, uint32(start))
-		_, start = sizedAt(k.value, start)
-		_, start = sizedAt(k.value, start)
+		_, start = dict.SizedAt(k.value, start)
+		_, start = dict.SizedAt(k.value, start)
 	}
 	return starts
 }
@@ -83,11 +72,11 @@ func (k *Key) findPacked(name []byte) (_ span, found bool) {
 	}
 	for packed, start := k.value, packedHeader; start < len(packed); {
 		// Names tend to differ in their last byte, which is quicker to test than calling a comparison.
-		other, middle := sizedAt(packed, start)
+		other, middle := dict.SizedAt(packed, start)
 		if n := len(name); len(other) == n && (n == 0 || other[n-1] == name[n-1]) && bytes.Equal(other, name) {
 			return k.spanFrom(start), true
 		}
-		_, start = sizedAt(packed, middle)
+		_, start = dict.SizedAt(packed, middle)
 	}
 	return span{start: len(k.value), end: len(k.value)}, false
 }

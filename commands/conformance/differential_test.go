@@ -204,9 +204,9 @@ func (d *duel) tame(words []string) bool {
 	case "DEBUG SET-ACTIVE-EXPIRE":
 		return len(words) != 3 || words[2] == "0"
 	case "INFO":
-		return len(words) == 2 && strings.EqualFold(words[1], "keyspace") && !(d.queuing && d.lapsed)
+		return len(words) == 2 && strings.EqualFold(words[1], "keyspace") && (!d.queuing || !d.lapsed)
 	}
-	return !d.queuing || !isOneOf(name, "SPOP QUIT "+cursorCommands) && !(d.lapsed && isOneOf(name, "DBSIZE RANDOMKEY"))
+	return !d.queuing || !isOneOf(name, "SPOP QUIT "+cursorCommands) && (!d.lapsed || !isOneOf(name, "DBSIZE RANDOMKEY"))
 }
 
 // isInNameOrder reports whether a range of names is certain. In a skiplist with mixed scores it is not.

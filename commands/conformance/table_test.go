@@ -121,14 +121,12 @@ func TestWhatTheEngineLacksNeedsARealServer(t *testing.T) {
 	} {
 		ours := newEmbedded(time.Now)
 		ours.expect(t, line, "-ERR "+what+" needs a real server")
-		ours.expect(t, "SET k v", "+OK")
+		ours.expect(t, "MULTI", "+OK")
+		ours.expect(t, "SET k v", "+QUEUED")
+		ours.expect(t, line, "-ERR "+what+" needs a real server")
+		ours.expect(t, "EXEC", "-EXECABORT")
+		ours.expect(t, "EXISTS k", ":0")
 	}
-	ours := newEmbedded(time.Now)
-	ours.expect(t, "MULTI", "+OK")
-	ours.expect(t, "SET k v", "+QUEUED")
-	ours.expect(t, "PUBLISH news hello", "-ERR PUBLISH needs")
-	ours.expect(t, "EXEC", "-EXECABORT")
-	ours.expect(t, "EXISTS k", ":0")
 }
 
 func TestRepliesInPairs(t *testing.T) {

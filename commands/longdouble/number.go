@@ -179,7 +179,8 @@ func parseAny(text []byte) (_ Number, ok bool) {
 		return Number{}, false
 	}
 	if f.Sign() == 0 {
-		return Number{}, true
+		mantissa, _, _ := bytes.Cut(bytes.ToLower(text), []byte("e"))
+		return Number{}, base == 0 || !bytes.ContainsAny(mantissa, "123456789")
 	}
 	n := Number{exponent: f.MantExp(nil) - precision, negative: f.Signbit()}
 	n.significand, _ = f.SetMantExp(f.Abs(f), -n.exponent).Uint64()

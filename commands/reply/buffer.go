@@ -116,7 +116,9 @@ func (b *Buffer) null(flatKind Kind) {
 func (b *Buffer) aggregate(kind Kind, n, values int) {
 	// Room that is never written costs no memory, while each regrowth leaves a copy behind.
 	const typicalValueSize = 32
-	b.wire = slices.Grow(b.wire, values*typicalValueSize)
+	if room := values * typicalValueSize; room > max(keptCapacity, cap(b.wire)) {
+		b.wire = append(make([]byte, 0, len(b.wire)+room), b.wire...) // slices.Grow would write to it all.
+	}
 	if !b.RESP3 {
 		kind, n = Array, values
 	}

@@ -25,14 +25,14 @@ const (
 
 // Name returns the bytes that the element is found by.
 func (r Record) Name() []byte {
-	name, _ := CutSized(r[nameAt:])
+	name, _ := SizedAt(r, nameAt)
 	return name
 }
 
 // Fields returns the name and the value. The caller may write to the value.
 func (r Record) Fields() (name, value []byte) {
-	name, rest := CutSized(r[nameAt:])
-	value, _ = CutSized(rest)
+	name, end := SizedAt(r, nameAt)
+	value, _ = SizedAt(r, end)
 	return name, value
 }
 
@@ -58,13 +58,13 @@ func PutSized(room, text []byte) (rest []byte) {
 	return room[copy(room, text):]
 }
 
-// CutSized reads what PutSized wrote.
-func CutSized(packed []byte) (text, rest []byte) {
-	start, n := 1, int(packed[0])
-	for shift := 7; packed[start-1] >= 0x80; shift += 7 {
-		// Adding one less cancels the previous byte's high bit.
-		n += (int(packed[start]) - 1) << shift
+// SizedAt reads what PutSized wrote at an offset, and returns where that ends.
+func SizedAt(packed []byte, start int) (text []byte, end int) {
+	n := int(packed[start])
+	for shift := 7; packed[start] >= 0x80; shift += 7 {
 		start++
+		n += (int(packed[start]) - 1) << shift // Adding one less cancels the previous byte's high bit.
 	}
-	return packed[start : start+n], packed[start+n:]
+	end = start + 1 + n
+	return packed[start+1 : end], end
 }

@@ -34,8 +34,8 @@ func TestSizedTextRoundTrips(t *testing.T) {
 		want := append(binary.AppendUvarint(nil, uint64(n)), text...)
 		packed := make([]byte, SizedLen(n)+1)
 		left := PutSized(packed, text)
-		got, rest := CutSized(packed)
-		if !bytes.Equal(packed[:len(packed)-1], want) || !bytes.Equal(got, text) || len(left) != 1 || len(rest) != 1 {
+		got, end := SizedAt(packed, 0)
+		if !bytes.Equal(packed[:len(packed)-1], want) || !bytes.Equal(got, text) || len(left) != 1 || len(packed)-end != 1 {
 			t.Errorf("%d bytes came back as %d", n, len(got))
 		}
 	}
