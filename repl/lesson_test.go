@@ -98,7 +98,7 @@ var attempts = map[string]struct{ wrong, reply, right string }{
 	"1.4":  {"SCAN 5 COUNT 5", "cursor that you were given", "SCAN 14"},
 	"1.5":  {":answer 1", "Two kinds", "two"},
 	"1.6":  {"SCAN 0 MATCH mkey1", "star", "SCAN 0 COUNT 2 MATCH mkey1*\n:next 9"},
-	"2.1":  {":answer a", "no index", ":answer perhaps nothing at all"},
+	"2.1":  {":answer a", "no index", ":answer none"},
 	"2.2":  {"SCAN 0 COUNT 100", "MATCH", "SCAN 0 COUNT 100 MATCH admin*"},
 	"2.3":  {"SCAN 792 COUNT 1000", "same MATCH", "SCAN 792 MATCH admin:* COUNT 1000"},
 	"2.4":  {":answer 3", "50 keys", "none"},
@@ -287,7 +287,7 @@ func TestALessonNeverTouchesAServer(t *testing.T) {
 
 func TestALearnerWhoFlushesIsToldHowToRecover(t *testing.T) {
 	d := newLearner(t, highlight.JSON)
-	if v := ask[verdict](d, ":lesson 1\nFLUSHALL\nSCAN 0"); !strings.Contains(v.Text, "puts them back") {
+	if v := ask[verdict](d, ":lesson 1\nFLUSHALL\nSCAN 0"); !strings.Contains(v.Text, "keys are not as") {
 		t.Errorf("got %+v", v)
 	}
 	if v := ask[verdict](d, ":lesson restart\nSCAN 0"); v.Result != "passed" {

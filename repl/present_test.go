@@ -36,7 +36,7 @@ func TestABlankPipedLineIsThePresentersEnter(t *testing.T) {
 	if got := d.run("\n\n\n"); !strings.Contains(got, "Predict:") || strings.Contains(got, "Answer:") {
 		t.Errorf("it should stop at the question:\n%s", got)
 	}
-	if got := d.run("\n"); !strings.Contains(got, "Answer: c) perhaps nothing") || strings.Contains(got, "Hint:") {
+	if got := d.run("\n"); !strings.Contains(got, "Answer: c) none") || strings.Contains(got, "Hint:") {
 		t.Errorf("it should give the answer and no hint:\n%s", got)
 	}
 }
