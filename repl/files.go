@@ -70,7 +70,7 @@ func (s *Shell) save(ctx context.Context, r request) error {
 		return err
 	}
 	if s.own != nil { // It could replace a file of the user's own keys.
-		return mistake("these keys are a lesson's, not yours. Leave it first, with :lesson quit or :present quit")
+		return mistake("these keys are a lesson's. Type :lesson quit or :present quit first")
 	}
 	s.engine.Begin()
 	keys, err := save.File(ctx, path, s.engine)

@@ -14,7 +14,7 @@ func TestEnterInALesson(t *testing.T) {
 		{"SCAN 0 MATCH admin:* COUNT 100\r", "Press Enter to go on."},
 		{"\r", "step 3 of"},
 		{"\r", "scansh> SCAN 792 MATCH admin:* COUNT 100"},
-		{":lesson quit\rDBSIZE\r", "(integer) 0"},
+		{":lesson qu\t\rDBSIZE\r", "(integer) 0"},
 	} {
 		s.ExpectLine("scansh> ")
 		s.Type(turn[0])

@@ -1,7 +1,11 @@
 package repl
 
 import (
+	"bufio"
+	"bytes"
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -82,28 +86,47 @@ func (s *Shell) Present(_ context.Context, name string) error {
 	return s.show(screen.Screen{Text: text.String(), Data: "OK"})
 }
 
-// next shows a beat's comments, and runs its command.
+// next shows the next beat. A program gets all its parts as one JSON array.
 func (t *talk) next(ctx context.Context) error {
 	s := t.shell
 	if t.shown == len(t.beats) {
 		return s.confirm("That was the end. :back steps back, and :present quit ends the presentation.")
 	}
-	beat := t.beats[t.shown]
+	if !s.config.Printer.Format.IsJSON() {
+		return t.play(ctx)
+	}
+	var printed bytes.Buffer
+	out := s.out
+	s.out = bufio.NewWriter(&printed)
+	err := t.play(ctx)
+	_, s.out = s.out.Flush(), out // A bytes.Buffer cannot fail.
+	parts := []json.RawMessage{}
+	for line := range bytes.Lines(printed.Bytes()) {
+		parts = append(parts, line)
+	}
+	return cmp.Or(err, s.show(screen.Screen{Data: parts}))
+}
+
+// play shows a beat's comments, and runs its command.
+func (t *talk) play(ctx context.Context) error {
+	s, beat := t.shell, t.beats[t.shown]
 	t.shown++
 	defer func(echo bool, from source) { s.config.Echo, s.source = echo, from }(s.config.Echo, s.source)
 	if s.config.Echo, s.scripted, s.paging = true, true, false; s.file != "" {
 		s.file = t.File
 	}
-	for _, block := range beat {
-		err := t.narrate(block)
-		if block.Command != nil {
-			err = s.runLine(ctx, block.Command)
+	for i, block := range beat {
+		if block.Command == nil {
+			_ = t.narrate(block, i > 0) // proceed sees a failed write
+			continue
 		}
-		if errors.Is(err, ErrQuit) { // It ends the script, and should not take the screen away.
+		switch err := s.runLine(ctx, block.Command); {
+		case errors.Is(err, ErrQuit): // It ends the script, and should not take the screen away.
 			t.beats = t.beats[:t.shown]
-			return nil
-		} else if err != nil {
-			t.shown-- // Enter must not go on past a SELECT that failed, or a command that was cut short.
+		case err != nil:
+			if isVital(block.Command.Words) { // The lines after it would reach the wrong data.
+				t.shown--
+			}
 			return err
 		}
 	}
@@ -118,19 +141,20 @@ func (s *Shell) runBlank(ctx context.Context, line *argv.Line) error {
 	return s.talk.next(ctx)
 }
 
-func (t *talk) narrate(block lesson.Block) error {
+func (t *talk) narrate(block lesson.Block, followsAnother bool) error {
 	text := t.shell.newNarration()
-	switch {
-	case block.Command != nil:
-		return nil
-	case t.IsLesson():
+	if t.IsLesson() {
 		text.block(block)
-	default: // An ordinary script's comments keep their lines.
+	} else { // An ordinary script's comments keep their lines.
 		for line := range strings.SplitSeq(block.Text, "\n") {
 			text.WriteString(text.Wrap(text.Note.Paint("#")+" ", highlight.Text([]byte(line))))
 		}
 	}
-	return t.shell.show(screen.Screen{Text: text.String(), Data: map[string]screen.Name{"comment": screen.Name(block.Text)}})
+	answer := screen.Screen{Text: text.String(), Data: map[string]screen.Name{"comment": screen.Name(block.Text)}}
+	if followsAnother && block.Mark != lesson.Why {
+		answer.Text = "\n" + answer.Text
+	}
+	return t.shell.show(answer)
 }
 
 func (s *Shell) back(ctx context.Context, r request) error {

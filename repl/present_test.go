@@ -1,6 +1,7 @@
 package repl
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
@@ -38,6 +39,24 @@ func TestABlankPipedLineIsThePresentersEnter(t *testing.T) {
 	}
 	if got := d.run("\n"); !strings.Contains(got, "Answer: c) none") || strings.Contains(got, "Hint:") {
 		t.Errorf("it should give the answer and no hint:\n%s", got)
+	}
+}
+
+func TestABeatIsOneJSONValue(t *testing.T) {
+	d := newLearner(t, highlight.JSON)
+	d.run(":present " + writeScript(t, counting))
+	if got, want := d.run(":present next"), `[{"comment":"Check: one"},{"echo":"INCR n"},1]`+"\n"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestAPresentationDoesNotPassAFailedSelect(t *testing.T) {
+	d := newLearner(t, highlight.Pretty)
+	d.run("SET a 1\n:present " + writeScript(t, "SELECT 99\nDEL a\n"))
+	for range 2 {
+		if err := d.talk.next(t.Context()); !errors.Is(err, ErrStopped) {
+			t.Errorf("got %v", err)
+		}
 	}
 }
 

@@ -25,7 +25,9 @@ func (a *Assistant) Complete(line []byte, pos int) term.Completion {
 	found := r.keywordsFrom(typing.Value)
 	for _, next := range r.next() {
 		if next.Role == grammar.File {
-			return a.completeFile(c, prefix)
+			if files := a.completeFile(c, prefix); len(files.Candidates) > 0 || len(found) == 0 {
+				return files
+			}
 		}
 		var values []string
 		values, c.Partial = r.values(next, prefix)
