@@ -32,6 +32,11 @@ var hashCommands = []Command{
 		Example: "HSET user:1 name Ada city London\nHKEYS user:1",
 	},
 	{
+		Name: "HLEN", Arity: 2, Syntax: "key", run: countElements,
+		Summary: "Count the fields of a hash.",
+		Example: "HSET user:1 name Ada city London\nHLEN user:1",
+	},
+	{
 		Name: "HMGET", Arity: -3, Syntax: "key field [field ...]", run: hmget,
 		Summary: "Read several fields of a hash.",
 		Example: "HSET user:1 name Ada city London\nHMGET user:1 name age",
@@ -40,6 +45,11 @@ var hashCommands = []Command{
 		Name: "HMSET", Arity: -4, Syntax: "key field value [field value ...]", Flags: grow, run: hmset,
 		Summary: "The older form of HSET, which replies OK.",
 		Example: "HMSET user:1 name Ada city London",
+	},
+	{
+		Name: "HSET", Arity: -4, Syntax: "key field value [field value ...]", Flags: grow, run: hset,
+		Summary: "Store fields in a hash, and count the new ones.",
+		Example: "HSET user:1 name Ada city London",
 	},
 	{
 		Name: "HSETNX", Arity: 4, Syntax: "key field value", Flags: grow, run: hsetNX,
@@ -55,16 +65,6 @@ var hashCommands = []Command{
 		Name: "HVALS", Arity: 2, Syntax: "key", run: hvals,
 		Summary: "List the values of a hash.",
 		Example: "HSET user:1 name Ada city London\nHVALS user:1",
-	},
-	{
-		Name: "HLEN", Arity: 2, Syntax: "key", run: countElements,
-		Summary: "Count the fields of a hash.",
-		Example: "HSET user:1 name Ada city London\nHLEN user:1",
-	},
-	{
-		Name: "HSET", Arity: -4, Syntax: "key field value [field value ...]", Flags: grow, run: hset,
-		Summary: "Store fields in a hash, and count the new ones.",
-		Example: "HSET user:1 name Ada city London",
 	},
 }
 

@@ -1,5 +1,7 @@
 package commands
 
+import "scansh/commands/reply"
+
 const (
 	longestValue = 512 << 20
 	mostPicks    = 10_000_000
@@ -24,6 +26,12 @@ func (s *replySize) add(text []byte) {
 	}
 }
 
+// reserve makes room for so many values that have this size together.
+func (s replySize) reserve(out *reply.Buffer, values int) {
+	const framing = len("$123\r\n\r\n*2\r\n")
+	out.Reserve(int(s) + values*framing)
+}
+
 // replyValues replies with the value of each name. Once that grows long, it measures the whole first.
 func (c *call) replyValues(names [][]byte, lookUp func(name []byte) (value []byte, found bool)) {
 	const worthMeasuring = 1 << 20
@@ -37,6 +45,7 @@ func (c *call) replyValues(names [][]byte, lookUp func(name []byte) (value []byt
 				text, _ := lookUp(other)
 				size.add(text)
 			}
+			size.reserve(c.out, len(names))
 			measured = true
 		}
 		c.bulkOrNull(value, found)

@@ -90,6 +90,7 @@ func (c *call) replyPicks(collection *engine.Collection, n int, withValues bool)
 			size.add(value)
 		}
 	}
+	size.reserve(c.out, 2*n)
 	c.startElements(n, withValues)
 	for name, value := range picks {
 		c.element(name, value, withValues)

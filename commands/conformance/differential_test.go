@@ -167,54 +167,6 @@ func (d *duel) disturb(words []string) {
 	}
 }
 
-// tame rewrites what would make the two sides differ by design or by chance, and reports whether the call can be sent.
-func (d *duel) tame(words []string) bool {
-	name := nameOf(words)
-	for i := 2; i < len(words); i++ {
-		n, _ := strconv.ParseInt(words[i], 10, 64)
-		switch before := strings.ToUpper(words[i-1]); {
-		case before == "EX" || before == "PX" || i == 2 && isOneOf(name, "EXPIRE PEXPIRE SETEX PSETEX"):
-			// No key may expire by itself, and no two times may be close enough for the clocks to matter.
-			if n > 0 && strconv.FormatInt(n, 10) == words[i] {
-				words[i] = strconv.FormatInt(max(n, 2e9)-d.Int64N(1e9), 10)
-			}
-		case isOneOf(name, pickCommands) && -1<<63 < n && n < -1000,
-			name == "SETRANGE" && i == 2 && 1e5 < n && n < 1<<29,
-			name == "LSET" && i == 2 && n != int64(int32(n)), // Redis cuts it to 32 bits, and overwrites some element.
-			name == "DEBUG POPULATE" && n > 40:
-			return false
-		}
-	}
-	if !d.ordered && strings.HasPrefix(name, "Z") && strings.Contains(strings.ToUpper(fmt.Sprint(words)), "LEX") && len(words) > 2 {
-		return !d.queuing && d.isInNameOrder(words[1]) && d.isInNameOrder(words[2])
-	}
-	if d.recording && name == "SPOP" {
-		return false
-	}
-	switch name {
-	case "":
-		return !commands.IsRedis([]byte(words[0])) || len(words) > 1 && !commands.IsRedis([]byte(words[1])) && !d.queuing
-	case "CONFIG SET":
-		return d.climate == cramped && !slices.Contains(words, "maxmemory") &&
-			(!d.queuing || !slices.Contains(words, "set-max-listpack-entries") && !strings.Contains(strings.ToLower(fmt.Sprint(words)), "intset"))
-	case "SUNIONSTORE", "SDIFFSTORE": // Otherwise the encoding depends on whether a table yields its integers first.
-		return d.ours.Engine.Limits.IntsetEntries >= d.ours.Engine.Limits.Set.Entries
-	case "CONFIG GET":
-		return !slices.Contains(words, "*")
-	case "DEBUG SET-ACTIVE-EXPIRE":
-		return len(words) != 3 || words[2] == "0"
-	case "INFO":
-		return len(words) == 2 && strings.EqualFold(words[1], "keyspace") && (!d.queuing || !d.lapsed)
-	}
-	return !d.queuing || !isOneOf(name, "SPOP QUIT "+cursorCommands) && (!d.lapsed || !isOneOf(name, "DBSIZE RANDOMKEY"))
-}
-
-// isInNameOrder reports whether a range of names is certain. In a skiplist with mixed scores it is not.
-func (d *duel) isInNameOrder(key string) bool {
-	return string(d.do("OBJECT", "ENCODING", key).Peek().Text) != "skiplist" ||
-		slices.IsSorted(redistest.Strings(d.do("ZRANGE", key, "0", "-1")))
-}
-
 // do sends a command to both sides, and returns our reply.
 func (d *duel) do(words ...string) reply.Reader {
 	got, want := d.ours.Do(words...), d.redis.Do(words...)

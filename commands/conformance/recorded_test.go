@@ -9,7 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"scansh/commands"
 	"scansh/commands/redistest"
 	"scansh/commands/reply"
 )
@@ -55,11 +54,6 @@ func record(t *testing.T) {
 			e.reply = nil
 		}
 		fmt.Fprintln(&text, strings.Trim(fmt.Sprintf("%+q", append(e.words, string(e.reply))), "[]"))
-	}
-	for _, command := range commands.All() {
-		if d.succeeded[command.Name] == 0 {
-			t.Logf("%s is not in the recording", command.Name)
-		}
 	}
 	keepCurrent(t, recording, text.String())
 }

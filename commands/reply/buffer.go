@@ -39,6 +39,14 @@ func (b *Buffer) Len() int { return len(b.wire) }
 // Truncate drops all that was written since Len returned n.
 func (b *Buffer) Truncate(n int) { b.wire = b.wire[:n] }
 
+// Reserve makes room for about n more bytes, if that is many. Room that is never written costs no
+// memory, while each regrowth leaves a copy behind.
+func (b *Buffer) Reserve(n int) {
+	if n > max(keptCapacity, cap(b.wire)) {
+		b.wire = append(make([]byte, 0, len(b.wire)+n), b.wire...) // slices.Grow would write to it all.
+	}
+}
+
 // Raw appends bytes that are already well-formed RESP.
 func (b *Buffer) Raw(wire []byte) { b.wire = append(b.wire, wire...) }
 
@@ -114,11 +122,8 @@ func (b *Buffer) null(flatKind Kind) {
 }
 
 func (b *Buffer) aggregate(kind Kind, n, values int) {
-	// Room that is never written costs no memory, while each regrowth leaves a copy behind.
-	const typicalValueSize = 32
-	if room := values * typicalValueSize; room > max(keptCapacity, cap(b.wire)) {
-		b.wire = append(make([]byte, 0, len(b.wire)+room), b.wire...) // slices.Grow would write to it all.
-	}
+	const typicalValueSize, mostRoom = 32, 256 << 20
+	b.Reserve(min(values*typicalValueSize, mostRoom))
 	if !b.RESP3 {
 		kind, n = Array, values
 	}
