@@ -114,6 +114,9 @@ func (d *Deque) Set(index int, text []byte) {
 	if r := d.run(l); len(text) > heaviestRun || r.count() == 1 && r.end().data > heaviestRun {
 		d.Insert(index, text, true)
 		d.Cut(index, index+1)
+		if offset > 0 {
+			d.mergeAround(l.next)
+		}
 	} else {
 		d.put(l, offset, 1, text)
 	}

@@ -79,6 +79,15 @@ func TestLongListsMatchRedis(t *testing.T) {
 	d.endRound()
 }
 
+func TestALongLsetMergesWhatItSplitOff(t *testing.T) {
+	d, x := newDuel(t, *seed), func(n int) string { return strings.Repeat("x", n) }
+	d.do("RPUSH", "l", "a", x(8100), x(500), "b", "c")
+	d.do("LREM", "l", "1", x(8100))
+	d.do("LSET", "l", "2", x(9000))
+	d.do("RPOP", "l", "2")
+	d.do("OBJECT", "ENCODING", "l")
+}
+
 func TestSpopChoosesRedissEncoding(t *testing.T) {
 	d := newDuel(t, *seed)
 	for _, prefix := range []string{"", "m"} {
