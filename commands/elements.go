@@ -57,3 +57,11 @@ func (c *call) store(result *engine.Collection) {
 	target := c.db.Key(c.args[1])
 	result.MoveTo(&target)
 }
+
+// totalLength adds up the lengths of the first word, and of each that is a multiple of step after it.
+func totalLength(words [][]byte, step int) (total int) {
+	for i := 0; i < len(words); i += step {
+		total += len(words[i])
+	}
+	return total
+}

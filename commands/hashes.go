@@ -142,6 +142,7 @@ func (c *call) setFields() (added int) {
 	c.needPairs(2)
 	hash := c.subject()
 	hash.Expect(len(c.args)/2 - 1)
+	hash.ExpectBytes(totalLength(c.args[2:], 1))
 	for i := 2; i < len(c.args); i += 2 {
 		if hash.Put(c.args[i], c.args[i+1]) {
 			added++

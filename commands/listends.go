@@ -73,9 +73,7 @@ func (s side) pushIfExists(c *call) {
 
 func (s side) pushAll(list *engine.Deque, elements ...[]byte) {
 	list.Expect(elements...)
-	for _, element := range elements {
-		list.Push(element, s == left)
-	}
+	list.Push(s == left, elements...)
 }
 
 func (s side) pop(c *call) {

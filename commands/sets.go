@@ -47,6 +47,7 @@ var setCommands = []Command{
 func sadd(c *call) {
 	set, added := c.subject(), 0
 	set.Expect(len(c.args) - 2)
+	set.ExpectBytes(totalLength(c.args[2:], 1))
 	for _, member := range c.args[2:] {
 		if set.Put(member, nil) {
 			added++

@@ -1,6 +1,10 @@
 package commands
 
-import "math"
+import (
+	"math"
+
+	"scansh/engine"
+)
 
 var sortedSetCommands = []Command{
 	{
@@ -62,6 +66,7 @@ func (c *call) addScores(how scoring) {
 	}
 	zset, counted := c.subject(), 0
 	zset.Expect(len(scores))
+	zset.ExpectBytes(totalLength(pairs[1:], 2) + len(scores)*engine.ScoreSize)
 	for i, score := range scores {
 		member := pairs[2*i+1]
 		if how == (scoring{}) { // The old score does not matter, which saves a lookup.

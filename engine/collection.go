@@ -9,9 +9,9 @@ import "iter"
 // a table for good once it passes a limit. Names and values passed in must not be slices of it.
 type Collection struct {
 	Key
-	kind     Type
-	expected int
-	index    index
+	kind                    Type
+	expected, expectedBytes int
+	index                   index
 }
 
 // Collection returns the key as a collection. The key must be missing or of that type.
@@ -98,6 +98,10 @@ func (c *Collection) StartTable(n int) { c.box(c.kind, c.tabulate(n)) }
 
 // HasTable reports whether the collection has outgrown its compact form.
 func (c *Collection) HasTable() bool { return c.object() != nil }
+
+// ExpectBytes follows Expect with the total length of the names and values, so that a new packed
+// collection need not move to a larger block for each.
+func (c *Collection) ExpectBytes(total int) { c.expectedBytes = total }
 
 // Put sets the value of a name, and reports whether the name is new.
 func (c *Collection) Put(name, value []byte) (added bool) {

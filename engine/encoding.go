@@ -16,6 +16,10 @@ func (c *Collection) create(first []byte) {
 		c.box(c.kind, c.tabulate(c.expected)) // Only a sorted set looks at its first member's length this early.
 	}
 	c.Expect(c.expected)
+	const lengthsPerElement, mostReserved = 2, 4 << 10
+	if c.tag.encoding() == packed && c.expectedBytes > 0 && c.expectedBytes <= mostReserved {
+		c.load(c.db.keys.Reserve(c.ref, c.expectedBytes+c.expected*lengthsPerElement))
+	}
 }
 
 func (c *Collection) entryLimit(enc encoding) int64 {

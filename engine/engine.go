@@ -41,6 +41,7 @@ type Engine struct {
 	unsettled   bool       // a keyspace may have to grow
 	found       []dict.Ref // reused by each scan
 	moving      []byte     // reused for each value that changes its place
+	incoming    piece      // reused for the elements on their way into a list
 	digits      [20]byte   // the integer last read from a list
 	observers   []*Observer
 	watched     map[watchedKey]struct{}
@@ -99,7 +100,7 @@ func (e *Engine) Clone() *Engine {
 	clone := *e
 	clone.store = e.store.Clone()
 	clone.Random = rand.New(&clone.entropy)
-	clone.found, clone.moving, clone.observers = nil, nil, nil
+	clone.found, clone.moving, clone.incoming, clone.observers = nil, nil, piece{}, nil
 	clone.watched = maps.Clone(e.watched)
 	clone.objects, clone.freeObjects = slices.Clone(e.objects), slices.Clone(e.freeObjects)
 	for i, o := range e.objects {

@@ -3,7 +3,9 @@ package engine
 import (
 	"container/heap"
 	"encoding/binary"
+
 	"math/bits"
+	"scansh/engine/arena"
 )
 
 // NoDeadline is the deadline of a key that does not expire.
@@ -98,7 +100,7 @@ func (db *DB) retime(hash uint32, old, deadline int64) {
 	}
 	db.volatile++
 	db.deadlines.add(deadline)
-	db.timers = append(db.timers, timer{deadline, hash})
+	db.timers = append(arena.Grow(db.timers, 1), timer{deadline, hash})
 	heap.Push(&db.timers, nil)
 	db.engine.nextExpiry = min(db.engine.nextExpiry, deadline)
 	// Resetting reads every key, so it waits until enough stale timers have paid for that.

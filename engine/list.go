@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"encoding/binary"
 	"iter"
 
 	"scansh/engine/dict"
@@ -86,12 +85,18 @@ func (d *Deque) Expect(elements ...[]byte) {
 	}
 }
 
-// Push adds an element at the start, or else at the end.
-func (d *Deque) Push(text []byte, atStart bool) {
-	if atStart {
-		d.Insert(0, text, false)
-	} else {
-		d.Insert(d.Len()-1, text, true)
+// Push adds elements one after another at the start, or else at the end.
+func (d *Deque) Push(atStart bool, elements ...[]byte) {
+	if d.chain() == nil && !atStart { // Expect has seen that they fit, so the record need only move once.
+		d.put(nil, d.Len(), 0, elements...)
+		return
+	}
+	for _, text := range elements {
+		if atStart {
+			d.Insert(0, text, false)
+		} else {
+			d.Insert(d.Len()-1, text, true)
+		}
 	}
 }
 
@@ -254,16 +259,21 @@ func (d *Deque) removeIn(l *link, unwanted item, limit int, reverse bool) (remov
 	return removed
 }
 
-// put writes an element over n others, from an offset on.
-func (d *Deque) put(l *link, offset, n int, text []byte) {
-	var (
-		data [8]byte
-		code [binary.MaxVarintLen32]byte
-	)
-	w := d.run(l).walk(offset)
-	start := w.at
-	w.seek(offset + n)
-	d.replace(l, start, w.at, newItem(text, &data).piece(&code))
+// put writes elements over n others, from an offset on.
+func (d *Deque) put(l *link, offset, n int, elements ...[]byte) {
+	r := d.run(l)
+	start, end := r.end(), r.end()
+	if offset < r.count() {
+		w := r.walk(offset)
+		start = w.at
+		w.seek(offset + n)
+		end = w.at
+	}
+	p := &d.db.engine.incoming
+	p.encode(elements)
+	if d.replace(l, start, end, *p); cap(p.data) > 2*heaviestRun {
+		*p = piece{}
+	}
 }
 
 // replace puts a piece in place of what lies between two places. A link that is left empty is removed.

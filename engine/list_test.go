@@ -26,7 +26,7 @@ func TestListsMatchASlice(t *testing.T) {
 		list.Expect([]byte(text))
 		switch op := random.IntN(20); {
 		case len(model) == 0 || op < 6:
-			list.Push([]byte(text), flag)
+			list.Push(flag, []byte(text))
 			model = slices.Insert(model, pickIf(flag, 0, len(model)), text)
 		case op < 12:
 			list.Insert(at, []byte(text), flag)

@@ -110,10 +110,16 @@ type piece struct {
 	data, codes   []byte
 }
 
-// piece returns the item alone, with its code in room.
-func (it item) piece(room *[binary.MaxVarintLen32]byte) piece {
-	_, weight := measure(it.code)
-	return piece{1, weight, it.data, binary.AppendUvarint(room[:0], uint64(it.code))}
+// encode makes the piece hold these elements, in the memory that it has.
+func (p *piece) encode(elements [][]byte) {
+	p.count, p.weight, p.data, p.codes = len(elements), 0, p.data[:0], p.codes[:0]
+	for _, text := range elements {
+		var room [8]byte
+		it := newItem(text, &room)
+		_, weight := measure(it.code)
+		p.weight += weight
+		p.data, p.codes = append(p.data, it.data...), binary.AppendUvarint(p.codes, uint64(it.code))
+	}
 }
 
 // after returns the elements that follow a place.

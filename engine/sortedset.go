@@ -24,6 +24,9 @@ const rankedSize = 24
 
 const scoreSize = 8
 
+// ScoreSize is the length of a sorted set's value.
+const ScoreSize = 8
+
 // ScoreOf decodes a sorted set's value.
 func ScoreOf(value []byte) float64 { return math.Float64frombits(binary.LittleEndian.Uint64(value)) }
 

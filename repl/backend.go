@@ -29,7 +29,7 @@ type Backend interface {
 type embedded struct{ *commands.Session }
 
 // lookAhead is enough lines for their memory reads to overlap, and few enough to stay in the cache.
-const lookAhead = 48
+const lookAhead = 192
 
 func (e embedded) Expect(lines []argv.Line) int {
 	lines = lines[:min(len(lines), lookAhead)]

@@ -3,6 +3,7 @@ package argv
 import (
 	"errors"
 	"io"
+	"slices"
 )
 
 // maxLength is the most bytes in a line or a value, as in Redis.
@@ -46,6 +47,9 @@ func (r *Reader) Read(b *Batch) error {
 		b.Lines = append(b.Lines, Line{Number: linesRead + 1, Repeat: 1})
 		err := r.statement(&b.splitter, &b.Lines[len(b.Lines)-1])
 		if err == nil {
+			if len(b.Lines) == 1 {
+				b.expect(len(r.rest))
+			}
 			continue
 		}
 		b.Lines = b.Lines[:len(b.Lines)-1]
@@ -65,6 +69,14 @@ func (r *Reader) Read(b *Batch) error {
 	return r.failure
 }
 
+// expect makes room for the statements in so many bytes, which spares growing to it in many steps.
+func (b *Batch) expect(bytes int) {
+	const typicalLine, typicalWord = 24, 8
+	if cap(b.Lines) < bytes/typicalLine {
+		b.Lines, b.words = slices.Grow(b.Lines, bytes/typicalLine), slices.Grow(b.words, bytes/typicalWord)
+	}
+}
+
 func (b *Batch) reset() {
 	if b.window == nil {
 		b.window = make([]byte, 0, windowSize)
@@ -72,6 +84,9 @@ func (b *Batch) reset() {
 	if b.oversized { // let go of the memory that one huge statement took
 		*b = Batch{window: b.window}
 	}
+	// Another core has just read this memory. Clearing claims it back in one sweep, and not word by word.
+	clear(b.Lines)
+	clear(b.words)
 	b.Lines, b.words, b.decoded = b.Lines[:0], b.words[:0], b.decoded[:0]
 }
 

@@ -115,4 +115,7 @@ func (t *Table) allocate(size int) []Ref {
 	return arena.Make[Ref](size)
 }
 
-func (t *Table) discard(buckets []Ref) { t.store.Charge(-len(buckets) * refSize) }
+func (t *Table) discard(buckets []Ref) {
+	t.store.Charge(-len(buckets) * refSize)
+	arena.Discard(buckets)
+}

@@ -29,7 +29,7 @@ func (s *Store) Clone() *Store {
 }
 
 // TouchBatch is how many chains are worth touching at once.
-const TouchBatch = 64
+const TouchBatch = 256
 
 // Touch brings the chains that start at heads into the processor's cache, and overwrites heads.
 //

@@ -107,7 +107,7 @@ func (t *Table) Splice(ref Ref, start, end, n int) (Ref, []byte) {
 	switch {
 	case size > len(record):
 		newRef, target = t.store.Alloc(arena.Roomy(size))
-	case size < len(record)/2:
+	case size < len(record)/2 && length < len(value):
 		newRef, target = t.store.Alloc(size)
 	}
 	// In place, the two parts may both move; whichever is moving away from the other goes first.
@@ -122,10 +122,25 @@ func (t *Table) Splice(ref Ref, start, end, n int) (Ref, []byte) {
 	binary.PutUvarint(target[header:], uint64(length))
 	if newRef != ref {
 		copy(target, record[:header])
-		t.redirect(ref, record.Hash(), newRef)
-		t.store.Free(ref)
+		t.replace(ref, newRef)
 	}
 	return newRef, newValue[start : start+n]
+}
+
+// Reserve moves an element to where its value can grow by n bytes without moving again.
+func (t *Table) Reserve(ref Ref, n int) Ref {
+	record := t.store.Record(ref)
+	name, value := record.Fields()
+	newRef, target := t.store.Alloc(nameAt + SizedLen(len(name)) + SizedLen(len(value)+n))
+	copy(target, record)
+	t.replace(ref, newRef)
+	return newRef
+}
+
+// replace frees an element whose copy takes its place.
+func (t *Table) replace(ref, copied Ref) {
+	t.redirect(ref, t.store.Record(ref).Hash(), copied)
+	t.store.Free(ref)
 }
 
 // link puts a record at the end of its bucket, so that a bucket lists names in the order they came.
