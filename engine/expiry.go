@@ -30,9 +30,9 @@ func (k *Key) SetDeadline(deadline int64) {
 	if deadline != NoDeadline {
 		t |= volatile
 	}
-	ref, room := k.db.keys.Splice(k.ref, end, end+k.tag.deadlineSize(), t.deadlineSize())
+	ref, stored := k.db.keys.Splice(k.ref, end, end+k.tag.deadlineSize(), t.deadlineSize())
 	if deadline != NoDeadline {
-		binary.LittleEndian.PutUint64(room, uint64(deadline))
+		binary.LittleEndian.PutUint64(stored[end:], uint64(deadline))
 	}
 	k.ref = ref
 	k.setTag(t)

@@ -147,9 +147,9 @@ func (k *Key) rewrite(t tag, size int, deadline int64) []byte {
 
 // splice replaces bytes start to end of the value with n bytes, which it returns for the caller to fill.
 func (k *Key) splice(start, end, n int) []byte {
-	ref, gap := k.db.keys.Splice(k.ref, start, end, n)
-	k.load(ref)
-	return gap
+	ref, stored := k.db.keys.Splice(k.ref, start, end, n)
+	k.ref, k.value = ref, stored[:len(stored)-k.tag.deadlineSize()]
+	return stored[start : start+n]
 }
 
 // setEncoding relabels a value whose bytes stay as they are.

@@ -50,5 +50,5 @@ func (p *Prefetch) Fetch() {
 		p.heads = append(p.heads, *bucket)
 	}
 	clear(p.buckets) // or they would keep an outgrown table alive
-	p.db.engine.store.Touch(p.heads)
+	p.db.engine.store.Touch(p.heads, dict.Contents)
 }

@@ -155,10 +155,13 @@ func (a *Arena) pageMemory() []byte {
 	if len(a.spare) > 0 {
 		return pop(&a.spare)
 	}
+	// A slab is faster to read, but takes up memory 2 MiB at a time, which only much data makes worthwhile.
+	const slabPages = 256
+	if len(a.pages) < slabPages {
+		return make([]byte, pageSize)
+	}
 	if len(a.slab) == 0 {
-		// Slabs grow with the data. The part not yet carved up has never been touched, and costs nothing.
-		const mostPages = 1024
-		a.slab = Make[byte](min(len(a.pages)/2+1, mostPages) * pageSize)
+		a.slab = Make[byte](slabPages * pageSize)
 	}
 	memory := a.slab[:pageSize:pageSize]
 	a.slab = a.slab[pageSize:]

@@ -97,7 +97,10 @@ func (t *Table) touchAhead(cursor uint64, n int) {
 	order, size := t.store.Order, len(t.buckets)
 	place := order.Place(cursor, size)
 	for i := range n {
-		heads[i] = t.buckets[order.Place(place+uint64(i), size)]
+		heads[i] = Ref(order.Place(place+uint64(i), size))
 	}
-	t.store.Touch(heads[:n])
+	for i, bucket := range heads[:n] { // apart from the arithmetic, so that the reads overlap
+		heads[i] = t.buckets[bucket]
+	}
+	t.store.Touch(heads[:n], Contents)
 }

@@ -65,9 +65,9 @@ func (m *model) removeAt(i int) {
 }
 
 func (m *model) splice(name string, start, end, n int) Ref {
-	ref, room := m.Splice(m.find(name), start, end, n)
+	ref, value := m.Splice(m.find(name), start, end, n)
 	text := m.noise(n)
-	copy(room, text)
+	copy(value[start:], text)
 	m.want[name] = slices.Concat(m.want[name][:start], text, m.want[name][end:])
 	return ref
 }

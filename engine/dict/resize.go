@@ -81,7 +81,7 @@ func (t *Table) resize(size int) {
 // Rehash moves up to n occupied buckets of a resize, and returns how many it moved.
 func (t *Table) Rehash(n int) (done int) {
 	for ; t.moved < len(t.old) && done < n; t.moved++ {
-		t.touchFrom(t.old, t.moved)
+		t.touchFrom(t.old, t.moved, headerOnly)
 		if head := t.old[t.moved]; head != 0 {
 			for ref := range t.store.Chain(head) {
 				t.link(ref, t.store.Record(ref))

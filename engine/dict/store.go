@@ -9,7 +9,7 @@ type Store struct {
 	Order  Order
 	Paused bool // resizes start, but move no buckets until told to
 
-	touched Ref // keeps the compiler from dropping Touch's reads
+	touched byte // keeps the compiler from dropping Touch's reads
 }
 
 // NewStore returns a store whose tables hash with seed.
@@ -31,26 +31,39 @@ func (s *Store) Clone() *Store {
 // TouchBatch is how many chains are worth touching at once.
 const TouchBatch = 256
 
+// A Reach is how many bytes of each record to touch.
+type Reach int
+
+// The reaches. Past a record's start, the processor fetches ahead by itself.
+const (
+	headerOnly Reach = tagAt
+	Contents   Reach = 64
+)
+
 // Touch brings the chains that start at heads into the processor's cache, and overwrites heads.
 //
-// Following one chain waits for memory at every link. Following many abreast, with no branch that
-// depends on what was read, lets those waits overlap.
-func (s *Store) Touch(heads []Ref) {
-	for len(heads) > 0 {
-		for i, ref := range heads {
+// Following one chain waits for memory at every link. Following many abreast, in a loop that does
+// nothing else, lets those waits overlap.
+func (s *Store) Touch(heads []Ref, reach Reach) {
+	for links := withoutZeros(heads); len(links) > 0; links = withoutZeros(links) {
+		var sum byte
+		for i, ref := range links {
 			record := s.Record(ref)
-			heads[i] = record.next()
-			s.touched += Ref(record[min(len(record), cacheLine)-1])
+			links[i] = record.next()
+			sum += record[min(len(record), int(reach))-1]
 		}
-		live := 0
-		for _, ref := range heads {
-			heads[live] = ref
-			if ref != 0 {
-				live++
-			}
-		}
-		heads = heads[:live]
+		s.touched = sum
 	}
 }
 
-const cacheLine = 64
+// withoutZeros is slices.DeleteFunc with no branch for the processor to guess wrong.
+func withoutZeros(refs []Ref) []Ref {
+	kept := 0
+	for _, ref := range refs {
+		refs[kept] = ref
+		if ref != 0 {
+			kept++
+		}
+	}
+	return refs[:kept]
+}

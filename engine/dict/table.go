@@ -93,13 +93,13 @@ func (t *Table) Remove(ref Ref) {
 	t.count--
 }
 
-// Splice replaces bytes start to end of an element's value with n bytes, which it returns for the
-// caller to fill. If the value's length changes, the element may get a new Ref.
+// Splice replaces bytes start to end of an element's value with n bytes for the caller to fill, and
+// returns the whole value. If its length changes, the element may get a new Ref.
 func (t *Table) Splice(ref Ref, start, end, n int) (Ref, []byte) {
 	record := t.store.Record(ref)
 	name, value := record.Fields()
 	if n == end-start {
-		return ref, value[start:end]
+		return ref, value
 	}
 	header, length := nameAt+SizedLen(len(name)), len(value)-(end-start)+n
 	size := header + SizedLen(length)
@@ -124,7 +124,7 @@ func (t *Table) Splice(ref Ref, start, end, n int) (Ref, []byte) {
 		copy(target, record[:header])
 		t.replace(ref, newRef)
 	}
-	return newRef, newValue[start : start+n]
+	return newRef, newValue
 }
 
 // Reserve moves an element to where its value can grow by n bytes without moving again.
@@ -194,7 +194,7 @@ func (t *Table) All() iter.Seq[Ref] {
 	return func(yield func(Ref) bool) {
 		for _, buckets := range [...][]Ref{t.old, t.buckets} {
 			for i, head := range buckets {
-				t.touchFrom(buckets, i)
+				t.touchFrom(buckets, i, Contents)
 				for ref := range t.store.Chain(head) {
 					if !yield(ref) {
 						return
@@ -206,10 +206,10 @@ func (t *Table) All() iter.Seq[Ref] {
 }
 
 // touchFrom is called with each i in turn, and keeps the buckets just ahead of it in the cache.
-func (t *Table) touchFrom(buckets []Ref, i int) {
+func (t *Table) touchFrom(buckets []Ref, i int, reach Reach) {
 	if i%TouchBatch == 0 {
 		var heads [TouchBatch]Ref
-		t.store.Touch(heads[:copy(heads[:], buckets[i:])])
+		t.store.Touch(heads[:copy(heads[:], buckets[i:])], reach)
 	}
 }
 

@@ -16,9 +16,7 @@ var build = sync.OnceValues(func() (path string, err error) {
 		return "", err
 	}
 	path = filepath.Join(buildDir, "scansh")
-	build := exec.Command("go", "build", "-buildvcs=false", "-o", path, "scansh")
-	build.Env = append(os.Environ(), "CGO_ENABLED=0") // static, as it is released
-	if output, err := build.CombinedOutput(); err != nil {
+	if output, err := exec.Command("go", "build", "-buildvcs=false", "-o", path, "scansh").CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w\n%s", err, output)
 	}
 	return path, nil
