@@ -1,6 +1,9 @@
 package engine
 
-import "scansh/engine/dict"
+import (
+	"scansh/engine/dict"
+	"scansh/engine/ranktree"
+)
 
 // This file puts elements into a collection in each of its encodings, and moves it from one to the next.
 
@@ -90,6 +93,9 @@ func (c *Collection) encodingWith(name, value []byte, replacing bool) encoding {
 func (c *Collection) tabulate(n int) *object {
 	store := c.db.engine.store
 	o := &object{table: store.NewTable(max(n, c.Len()))}
+	if c.kind == SortedSet {
+		o.ranks = new(ranktree.Tree[ranked])
+	}
 	source := c.object()
 	appendRecord := func(ref dict.Ref) {
 		name, value := store.Record(ref).Fields()

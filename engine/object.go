@@ -10,9 +10,9 @@ import (
 
 // An object is a value that has outgrown its key's record, which holds its number instead.
 type object struct {
-	text  []byte                // a long string
-	table *dict.Table           // of a hash, set or sorted set
-	ranks ranktree.Tree[ranked] // a sorted set's members in order
+	text  []byte                 // a long string
+	table *dict.Table            // of a hash, set or sorted set
+	ranks *ranktree.Tree[ranked] // a sorted set's members in order
 	list  *chain
 }
 
@@ -28,12 +28,18 @@ func (o *object) release(store *dict.Store) {
 	if o.list != nil {
 		o.list.release(store)
 	}
-	store.Charge(-objectSize - len(o.text) - o.ranks.Len()*rankedSize)
+	if o.ranks != nil {
+		store.Charge(-o.ranks.Len() * rankedSize)
+	}
+	store.Charge(-objectSize - len(o.text))
 }
 
 // cloneInto returns the object as it stands in a clone of its store.
 func (o *object) cloneInto(store *dict.Store) *object {
-	clone := &object{text: bytes.Clone(o.text), ranks: o.ranks.Clone()}
+	clone := &object{text: bytes.Clone(o.text)}
+	if o.ranks != nil {
+		clone.ranks = new(o.ranks.Clone())
+	}
 	if o.table != nil {
 		clone.table = o.table.CloneInto(store)
 	}

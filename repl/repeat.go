@@ -130,10 +130,14 @@ func newTemplate(words [][]byte, gap string) (*template, error) {
 // batches yields the filled-in commands a few at a time, in memory that it reuses.
 func (t *template) batches(values iter.Seq[[]byte]) iter.Seq[[]argv.Line] {
 	return func(yield func([]argv.Line) bool) {
-		lines, n := make([]argv.Line, lookAhead), 0
+		var lines []argv.Line
+		n := 0
 		for value := range values {
+			if n == len(lines) {
+				lines = append(lines, argv.Line{Words: make([][]byte, len(t.words))})
+			}
 			t.fill(&lines[n], value)
-			if n++; n == len(lines) {
+			if n++; n == lookAhead {
 				if n = 0; !yield(lines) {
 					return
 				}
@@ -146,9 +150,6 @@ func (t *template) batches(values iter.Seq[[]byte]) iter.Seq[[]argv.Line] {
 }
 
 func (t *template) fill(line *argv.Line, value []byte) {
-	if line.Words == nil {
-		line.Words = make([][]byte, len(t.words))
-	}
 	for i, pieces := range t.words {
 		if len(pieces) == 1 {
 			line.Words[i] = pieces[0]

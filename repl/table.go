@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"scansh/commands/argv"
 	"scansh/repl/screen"
@@ -37,8 +38,17 @@ type request struct {
 
 // shellCommands returns the table of shell commands, in the order that help lists them.
 func shellCommands() []shellCommand {
-	return slices.Concat(stepCommands(), inspectCommands(), labCommands(), repeatCommands(), fileCommands(),
-		lessonCommands(), presentCommands(), helpCommands())
+	shellTable.Do(func() {
+		shellTable.entries = slices.Concat(stepCommands(), inspectCommands(), labCommands(), repeatCommands(), fileCommands(),
+			lessonCommands(), presentCommands(), helpCommands())
+	})
+	return shellTable.entries
+}
+
+// shellTable is filled on first use. Its handlers lead back to it, so it can have no initialiser.
+var shellTable struct {
+	sync.Once
+	entries []shellCommand
 }
 
 func findShellCommand(name []byte) *shellCommand {

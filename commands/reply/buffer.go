@@ -17,17 +17,21 @@ import (
 type Buffer struct {
 	RESP3 bool
 	wire  []byte
+
+	longest, due int // the values in the longest aggregate, and those announced but not yet written
 }
 
-// keptCapacity is how much memory a buffer may hold on to between replies.
-const keptCapacity = 1 << 20
+const (
+	longReply    = 64 << 10 // from here on, the buffer plans its growth
+	keptCapacity = 1 << 20  // how much memory it may hold on to between replies
+)
 
 // Reset empties the buffer.
 func (b *Buffer) Reset() {
 	if cap(b.wire) > keptCapacity {
 		b.wire = nil
 	}
-	b.wire = b.wire[:0]
+	b.wire, b.longest, b.due = b.wire[:0], 0, 0
 }
 
 // Reader returns the reply so far. It is valid until the buffer next changes.
@@ -42,7 +46,7 @@ func (b *Buffer) Truncate(n int) { b.wire = b.wire[:n] }
 // Reserve makes room for about n more bytes, if that is many. Room that is never written costs no
 // memory, while each regrowth leaves a copy behind.
 func (b *Buffer) Reserve(n int) {
-	if n > max(keptCapacity, cap(b.wire)) {
+	if len(b.wire)+n > max(cap(b.wire), longReply) {
 		b.wire = append(make([]byte, 0, len(b.wire)+n), b.wire...) // slices.Grow would write to it all.
 	}
 }
@@ -63,6 +67,10 @@ func (b *Buffer) Int(n int64) { b.header(Int, n) }
 
 // Bulk appends a binary-safe string.
 func (b *Buffer) Bulk(text []byte) {
+	const longestFraming = 24
+	if needed := len(b.wire) + len(text) + longestFraming; needed > max(cap(b.wire), longReply) {
+		b.Reserve(b.forecast(needed) - len(b.wire))
+	}
 	b.header(Bulk, int64(len(text)))
 	b.wire = append(append(b.wire, text...), '\r', '\n')
 }
@@ -88,6 +96,7 @@ func (b *Buffer) Double(f float64) {
 		b.Bulk(text)
 		return
 	}
+	b.due--
 	b.wire = append(append(append(b.wire, byte(Double)), text...), '\r', '\n')
 }
 
@@ -122,8 +131,7 @@ func (b *Buffer) null(flatKind Kind) {
 }
 
 func (b *Buffer) aggregate(kind Kind, n, values int) {
-	const typicalValueSize, mostRoom = 32, 256 << 20
-	b.Reserve(min(values*typicalValueSize, mostRoom))
+	b.longest, b.due = max(b.longest, values), b.due+values
 	if !b.RESP3 {
 		kind, n = Array, values
 	}
@@ -131,10 +139,24 @@ func (b *Buffer) aggregate(kind Kind, n, values int) {
 }
 
 func (b *Buffer) line(kind Kind, text string) {
+	b.due--
 	b.wire = append(append(append(b.wire, byte(kind)), text...), '\r', '\n')
 }
 
-func (b *Buffer) header(kind Kind, n int64) { b.wire = appendHeader(b.wire, kind, n) }
+func (b *Buffer) header(kind Kind, n int64) {
+	b.due--
+	b.wire = appendHeader(b.wire, kind, n)
+}
+
+// forecast guesses the size of the whole reply from the bytes that its values so far have needed.
+func (b *Buffer) forecast(needed int) int {
+	const margin, mostRoom = 1.25, 256 << 20
+	guess := margin * float64(needed)
+	if written := b.longest - b.due; written > 0 && b.due > 0 {
+		guess *= float64(b.longest) / float64(written)
+	}
+	return needed + int(min(guess-float64(needed), max(mostRoom, float64(needed)/4)))
+}
 
 func appendHeader(wire []byte, kind Kind, n int64) []byte {
 	switch {

@@ -30,14 +30,11 @@ func (w *Walk) Audit() Audit {
 	var duplicates []string
 	for ref := range w.ledger.table.All() {
 		name, value := w.ledger.store.Record(ref).Fields()
-		if entry(value).firstCall() != 0 {
-			audit.Distinct++
-		}
 		if entry(value).lastCall() != 0 {
 			duplicates = append(duplicates, string(name))
 		}
 	}
-	audit.Duplicates = sorted(duplicates)
+	audit.Distinct, audit.Duplicates = w.distinct, sorted(duplicates)
 	if w.Embedded() && w.Finished {
 		audit.Missed = sorted(w.missed)
 	}
@@ -64,7 +61,8 @@ func sorted(names []string) []string {
 // findMissed runs as the walk ends. What is there then, and was never added on the way, was there
 // throughout.
 func (w *Walk) findMissed(view *engine.View) {
-	if w.Forgetful() {
+	// If nothing went, then all that came is still there, and a count shows whether that is everything.
+	if w.Forgetful() || w.Removed == 0 && len(w.phantoms) == 0 && w.distinct == view.Len() {
 		return
 	}
 	for element := range view.All() {

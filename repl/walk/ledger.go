@@ -39,6 +39,21 @@ func (l *ledger) find(name []byte) entry {
 	return nil
 }
 
+// prefetch brings the entries for up to dict.TouchBatch names into the processor's cache.
+func (l *ledger) prefetch(names [][]byte) {
+	if l.table.Len() < dict.TouchBatch {
+		return
+	}
+	var heads [dict.TouchBatch]dict.Ref
+	for i, name := range names {
+		heads[i] = dict.Ref(l.store.Hash(name))
+	}
+	for i, hash := range heads[:len(names)] {
+		heads[i] = l.table.Head(uint32(hash))
+	}
+	l.store.Touch(heads[:len(names)], dict.Contents)
+}
+
 // entry is find that starts an entry if there is room.
 func (l *ledger) entry(name []byte) entry {
 	e := l.find(name)

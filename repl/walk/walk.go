@@ -35,6 +35,7 @@ type Walk struct {
 	phases   []Phase
 	cursors  []uint64 // the cursor that each call was given
 	ledger   ledger
+	distinct int // too high once the ledger has overflowed
 	missed   []string
 	phantoms []string
 }
@@ -95,18 +96,14 @@ func (w *Walk) add(page *Page, words [][]byte) {
 	if w.Embedded() {
 		view = w.engine.View(w.Scope)
 	}
+	names := make([][]byte, 0, 16)
 	for item := range page.Items() {
-		page.Len++
-		e := w.ledger.entry(item.Name)
-		if e.noteReturn(w.Calls) && page.Repeat == nil {
-			page.Repeat = item.Name
-		}
-		if w.Embedded() && e.removedAfter() == 0 {
-			if _, present := view.Find(item.Name); !present {
-				w.phantoms = append(w.phantoms, string(item.Name))
-			}
+		if names = append(names, item.Name); len(names) == dict.TouchBatch {
+			w.take(page, names, &view)
+			names = names[:0]
 		}
 	}
+	w.take(page, names, &view)
 	if w.Returned += page.Len; page.Len == 0 {
 		w.EmptyPages++
 	}
@@ -122,6 +119,26 @@ func (w *Walk) add(page *Page, words [][]byte) {
 		w.findMissed(&view)
 	case w.observer == nil:
 		w.observe()
+	}
+}
+
+// take enters some of a page's names in the ledger.
+func (w *Walk) take(page *Page, names [][]byte, view *engine.View) {
+	page.Len += len(names)
+	w.ledger.prefetch(names)
+	for _, name := range names {
+		e := w.ledger.entry(name)
+		switch repeat := e.noteReturn(w.Calls); {
+		case !repeat:
+			w.distinct++
+		case page.Repeat == nil:
+			page.Repeat = name
+		}
+		if w.Embedded() && e.removedAfter() == 0 {
+			if _, present := view.Find(name); !present {
+				w.phantoms = append(w.phantoms, string(name))
+			}
+		}
 	}
 }
 
