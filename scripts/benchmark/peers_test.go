@@ -70,16 +70,22 @@ func rows() []row {
 	return append(all,
 		row{name: "ping", speed: 0.5, args: []string{"PING"}, times: 100},
 		row{name: "connected-script", speed: 10, stdin: mixed(*keys / 10), connected: true},
-		row{name: "connected-pipe", speed: 1, stdin: sets(), args: pipe, probe: gets, connected: true},
-		row{name: "connected-scan", speed: 1, load: sets(), args: []string{"--scan"}, connected: true})
+		row{name: "connected-pipe", speed: 1, stdin: asFrames(sets()), args: pipe, probe: gets, connected: true},
+		row{name: "connected-scan", speed: 1, load: sets(), args: []string{"--scan"}, connected: true},
+		row{name: "connected-scan-10", speed: 1, load: sets(), args: []string{"--scan", "--count", "10"}, connected: true},
+		row{name: "connected-scan-1000", speed: 1, load: sets(), args: []string{"--scan", "--count", "1000"}, connected: true})
 }
 
-func BenchmarkPeers(b *testing.B) {
+func build(b *testing.B) {
 	scratch = b.TempDir()
 	scansh = filepath.Join(scratch, "scansh")
 	if output, err := exec.Command("go", "build", "-o", scansh, "scansh").CombinedOutput(); err != nil {
 		b.Fatalf("%v\n%s", err, output)
 	}
+}
+
+func BenchmarkPeers(b *testing.B) {
+	build(b)
 	table := []string{
 		"| Row | scansh | Redis | Valkey | Speed (goal) | Peak memory | Memory (goal) |",
 		"|---|--:|--:|--:|--:|--:|--:|",
@@ -153,8 +159,11 @@ func missed(is bool) string {
 func medians[T time.Duration | int](series [][]T) []T {
 	middle := make([]T, len(series))
 	for i, values := range series {
-		slices.Sort(values)
-		middle[i] = values[len(values)/2]
+		middle[i] = median(values)
 	}
 	return middle
+}
+
+func median[T time.Duration | int](values []T) T {
+	return slices.Sorted(slices.Values(values))[len(values)/2]
 }
