@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"scansh/commands"
-	"scansh/commands/reply"
 	"scansh/highlight"
 	"scansh/history"
 	"scansh/repl/screen"
@@ -29,9 +28,9 @@ func (m mistake) Error() string { return string(m) }
 
 func mistakef(format string, args ...any) error { return mistake(fmt.Sprintf(format, args...)) }
 
-// failCommand reports the error in s.reply, which words caused.
-func (s *Shell) failCommand(words [][]byte) error {
-	err := s.fail(words, hideSecrets(string(s.reply.Reader().Peek().Text), words))
+// failCommand reports the error that Redis gave for words.
+func (s *Shell) failCommand(words [][]byte, message string) error {
+	err := s.fail(words, hideSecrets(message, words))
 	abandonsVital := commands.Is(words[0], "EXEC") && slices.Contains(s.queued, true)
 	if !s.backend.InTransaction() {
 		s.queued = nil
@@ -103,42 +102,6 @@ func hideSecrets(message string, words [][]byte) string {
 		}
 	}
 	return message
-}
-
-// followTransaction is called with each command that succeeded in or at the end of a transaction.
-// The commands queued there fail only inside the reply to EXEC, and must count all the same.
-func (s *Shell) followTransaction(words [][]byte) error {
-	r := s.reply.Reader()
-	head := r.Next()
-	if s.backend.InTransaction() {
-		if commands.Is(words[0], "MULTI") {
-			s.queued = nil
-		} else if string(head.Text) == "QUEUED" {
-			s.queued = append(s.queued, isVital(words))
-		}
-		return nil
-	}
-	queued := s.queued
-	if s.queued = nil; !commands.Is(words[0], "EXEC") {
-		return nil
-	}
-	if head.Kind == reply.Null && slices.Contains(queued, true) {
-		s.errors++
-		s.log("the transaction did not run, so neither did the SELECT or AUTH in it")
-		return ErrStopped
-	}
-	var err error
-	for i := range min(head.Len, len(queued)) {
-		if result := r.Value(); result.IsError() {
-			if s.errors++; s.file != "" {
-				s.log(fmt.Sprintf("command %d of the transaction: %s", i+1, result.Peek().Text))
-			}
-			if queued[i] || s.stopOnError {
-				err = ErrStopped
-			}
-		}
-	}
-	return err
 }
 
 func outputError(err error) error {

@@ -42,8 +42,7 @@ func (s *Shell) load(ctx context.Context, r request) error {
 	if err != nil {
 		return err
 	}
-	from := s.source
-	from.file = path
+	from := s.inFile(path)
 	if from.depth++; from.depth > maxLoadDepth {
 		_ = s.fail(nil, fmt.Sprintf("ERR :load is nested more than %d deep. Does a file load itself?", maxLoadDepth))
 		return ErrStopped

@@ -57,7 +57,7 @@ func (s *Shell) clear(context.Context, request) error {
 
 // assistant is made on first use, which most scripts never come to.
 func (s *Shell) assistant() *assist.Assistant {
-	if s.helper == nil {
+	if s.assisted == nil {
 		var own []assist.Entry
 		for _, c := range shellCommands() {
 			own = append(own, assist.Entry{Name: c.name, Syntax: c.syntax, Summary: c.summary, Example: c.example, Group: "shell"})
@@ -67,9 +67,9 @@ func (s *Shell) assistant() *assist.Assistant {
 			assist.Entry{Name: "CLEAR", Summary: "The same as :clear.", Example: "CLEAR", Group: "shell"},
 			assist.Entry{Name: "EXIT", Summary: "The same as QUIT.", Example: "EXIT", Group: "shell"},
 		)
-		s.helper = assist.New(onlooker{s}, &s.painter, own)
+		s.assisted = assist.New(onlooker{s}, &s.painter, own)
 	}
-	return s.helper
+	return s.assisted
 }
 
 // nextCall returns the call that Enter would make, or nil.

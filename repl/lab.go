@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -140,38 +139,6 @@ func (s *Shell) clock(_ context.Context, r request) error {
 	s.engine.Begin()
 	s.engine.End()
 	return s.confirm("The clock moved " + strings.TrimPrefix(r.keyword(), "+") + " s forward.")
-}
-
-// A snapshot is a workspace as it was. Its clock is stopped, so that nothing in it expires.
-type snapshot struct {
-	workspace
-	clockRan bool
-}
-
-// clone returns an independent copy of a workspace on the embedded engine.
-func (w *workspace) clone() workspace {
-	clone := *w
-	session := w.backend.(embedded).Clone()
-	clone.backend, clone.engine = embedded{session}, session.Engine
-	clone.walks, clone.queued = w.walks.CloneOnto(session.Engine), slices.Clone(w.queued)
-	return clone
-}
-
-func (w *workspace) snapshot() *snapshot {
-	shot := &snapshot{w.clone(), !w.engine.Clock.Paused()}
-	shot.mark = nil
-	shot.engine.Clock.Pause()
-	return shot
-}
-
-// restore returns to a snapshot, which stays as it is. So does the mark, and notes are not given again.
-func (w *workspace) restore(shot *snapshot) {
-	mark, explained := w.mark, w.explained
-	*w = shot.clone()
-	w.mark, w.explained = mark, explained
-	if shot.clockRan {
-		w.engine.Clock.Resume()
-	}
 }
 
 func (s *Shell) setMark(context.Context, request) error {

@@ -1,7 +1,6 @@
 package repl
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -40,30 +39,6 @@ func lessonCommands() []shellCommand {
 	}
 }
 
-// A classroom is the shell's state for lessons and presentations, of which one runs at a time.
-type classroom struct {
-	study *study
-	talk  *talk
-	own   *workspace // the user's, set aside while a lesson has its own in place
-
-	progress      lesson.Progress
-	progressFails bool // and the user has been told
-}
-
-// dismiss ends any lesson or presentation, and gives back the user's workspace.
-func (s *Shell) dismiss() {
-	if s.own != nil {
-		s.workspace = *s.own
-	}
-	s.study, s.talk, s.own, s.painter.Step = nil, nil, nil, enterKey
-}
-
-// What footers offer for a walk's next call: Enter, unless that may move a script on.
-const (
-	enterKey    = "Enter"
-	nextCommand = ":next"
-)
-
 func (s *Shell) lessonCommand(ctx context.Context, r request) error {
 	if err := s.outsideScripted(r); err != nil {
 		return err
@@ -86,28 +61,6 @@ func (s *Shell) lessonCommand(ctx context.Context, r request) error {
 		return s.inLesson(func(st *study) error { return st.next(ctx) })
 	}
 	return s.startNamed(ctx, r, s.StartLesson)
-}
-
-// phrase returns all of a request's arguments as one text.
-func (r request) phrase() string {
-	texts := make([]string, len(r.args))
-	for i, arg := range r.args {
-		texts[i] = string(arg)
-	}
-	return strings.Join(texts, " ")
-}
-
-// startNamed starts what a request names. A script stops if that fails, because its next lines
-// were meant for a lesson's data and would reach the user's.
-func (s *Shell) startNamed(ctx context.Context, r request, start func(context.Context, string) error) error {
-	name, err := r.path()
-	if err == nil {
-		err = start(ctx, name)
-	}
-	if m, ok := errors.AsType[mistake](err); ok {
-		return cmp.Or(s.fail(nil, "ERR "+string(m)), ErrStopped)
-	}
-	return err
 }
 
 func (s *Shell) inLesson(do func(*study) error) error {
@@ -235,18 +188,6 @@ func (s *Shell) goToStep(ctx context.Context, name string) error {
 
 func (s *Shell) quitLesson() error {
 	return s.inLesson(func(*study) error { return s.leave("Left the lesson.") })
-}
-
-// leave ends a lesson or a presentation, and says where commands go now.
-func (s *Shell) leave(sentence string) error {
-	borrowed := s.own != nil
-	switch s.dismiss(); {
-	case borrowed && s.engine == nil:
-		sentence += " " + s.painter.Warning.Paint("Commands go to the real server again.")
-	case borrowed:
-		sentence += " Your own keys are back."
-	}
-	return s.confirm(sentence)
 }
 
 // warnOnce reports the first failure of the progress file.

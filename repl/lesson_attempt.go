@@ -8,6 +8,7 @@ import (
 
 	"scansh/commands"
 	"scansh/commands/argv"
+	"scansh/commands/reply"
 	"scansh/repl/lesson"
 )
 
@@ -94,7 +95,7 @@ func (st *study) runLine(ctx context.Context, line *argv.Line) error {
 	if !step.IsPrediction() {
 		return st.judge(ctx, line, calledRedis)
 	}
-	if calledRedis && s.isPretty() && !s.quiet {
+	if calledRedis && s.showsProse() {
 		text := s.newNarration()
 		text.footer("The question is still open. `Enter` shows it again.")
 		s.out.WriteString(text.String())
@@ -126,13 +127,19 @@ func (st *study) watches(line *argv.Line) bool {
 		(line.Kind != argv.Shell || !slices.ContainsFunc(slices.Concat(lessonCommands(), presentCommands(), fileCommands()), steers))
 }
 
-// leadsOn returns what Enter on an empty line does, if that is not a walk's next call.
-func (s *Shell) leadsOn() func(context.Context) error {
-	switch st := s.study; {
-	case s.talk != nil:
-		return s.talk.next
-	case st != nil && (!st.isAsking() || st.current().IsPrediction() || s.nextCall() == nil):
-		return st.next
-	}
-	return nil
+// forget clears the evidence, so that only what happens from now on can pass a check.
+func (st *study) forget() {
+	st.evidence = lesson.Evidence{}
+	st.shell.reply.Reset()
+}
+
+// assess checks a task just after a line has run.
+func (st *study) assess(step *lesson.Step, line *argv.Line) *lesson.Shortfall {
+	s := st.shell
+	st.evidence.Command, st.evidence.Reply = string(line.Words[0]), s.reply.Reader()
+	return step.Assess(&st.evidence, func(words [][]byte) reply.Reader {
+		var out reply.Buffer
+		_ = s.backend.Peek(context.Background(), words, &out) // The embedded engine always replies.
+		return out.Reader()
+	})
 }

@@ -169,3 +169,28 @@ func (st *study) solve(ctx context.Context, text *narration, result string) erro
 	}
 	return st.pass(ctx, text, result)
 }
+
+// verify plays the whole lesson unseen, so that its author hears of a mistake before the class does.
+func (st *study) verify(ctx context.Context) error {
+	s := st.shell
+	defer func(w workspace, c classroom) { s.workspace, s.classroom = w, c }(s.workspace, s.classroom)
+	s.workspace, s.study, s.own = lessonWorkspace(), st, new(s.workspace)
+	for i := range st.Steps {
+		step := &st.Steps[i]
+		if _, err := s.perform(ctx, st.File, lesson.CommandsIn(step.Opening), false); err != nil {
+			return err
+		}
+		st.forget()
+		if _, err := s.perform(ctx, st.File, step.Commands, false); err != nil {
+			return err
+		}
+		if step.IsPrediction() {
+			continue
+		}
+		if short := st.assess(step, &step.Commands[len(step.Commands)-1]); short != nil {
+			return mistakef("%s:%d: the step's own solution fails this check, which found: %.200s", st.File, short.Line, short.Found)
+		}
+	}
+	_, err := s.perform(ctx, st.File, lesson.CommandsIn(st.Ending), false)
+	return err
+}

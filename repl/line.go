@@ -29,8 +29,8 @@ func (s *Shell) RunCommand(ctx context.Context, words [][]byte, times int) error
 // returned only if no further line should run.
 func (s *Shell) runLine(ctx context.Context, line *argv.Line) error {
 	s.line = line.Number
-	if s.config.Echo && !s.quiet {
-		s.echo(line)
+	if s.echo && !s.quiet {
+		s.printLine(line)
 	}
 	switch {
 	case len(line.Words) == 0:
@@ -72,8 +72,8 @@ func (s *Shell) runRedisCommand(ctx context.Context, words [][]byte) error {
 		return err
 	}
 	s.replies++
-	if s.reply.Reader().IsError() {
-		return s.failCommand(words)
+	if r := s.reply.Reader(); r.IsError() {
+		return s.failCommand(words, string(r.Peek().Text))
 	}
 	if commands.IsScan(words[0]) {
 		if page := s.recordPage(words); page != nil {
@@ -120,17 +120,12 @@ func (s *Shell) pause(ctx context.Context) error {
 	}
 }
 
-// isVital reports whether later lines would reach the wrong data if this command failed.
-func isVital(words [][]byte) bool {
-	return commands.Is(words[0], "SELECT") || commands.Is(words[0], "AUTH") || commands.Is(words[0], "HELLO") && len(words) > 2
-}
-
 // Select switches to a database before anything else runs, and prints nothing unless that fails.
 func (s *Shell) Select(ctx context.Context, db int) error {
-	defer func(outer source) { s.source = outer }(s.source)
-	if s.source = (source{quiet: true}); db == s.backend.DB() {
+	if db == s.backend.DB() {
 		return nil
 	}
+	defer s.switchSource(source{quiet: true})()
 	return s.runRedisCommand(ctx, wordsOf("SELECT", strconv.Itoa(db)))
 }
 

@@ -17,6 +17,9 @@ import (
 
 func (s *Shell) isPretty() bool { return s.config.Printer.Format == highlight.Pretty }
 
+// showsProse reports whether the output is for a person, and so may hold more than replies.
+func (s *Shell) showsProse() bool { return s.isPretty() && !s.quiet }
+
 // printReply prints s.reply, the answer to words.
 func (s *Shell) printReply(words [][]byte) {
 	printer := s.config.Printer.For(words)
@@ -66,8 +69,8 @@ func (s *Shell) showCount(n int) {
 	}
 }
 
-// echo prints a line before its reply.
-func (s *Shell) echo(line *argv.Line) {
+// printLine echoes a line before its reply.
+func (s *Shell) printLine(line *argv.Line) {
 	if line.Kind == argv.Blank && !s.isPretty() {
 		return
 	}
@@ -102,4 +105,29 @@ func asWritten(line *argv.Line) []byte {
 		text = strconv.Itoa(line.Repeat) + " " + text
 	}
 	return []byte(text)
+}
+
+// paged prints what write writes. If the source allows, text that proves too tall goes through the pager.
+func (s *Shell) paged(write func(*bufio.Writer)) {
+	if !s.paging {
+		write(s.out)
+		return
+	}
+	var text bytes.Buffer
+	w := bufio.NewWriter(&text)
+	write(w)
+	_, _ = w.Flush(), s.out.Flush() // proceed sees a failed write
+	if err := s.terminal.Page(text.Bytes()); err != nil {
+		s.log(err.Error())
+	}
+}
+
+// capture returns what work prints, and keeps it from the output.
+func (s *Shell) capture(work func() error) ([]byte, error) {
+	defer func(out *bufio.Writer) { s.out = out }(s.out)
+	var printed bytes.Buffer
+	s.out = bufio.NewWriter(&printed)
+	err := work()
+	_ = s.out.Flush() // A bytes.Buffer cannot fail.
+	return printed.Bytes(), err
 }

@@ -1,7 +1,6 @@
 package repl
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"context"
@@ -95,13 +94,9 @@ func (t *talk) next(ctx context.Context) error {
 	if !s.config.Printer.Format.IsJSON() {
 		return t.play(ctx)
 	}
-	var printed bytes.Buffer
-	out := s.out
-	s.out = bufio.NewWriter(&printed)
-	err := t.play(ctx)
-	_, s.out = s.out.Flush(), out // A bytes.Buffer cannot fail.
+	printed, err := s.capture(func() error { return t.play(ctx) })
 	parts := []json.RawMessage{}
-	for line := range bytes.Lines(printed.Bytes()) {
+	for line := range bytes.Lines(printed) {
 		parts = append(parts, line)
 	}
 	return cmp.Or(err, s.show(screen.Screen{Data: parts}))
@@ -111,10 +106,12 @@ func (t *talk) next(ctx context.Context) error {
 func (t *talk) play(ctx context.Context) error {
 	s, beat := t.shell, t.beats[t.shown]
 	t.shown++
-	defer func(echo bool, from source) { s.config.Echo, s.source = echo, from }(s.config.Echo, s.source)
-	if s.config.Echo, s.scripted, s.paging = true, true, false; s.file != "" {
-		s.file = t.File
+	from := s.source
+	from.echo, from.scripted, from.paging = true, true, false
+	if from.file != "" {
+		from.file = t.File
 	}
+	defer s.switchSource(from)()
 	for i, block := range beat {
 		if block.Command == nil {
 			_ = t.narrate(block, i > 0) // proceed sees a failed write

@@ -1,7 +1,6 @@
 package repl
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"errors"
@@ -134,19 +133,4 @@ func hasOpenQuote(text []byte) bool {
 func isOpenQuote(err error) bool {
 	syntax, ok := errors.AsType[*argv.SyntaxError](err)
 	return ok && syntax.Cause == argv.OpenQuote
-}
-
-// paged sends what write prints through the pager, if it answers a typed line and proves too tall.
-func (s *Shell) paged(write func(*bufio.Writer)) {
-	if !s.paging || s.file != "" {
-		write(s.out)
-		return
-	}
-	var text bytes.Buffer
-	w := bufio.NewWriter(&text)
-	write(w)
-	_, _ = w.Flush(), s.out.Flush() // proceed sees a failed write
-	if err := s.terminal.Page(text.Bytes()); err != nil {
-		s.log(err.Error())
-	}
 }

@@ -15,7 +15,6 @@ import (
 // runInput runs a typed line, or the whole lines of a paste, by the rules for a script.
 func (c *console) runInput(ctx context.Context, input term.Input) error {
 	if goOn := c.leadsOn(); goOn != nil && !input.Pasted && len(bytes.TrimSpace(input.Text)) == 0 {
-		c.paging = false
 		return goOn(ctx)
 	}
 	whole := input.Text
@@ -82,7 +81,9 @@ func (c *console) runStatement(ctx context.Context, line *argv.Line, pasted bool
 			return err
 		}
 	}
-	c.paging = !pasted && c.terminal.HasPager() && hasOneReply(line)
+	from := c.source
+	from.paging = !pasted && c.terminal.HasPager() && hasOneReply(line)
+	defer c.switchSource(from)()
 	return c.runLine(ctx, line)
 }
 

@@ -95,9 +95,7 @@ func (s *Shell) repeat(ctx context.Context, t *template, values iter.Seq[[]byte]
 			if r := s.reply.Reader(); r.IsError() {
 				masked, _ := history.Mask(words)
 				message := fmt.Sprintf("%s (stopped at %.80s, after %s)", r.Peek().Text, screen.Spell(masked), screen.Count(done, "command"))
-				s.reply.Reset()
-				s.reply.Error(message)
-				return s.failCommand(words)
+				return s.failCommand(words, message)
 			}
 			if s.backend.InTransaction() {
 				s.queued = append(s.queued, isVital(words))

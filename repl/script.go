@@ -13,15 +13,13 @@ import (
 
 // RunScript runs the lines that in holds. name is what error messages call it.
 func (s *Shell) RunScript(ctx context.Context, name string, in io.Reader) error {
-	from := s.source
-	from.file = name
-	return s.runFrom(ctx, from, in)
+	return s.runFrom(ctx, s.inFile(name), in)
 }
 
 // Pipe is RunScript that prints only errors, and a count at the end.
 func (s *Shell) Pipe(ctx context.Context, name string, in io.Reader) error {
-	from := s.source
-	from.file, from.quiet = name, true
+	from := s.inFile(name)
+	from.quiet = true
 	s.replies = 0
 	err := s.runFrom(ctx, from, in)
 	fmt.Fprintf(s.out, "errors: %d, replies: %d\n", s.errors, s.replies)
@@ -38,8 +36,7 @@ type delivery struct {
 
 // runFrom runs a script. Another goroutine splits the next lines while this one runs the last.
 func (s *Shell) runFrom(ctx context.Context, from source, in io.Reader) error {
-	defer func(outer source) { s.source = outer }(s.source)
-	s.source = from
+	defer s.switchSource(from)()
 
 	const inFlight = 3
 	empty, full := make(chan *delivery, inFlight), make(chan *delivery, inFlight)
@@ -47,7 +44,7 @@ func (s *Shell) runFrom(ctx context.Context, from source, in io.Reader) error {
 	for range inFlight {
 		empty <- new(delivery)
 	}
-	go readAhead(in, s.config.Echo || s.talk != nil, empty, full)
+	go readAhead(in, s.echo || s.talk != nil, empty, full)
 	for d := (*delivery)(nil); ; {
 		var err error
 		if d == nil {

@@ -38,7 +38,7 @@ func (s *Shell) Connect(ctx context.Context, options remote.Options) error {
 	v := &server{Client: client, shell: s, surveys: map[*walk.Walk]*remote.Survey{}, progress: progress{shell: s}}
 	client.Waiting = func() { _ = s.out.Flush() } // proceed will meet the same error
 	client.Pushed = func(message reply.Reader) {
-		if s.isPretty() && !s.quiet {
+		if s.showsProse() {
 			s.config.Printer.Print(s.out, message)
 		}
 	}
@@ -138,7 +138,7 @@ func (v *server) abandon() {
 // remark tells the user something that is no part of a reply, and so must stay out of a program's input.
 func (v *server) remark(format string, args ...any) {
 	s, text := v.shell, fmt.Sprintf(format, args...)
-	if s.isPretty() && !s.quiet {
+	if s.showsProse() {
 		s.out.WriteString(s.painter.Wrap(s.painter.Note.Paint("note:")+" ", highlight.Text([]byte(text))))
 	} else {
 		s.log(text)

@@ -3,7 +3,6 @@ package repl
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 
 	"scansh/commands"
@@ -102,21 +101,6 @@ func (v *server) check(ctx context.Context, page *walk.Page, node int) error {
 	return err
 }
 
-// afterPage says what the plain formats cannot, and stops a script whose walk may have missed names.
-func (s *Shell) afterPage(page *walk.Page) error {
-	shown := s.isPretty() && !s.quiet
-	switch {
-	case page.Doubt != "":
-		if s.errors++; !shown || s.file != "" {
-			s.log("the walk is NOT COMPLETE: " + page.Doubt)
-		}
-		return ErrStopped
-	case !shown && page.Addr != "" && page.Next == 0:
-		s.log(screen.NodeDone(page))
-	}
-	return nil
-}
-
 // step marks the cursor calls until done as made by :next, :skip or :all.
 func (v *server) step() (done func()) {
 	v.stepping = true
@@ -134,53 +118,4 @@ func (v *server) showStep(page *walk.Page) {
 	} else if v.progress.isDue() {
 		v.progress.draw(screen.Count(page.Walk.Calls, "call") + " · " + screen.Position(page.Next, page.Walk.Node, page.Nodes))
 	}
-}
-
-// scanKeys is Shell.scanKeys over all of a cluster's primaries at once, or over the one server.
-func (v *server) scanKeys(ctx context.Context, options [][]byte, visit func(key []byte)) error {
-	survey, err := v.Survey(ctx)
-	if err != nil {
-		return v.report(err)
-	}
-	s, found, counts, done := v.shell, 0, make([]int, len(survey.Nodes)), 0
-	var nodes []string
-	if v.IsCluster() {
-		nodes = survey.Nodes
-	}
-	v.progress.start()
-	defer v.progress.erase()
-	err = v.ScanAll(ctx, survey, options, func(page remote.Page) error {
-		n := page.Keys.Next().Len
-		if n > 0 && s.config.Width > 0 {
-			v.progress.erase() // The names may be going to the same terminal.
-		}
-		for range n {
-			visit(page.Keys.Value().Peek().Text)
-		}
-		found, counts[page.Node] = found+n, counts[page.Node]+n
-		if page.Cursor == 0 {
-			done++
-		}
-		if v.progress.isDue() {
-			v.progress.draw(screen.Count(found, "key") + " · " + screen.Position(page.Cursor, done, nodes))
-		}
-		if s.config.Interval > 0 && page.Cursor != 0 {
-			return s.pause(ctx)
-		}
-		return s.proceed(ctx)
-	})
-	if v.progress.erase(); err != nil {
-		return v.report(incomplete(err, found))
-	}
-	for i, addr := range nodes {
-		v.remark("%s from node %d of %d, %s", screen.Count(counts[i], "key"), i+1, len(nodes), addr)
-	}
-	return nil
-}
-
-func incomplete(err error, found int) error {
-	if _, disturbed := errors.AsType[*remote.DisturbedError](err); disturbed || found > 0 {
-		return fmt.Errorf("the scan is NOT COMPLETE: %w", err)
-	}
-	return err
 }

@@ -7,7 +7,6 @@ import (
 	"io"
 	"time"
 
-	"scansh/commands"
 	"scansh/commands/reply"
 	"scansh/engine"
 	"scansh/engine/dict"
@@ -15,7 +14,6 @@ import (
 	"scansh/repl/assist"
 	"scansh/repl/screen"
 	"scansh/repl/term"
-	"scansh/repl/walk"
 )
 
 // Config is what the command line decides.
@@ -37,46 +35,26 @@ type Shell struct {
 	workspace
 	source
 	classroom
+	outcomes
 
 	config  Config
 	out     *bufio.Writer
 	painter screen.Painter
 	reply   reply.Buffer // of the latest command
 
-	replies, errors int
-
-	helper   *assist.Assistant // see assistant
+	assisted *assist.Assistant // nil until assistant is first called
 	terminal *term.Terminal    // nil without a prompt
-	paging   bool              // the typed line's reply may go through the pager
 }
 
-// A workspace is some data, and all that the shell knows about it.
-type workspace struct {
-	backend   Backend
-	engine    *engine.Engine // nil on a real server
-	server    *server        // nil on the embedded engine
-	walks     *walk.Tracker
-	explained screen.Explained
-	queued    []bool // for each command in the open transaction, whether later lines depend on it
-	mark      *snapshot
-}
-
-// A source is where the line being run came from, and how that place wants its lines run.
-type source struct {
-	file        string // empty for a typed line or a one-shot command
-	line        int
-	depth       int  // of nested :load commands
-	quiet       bool // print no replies
-	stopOnError bool
-	scripted    bool // a lesson or a presentation runs the line, and not the user
-}
+// outcomes counts how the user's commands have fared.
+type outcomes struct{ replies, errors int }
 
 // New returns a shell on an empty embedded engine.
 func New(config Config) *Shell {
 	const outputBuffer = 64 << 10
 	s := &Shell{
 		config:  config,
-		source:  source{stopOnError: config.StopOnError},
+		source:  source{echo: config.Echo, stopOnError: config.StopOnError},
 		out:     bufio.NewWriterSize(config.Stdout, outputBuffer),
 		painter: screen.Painter{Palette: config.Printer.Palette, Step: enterKey},
 		reply:   reply.Buffer{RESP3: config.RESP3},
@@ -86,10 +64,6 @@ func New(config Config) *Shell {
 	e.MaxMemory = config.MaxMemory
 	s.workspace = newWorkspace(e)
 	return s
-}
-
-func newWorkspace(e *engine.Engine) workspace {
-	return workspace{backend: embedded{commands.NewSession(e)}, engine: e, walks: walk.NewTracker(e)}
 }
 
 // setWidth fits screens to a terminal. Prose is hard to read in lines much longer than usual.

@@ -1,10 +1,8 @@
 package repl
 
 import (
-	"bufio"
 	"context"
 
-	"scansh/commands"
 	"scansh/repl/screen"
 	"scansh/repl/walk"
 )
@@ -69,7 +67,7 @@ func (s *Shell) passOver(page *walk.Page, skipped *int, isLast bool) (passed boo
 		*skipped++
 		return true
 	}
-	if *skipped > 0 && s.isPretty() && !s.quiet {
+	if *skipped > 0 && s.showsProse() {
 		s.out.WriteString(s.painter.Skipped(*skipped))
 	}
 	*skipped = 0
@@ -92,13 +90,13 @@ func (s *Shell) stepUntil(ctx context.Context, enough func(*walk.Page) bool) err
 			err = s.call(ctx, words)
 		}
 		if err != nil {
-			if s.isPretty() && !s.quiet {
+			if s.showsProse() {
 				s.out.WriteString(s.painter.Unfinished(w))
 			}
 			return err
 		}
-		if s.reply.Reader().IsError() {
-			return s.failCommand(words)
+		if r := s.reply.Reader(); r.IsError() {
+			return s.failCommand(words, string(r.Peek().Text))
 		}
 		page := s.recordPage(words)
 		if page == nil {
@@ -147,41 +145,4 @@ func (s *Shell) outsideTransaction() error {
 		return mistake("a transaction is open, so a scan would only be queued. Type EXEC or DISCARD first")
 	}
 	return nil
-}
-
-// recordPage adds s.reply to its walk, if it is the page that a cursor command returned.
-func (s *Shell) recordPage(words [][]byte) *walk.Page {
-	scan, ok := commands.ParseScan(words)
-	if !ok {
-		return nil
-	}
-	page, ok := walk.ReadPage(scan, s.backend.DB(), s.reply.Reader())
-	if !ok {
-		return nil
-	}
-	if s.server != nil {
-		s.server.record(&page, words)
-	} else {
-		s.walks.Record(&page, words)
-	}
-	if s.study != nil {
-		s.study.evidence.NotePage(&page)
-	}
-	return &page
-}
-
-// printPage prints the page in s.reply. The last page before the user's turn says what to do next.
-func (s *Shell) printPage(page *walk.Page, isLast bool) {
-	switch {
-	case s.quiet:
-	case !s.isPretty():
-		s.config.Printer.Print(s.out, s.reply.Reader())
-	default:
-		s.paged(func(w *bufio.Writer) { s.painter.Items(w, page, s.engine != nil) })
-		s.out.WriteString(s.painter.Notes(page, s.walks.Over(page.Scope), s.engine, &s.explained))
-		s.out.WriteString(s.painter.Status(page))
-		if isLast {
-			s.out.WriteString(s.painter.Verdict(page, s.walks.Open(s.backend.DB())))
-		}
-	}
 }

@@ -116,3 +116,12 @@ func (r request) keyword() string {
 	}
 	return strings.ToLower(string(r.args[0]))
 }
+
+// phrase returns all of a request's arguments as one text.
+func (r request) phrase() string {
+	texts := make([]string, len(r.args))
+	for i, arg := range r.args {
+		texts[i] = string(arg)
+	}
+	return strings.Join(texts, " ")
+}
