@@ -1,10 +1,12 @@
 package commands
 
-import "scansh/commands/reply"
+import (
+	"scansh/commands/argv"
+	"scansh/commands/reply"
+)
 
 const (
-	longestValue = 512 << 20
-	mostPicks    = 10_000_000
+	mostPicks = 10_000_000
 
 	errTooManyPicks failure = "ERR count is past the limit of 10000000 repeated picks"
 	errLongReply    failure = "ERR reply is past the limit of 512 MiB"
@@ -12,7 +14,7 @@ const (
 
 // checkLength refuses to write n bytes at an offset if the string would be too long.
 func checkLength(offset, n int64) {
-	if offset > longestValue-n {
+	if offset > argv.MaxLength-n {
 		fail("ERR string exceeds maximum allowed size (proto-max-bulk-len)")
 	}
 }
@@ -21,7 +23,7 @@ func checkLength(offset, n int64) {
 type replySize int
 
 func (s *replySize) add(text []byte) {
-	if *s += replySize(len(text)); *s > longestValue {
+	if *s += replySize(len(text)); *s > argv.MaxLength {
 		fail(errLongReply)
 	}
 }

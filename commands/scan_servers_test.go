@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"scansh/commands"
+	"scansh/commands/argv"
 	"scansh/commands/redistest"
 	"scansh/commands/reply"
 	"scansh/engine"
@@ -34,12 +35,8 @@ func newEmbedded(t *testing.T, seed string) embeddedServer {
 }
 
 func (s embeddedServer) Do(words ...string) reply.Reader {
-	args := make([][]byte, len(words))
-	for i, word := range words {
-		args[i] = []byte(word)
-	}
 	var out reply.Buffer
-	s.Session.Do(args, &out)
+	s.Session.Do(argv.Words(words...), &out)
 	return out.Reader()
 }
 

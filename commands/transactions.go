@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"scansh/commands/argv"
 	"scansh/commands/reply"
 )
 
@@ -151,7 +152,7 @@ func (s *Session) runQueue(t *transaction, out *reply.Buffer) {
 		}
 		before := out.Len()
 		s.run(command, words, out)
-		if before-start > longestValue && out.Len()-before > len(errLongReply) {
+		if before-start > argv.MaxLength && out.Len()-before > len(errLongReply) {
 			out.Truncate(before)
 			out.Error(string(errLongReply))
 		}

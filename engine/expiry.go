@@ -3,8 +3,8 @@ package engine
 import (
 	"container/heap"
 	"encoding/binary"
-
 	"math/bits"
+
 	"scansh/engine/arena"
 )
 

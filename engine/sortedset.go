@@ -22,8 +22,6 @@ type ranked struct {
 // rankedSize is the memory that a member takes in a tree whose nodes are two thirds full.
 const rankedSize = 24
 
-const scoreSize = 8
-
 // ScoreSize is the length of a sorted set's value.
 const ScoreSize = 8
 
@@ -41,19 +39,19 @@ func (c *Collection) Score(name []byte) (score float64, found bool) {
 
 // SetScore is Put for a sorted set.
 func (c *Collection) SetScore(name []byte, score float64) (added bool) {
-	return c.Put(name, appendScore(make([]byte, 0, scoreSize), score))
+	return c.Put(name, appendScore(make([]byte, 0, ScoreSize), score))
 }
 
 // AppendScore is Append for a sorted set.
 func (c *Collection) AppendScore(name []byte, score float64) {
-	c.Append(name, appendScore(make([]byte, 0, scoreSize), score))
+	c.Append(name, appendScore(make([]byte, 0, ScoreSize), score))
 }
 
 func appendScore(value []byte, score float64) []byte {
 	return binary.LittleEndian.AppendUint64(value, math.Float64bits(score))
 }
 
-var zeroScore [scoreSize]byte
+var zeroScore [ScoreSize]byte
 
 // packable returns a value as it is packed. A listpack keeps whole scores as integers, which have no -0.
 func (c *Collection) packable(value []byte) []byte {

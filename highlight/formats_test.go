@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"scansh/commands/argv"
 	"scansh/commands/reply"
 )
 
@@ -29,13 +30,6 @@ func plainPrinter(format Format) *Printer {
 
 func printed(p *Printer, r reply.Reader) string {
 	return written(func(w *bufio.Writer) { p.Print(w, r) })
-}
-
-func commandWords(command ...string) (words [][]byte) {
-	for _, word := range command {
-		words = append(words, []byte(word))
-	}
-	return words
 }
 
 const everyKind = "*9|+OK|:-1|$4|é\n\\|_|,1.5|#t|*0|~2|:1|:2|%2|$1|a|*2|:1|:2|:7|*1|#f|"
@@ -95,7 +89,7 @@ func TestDocuments(t *testing.T) {
 	for format, want := range map[Format]string{
 		Raw: raw, NoRaw: raw, CSV: raw, JSON: `"# A\r\nb:\u001b\r\n"` + "\n", Pretty: "# A\nb:\\x1b\n",
 	} {
-		if got := printed(plainPrinter(format).For(commandWords("Info")), wire("$10|"+raw+"|")); got != want {
+		if got := printed(plainPrinter(format).For(argv.Words("Info")), wire("$10|"+raw+"|")); got != want {
 			t.Errorf("format %d gives %q, want %q", format, got, want)
 		}
 	}
@@ -156,7 +150,7 @@ func TestRandomRepliesAreValidJSONAndSafeToShow(t *testing.T) {
 			}
 		}
 		p := plainPrinter(Pretty)
-		got := Text(r) + printed(p.For(commandWords("INFO")), r) + written(func(w *bufio.Writer) { p.PrintPairs(w, r) })
+		got := Text(r) + printed(p.For(argv.Words("INFO")), r) + written(func(w *bufio.Writer) { p.PrintPairs(w, r) })
 		if !utf8.ValidString(got) || strings.ContainsFunc(got, unsafe) {
 			t.Fatalf("%q gives %q", r, got)
 		}
@@ -169,7 +163,7 @@ func TestRandomRepliesAreValidJSONAndSafeToShow(t *testing.T) {
 
 func TestPrintDoesNotAllocate(t *testing.T) {
 	r := wire("*1000|" + strings.Repeat(everyKind+"$4|-1.5|", 500))
-	w, words := bufio.NewWriter(io.Discard), commandWords("GET", "k")
+	w, words := bufio.NewWriter(io.Discard), argv.Words("GET", "k")
 	for format := range Pretty + 1 {
 		p := plainPrinter(format)
 		if n := testing.AllocsPerRun(5, func() { p.For(words).Print(w, r) }); n != 0 {
@@ -179,7 +173,7 @@ func TestPrintDoesNotAllocate(t *testing.T) {
 }
 
 func BenchmarkPrint(b *testing.B) {
-	r, w, words := wire("$12|value:123456|"), bufio.NewWriter(io.Discard), commandWords("GET", "k")
+	r, w, words := wire("$12|value:123456|"), bufio.NewWriter(io.Discard), argv.Words("GET", "k")
 	for format, name := range []string{"raw", "no-raw", "csv", "json", "quoted-json", "pretty"} {
 		b.Run(name, func(b *testing.B) {
 			for p := plainPrinter(Format(format)); b.Loop(); {

@@ -187,7 +187,7 @@ func TestRealRepliesAgainstRedisCLI(t *testing.T) {
 				replies = append(replies, client.Do(strings.Fields(command)...))
 			}
 			want := runRedisCLI(t, server.Socket, strings.Join(commands, "\n")+"\n", append([]string{"-" + protocol}, c.flags...)...)
-			expectInOrder(t, want, replies, func(i int) *Printer { return c.printer.For(commandWords(strings.Fields(commands[i])...)) })
+			expectInOrder(t, want, replies, func(i int) *Printer { return c.printer.For(argv.Words(strings.Fields(commands[i])...)) })
 		}
 	}
 }

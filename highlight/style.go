@@ -1,5 +1,4 @@
-// Package highlight turns replies, input lines and tables into text. It is the only place where
-// users' bytes are escaped.
+// Package highlight turns replies and input lines into styled text, and makes any bytes safe to show.
 package highlight
 
 import (

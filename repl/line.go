@@ -73,7 +73,7 @@ func (s *Shell) runRedisCommand(ctx context.Context, words [][]byte) error {
 	}
 	s.replies++
 	if r := s.reply.Reader(); r.IsError() {
-		return s.failCommand(words, string(r.Peek().Text))
+		return s.failCommand(words, r.Text())
 	}
 	if commands.IsScan(words[0]) {
 		if page := s.recordPage(words); page != nil {

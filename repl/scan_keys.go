@@ -22,6 +22,8 @@ type KeyQuery struct {
 // bulkCount is the COUNT of a scan that nobody watches: few round trips, each still brief for a server.
 const bulkCount = 1000
 
+var errNotAPage = errors.New("the reply to SCAN is not a page")
+
 func (q KeyQuery) firstCall() [][]byte {
 	words := wordsOf("SCAN", "0", "COUNT", strconv.Itoa(cmp.Or(q.Count, bulkCount)))
 	if q.Pattern != nil {
@@ -50,11 +52,11 @@ func (s *Shell) scanKeys(ctx context.Context, query KeyQuery, visit func(key []b
 			return err
 		}
 		if r := s.reply.Reader(); r.IsError() {
-			return errors.New("SCAN failed: " + string(r.Peek().Text))
+			return errors.New("SCAN failed: " + r.Text())
 		}
 		page, ok := walk.ReadPage(commands.Scan{}, 0, s.reply.Reader())
 		if !ok {
-			return errors.New("the reply to SCAN is not a page")
+			return errNotAPage
 		}
 		for item := range page.Items() {
 			visit(item.Name)

@@ -105,11 +105,11 @@ func (v *server) Peek(ctx context.Context, words [][]byte, out *reply.Buffer) er
 	if err != nil {
 		return err
 	}
-	page := answer.Reader()
-	if page.Next().Len != 2 {
-		return errors.New("the reply to SCAN is not a page")
+	next, keys, ok := answer.Reader().Page()
+	if !ok {
+		return errNotAPage
 	}
-	switch cursor = string(page.Value().Peek().Text); {
+	switch cursor = string(next); {
 	case cursor != "0":
 		cursor = number + ":" + cursor
 	case node+1 < nodes:
@@ -117,6 +117,6 @@ func (v *server) Peek(ctx context.Context, words [][]byte, out *reply.Buffer) er
 	}
 	out.Array(2)
 	out.BulkString(cursor)
-	out.Raw(page)
+	out.Raw(keys)
 	return nil
 }

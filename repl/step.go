@@ -96,7 +96,7 @@ func (s *Shell) stepUntil(ctx context.Context, enough func(*walk.Page) bool) err
 			return err
 		}
 		if r := s.reply.Reader(); r.IsError() {
-			return s.failCommand(words, string(r.Peek().Text))
+			return s.failCommand(words, r.Text())
 		}
 		page := s.recordPage(words)
 		if page == nil {

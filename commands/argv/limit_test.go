@@ -60,7 +60,7 @@ func TestRealLimitIsReachedInLittleMemory(t *testing.T) {
 	runtime.ReadMemStats(&before)
 	got := summary(readAll(NewReader(&endless{script: bytes.Repeat([]byte("a"), windowSize)})))
 	runtime.ReadMemStats(&after)
-	if got != fails(1, LongLine) || after.HeapSys > before.HeapSys+maxLength/2 {
+	if got != fails(1, LongLine) || after.HeapSys > before.HeapSys+MaxLength/2 {
 		t.Errorf("got %.20q, and the heap grew from %d to %d bytes", got, before.HeapSys, after.HeapSys)
 	}
 }

@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// maxLength is the most bytes in a line or a value, as in Redis.
-const maxLength = 512 << 20
+// MaxLength is the most bytes in a line or a value, as in Redis.
+const MaxLength = 512 << 20
 
 // A Reader divides a script into statements.
 type Reader struct {
@@ -32,7 +32,7 @@ type Batch struct {
 
 // NewReader returns a Reader for a script in UTF-8, or in UTF-16 with a byte-order mark.
 func NewReader(in io.Reader) *Reader {
-	return &Reader{source: source{in: in}, limit: maxLength}
+	return &Reader{source: source{in: in}, limit: MaxLength}
 }
 
 // Read replaces what b holds with the statements that have arrived whole, and waits only while

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"scansh/commands"
+	"scansh/commands/argv"
 	"scansh/commands/reply"
 )
 
@@ -19,7 +20,7 @@ type judge struct {
 }
 
 func nameOf(words []string) string {
-	if command := commands.Find(toBytes(words)); command != nil {
+	if command := commands.Find(argv.Words(words...)); command != nil {
 		return command.Name
 	}
 	return ""
@@ -103,7 +104,7 @@ func shape(r reply.Reader) string {
 }
 
 func sortedEntries(r reply.Reader, words []string) (entries []string) {
-	inPairs := commands.RepliesInPairs(toBytes(words))
+	inPairs := commands.RepliesInPairs(argv.Words(words...))
 	for r.Next(); len(r) > 0; {
 		entry := string(r.Value())
 		if inPairs {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"scansh/commands"
+	"scansh/commands/argv"
 	"scansh/commands/redistest"
 	"scansh/commands/reply"
 )
@@ -193,7 +194,7 @@ func (d *duel) failf(format string, values ...any) {
 
 // walk compares two whole iterations.
 func (d *duel) walk(words []string) (first reply.Reader) {
-	scan, ok := commands.ParseScan(toBytes(words))
+	scan, ok := commands.ParseScan(argv.Words(words...))
 	if !ok {
 		return d.do(words...)
 	}

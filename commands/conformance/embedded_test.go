@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"scansh/commands"
+	"scansh/commands/argv"
 	"scansh/commands/reply"
 	"scansh/engine"
 	"scansh/engine/dict"
@@ -30,7 +31,7 @@ func (e *embedded) Do(words ...string) reply.Reader {
 		e.resp3 = words[1] == "3"
 		return nil
 	}
-	out, copied := reply.Buffer{RESP3: e.resp3}, toBytes(words)
+	out, copied := reply.Buffer{RESP3: e.resp3}, argv.Words(words...)
 	e.Session.Do(copied, &out)
 	for _, word := range copied { // Callers reuse their words, so nothing may depend on them afterwards.
 		clear(word)
@@ -44,14 +45,6 @@ func (e *embedded) expect(t testing.TB, line, want string) {
 	if got := string(e.Do(strings.Fields(line)...)); !strings.HasPrefix(got, want) {
 		t.Fatalf("%.200s: got %.200q, want %q", line, got, want)
 	}
-}
-
-func toBytes(words []string) [][]byte {
-	converted := make([][]byte, len(words))
-	for i, word := range words {
-		converted[i] = []byte(word)
-	}
-	return converted
 }
 
 // keepCurrent checks that a file has these contents, or with -update makes it so.

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"scansh/commands/argv"
 	"scansh/commands/reply"
 )
 
@@ -98,7 +99,7 @@ type churn struct {
 func newChurn(ours *embedded, script string) *churn {
 	c := &churn{embedded: ours}
 	for line := range strings.SplitSeq(script, ";") {
-		c.lines = append(c.lines, toBytes(strings.Fields(line)))
+		c.lines = append(c.lines, argv.Words(strings.Fields(line)...))
 	}
 	return c
 }

@@ -135,7 +135,7 @@ func TestRepliesInPairs(t *testing.T) {
 		"HRANDFIELD h 1 WITHVALUES": true, "ZUNION 2 a b WITHSCORES": true, "ZRANGE WITHSCORES 0 1": false,
 		"ZUNION 2 a WITHSCORES": false, "ZRANK z m WITHSCORE": false, "MGET WITHSCORES": false, "ZUNION": false, "NONE": false,
 	} {
-		if got := commands.RepliesInPairs(toBytes(strings.Fields(line))); got != want {
+		if got := commands.RepliesInPairs(argv.Words(strings.Fields(line)...)); got != want {
 			t.Errorf("%s: got %v", line, got)
 		}
 	}

@@ -34,7 +34,7 @@ func start(t *testing.T) (session, *redistest.Client) {
 	return dial(t, Options{Socket: server.Socket}), server.Dial(t)
 }
 
-func split(line string) [][]byte { return command(strings.Fields(line)...) }
+func split(line string) [][]byte { return argv.Words(strings.Fields(line)...) }
 
 func show(out *reply.Buffer) string { return strings.Join(strings.Fields(string(out.Reader())), " ") }
 

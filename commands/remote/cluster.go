@@ -115,8 +115,8 @@ func (c *Client) describe(ctx context.Context, name []byte) (keyPosition, error)
 	if err != nil {
 		return position, err
 	}
-	if described := elements(answer); len(described) == 1 {
-		position = parseKeyPosition(elements(described[0]))
+	if described := answer.Values(); len(described) == 1 {
+		position = parseKeyPosition(described[0].Values())
 	}
 	if c.keyPositions == nil {
 		c.keyPositions = map[string]keyPosition{}
@@ -130,10 +130,10 @@ func parseKeyPosition(fields []reply.Reader) (position keyPosition) {
 	if len(fields) <= firstKey {
 		return position
 	}
-	position.first, _ = strconv.Atoi(textOf(fields[firstKey]))
-	for _, flag := range elements(fields[flags]) {
-		position.blocks = position.blocks || textOf(flag) == "blocking"
-		position.readOnly = position.readOnly || textOf(flag) == "readonly"
+	position.first, _ = strconv.Atoi(fields[firstKey].Text())
+	for _, flag := range fields[flags].Values() {
+		position.blocks = position.blocks || flag.Text() == "blocking"
+		position.readOnly = position.readOnly || flag.Text() == "readonly"
 	}
 	return position
 }
@@ -172,7 +172,7 @@ func (c *Client) loadSlots(ctx context.Context, preferred string) error {
 		if answer, err = from.ask(ctx, "CLUSTER", "MYID"); err != nil {
 			return err
 		}
-		c.homeID = textOf(answer)
+		c.homeID = answer.Text()
 	}
 	c.primaries, c.nodes = nil, nil
 	for _, node := range topology {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/mediocregopher/radix/v4/resp"
 
+	"scansh/commands/argv"
 	"scansh/commands/reply"
 )
 
@@ -73,18 +74,10 @@ func isInvalidation(push reply.Reader) bool {
 
 // ask runs one of the client's own commands.
 func (c *conn) ask(ctx context.Context, words ...string) (reply.Reader, error) {
-	c.send(command(words...))
+	c.send(argv.Words(words...))
 	var out reply.Buffer
 	err := c.receive(ctx, &out, false)
 	return out.Reader(), err
-}
-
-func command(words ...string) [][]byte {
-	converted := make([][]byte, len(words))
-	for i, word := range words {
-		converted[i] = []byte(word)
-	}
-	return converted
 }
 
 // hungUp reports whether the server has closed this idle connection.

@@ -123,7 +123,7 @@ func (c *Client) sayHello(ctx context.Context, to *conn) error {
 	if err != nil {
 		return err
 	}
-	switch message := textOf(answer); {
+	switch message := answer.Text(); {
 	case !answer.IsError():
 		c.noteHello(answer)
 		return nil
@@ -144,12 +144,9 @@ func (c *Client) sayHello(ctx context.Context, to *conn) error {
 }
 
 func (c *Client) noteHello(answer reply.Reader) {
-	fields := map[string]string{}
-	for pairs := elements(answer); len(pairs) >= 2; pairs = pairs[2:] {
-		fields[textOf(pairs[0])] = textOf(pairs[1])
-	}
-	c.software = strings.TrimSpace(fields["server"] + " " + fields["version"])
-	c.clustered = fields["mode"] == "cluster"
+	fields := answer.Fields()
+	c.software = strings.TrimSpace(fields["server"].Text() + " " + fields["version"].Text())
+	c.clustered = fields["mode"].Text() == "cluster"
 }
 
 // require runs one of the client's own commands, which must succeed.
@@ -164,6 +161,6 @@ func (c *conn) require(ctx context.Context, words ...string) error {
 // refusal turns an error reply into an error. A server that does not know a command quotes its
 // arguments, which may be a password, so those are cut.
 func refusal(name string, answer reply.Reader) error {
-	message, _, _ := strings.Cut(textOf(answer), ", with args")
+	message, _, _ := strings.Cut(answer.Text(), ", with args")
 	return fmt.Errorf("%s failed: %s", name, message)
 }

@@ -8,14 +8,12 @@ import (
 	"math"
 	"strconv"
 
+	"scansh/commands/argv"
 	"scansh/commands/reply"
 )
 
-// The limits on a reply.
-const (
-	maxDepth  = 128
-	maxString = 512 << 20
-)
+// maxDepth is how deeply a reply may nest.
+const maxDepth = 128
 
 // Kinds that a reply.Reader never shows.
 const (
@@ -26,7 +24,7 @@ const (
 var (
 	errMalformed = errors.New("its reply is not in Redis's protocol")
 	errTooDeep   = fmt.Errorf("its reply is nested past the limit of %d levels", maxDepth)
-	errTooLong   = fmt.Errorf("its reply holds a string past the limit of %d MiB", maxString>>20)
+	errTooLong   = fmt.Errorf("its reply holds a string past the limit of %d MiB", argv.MaxLength>>20)
 
 	crlf = []byte("\r\n")
 )
@@ -72,7 +70,7 @@ func readLine(in *bufio.Reader, out *reply.Buffer) (reply.Kind, []byte, error) {
 		if !errors.Is(err, bufio.ErrBufferFull) {
 			return 0, nil, err
 		}
-		if out.Len()-start > maxString {
+		if out.Len()-start > argv.MaxLength {
 			return 0, nil, errTooLong
 		}
 	}
@@ -89,7 +87,7 @@ func readString(in *bufio.Reader, out *reply.Buffer, header []byte) error {
 	switch {
 	case err != nil || n < 0:
 		return err
-	case n > maxString:
+	case n > argv.MaxLength:
 		return errTooLong
 	}
 	for n += len(crlf); n > 0; {
@@ -162,14 +160,3 @@ func isDigits(text []byte) bool {
 	}
 	return len(text) > 0
 }
-
-// elements returns the values of an aggregate, and nothing for any other reply.
-func elements(r reply.Reader) []reply.Reader {
-	values := make([]reply.Reader, r.Next().Len)
-	for i := range values {
-		values[i] = r.Value()
-	}
-	return values
-}
-
-func textOf(r reply.Reader) string { return string(r.Peek().Text) }

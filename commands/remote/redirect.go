@@ -28,7 +28,7 @@ func (c *Client) parseRedirect(answer reply.Reader) (r redirect, ok bool) {
 	if !c.clustered || !isRedirect(answer) {
 		return r, false
 	}
-	fields := strings.Fields(textOf(answer))
+	fields := strings.Fields(answer.Text())
 	if len(fields) != 3 {
 		return r, false
 	}

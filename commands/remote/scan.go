@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"scansh/commands/argv"
 	"scansh/commands/reply"
 )
 
@@ -46,7 +47,7 @@ func (c *Client) ScanAll(ctx context.Context, s *Survey, options [][]byte, visit
 }
 
 func (c *conn) scan(ctx context.Context, options [][]byte, visit func(Page) error) error {
-	words := append(command("SCAN", "0"), options...)
+	words := append(argv.Words("SCAN", "0"), options...)
 	var out reply.Buffer
 	c.ctx = ctx
 	for c.send(words); ; {

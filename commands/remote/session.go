@@ -1,10 +1,10 @@
 package remote
 
 import (
-	"bytes"
 	"context"
 	"strconv"
 
+	"scansh/commands/argv"
 	"scansh/commands/reply"
 )
 
@@ -50,13 +50,13 @@ func (c *Client) track(ctx context.Context, v verb, words [][]byte, answer reply
 
 func (c *Client) noteQueued(v verb, words [][]byte, answer reply.Reader) {
 	if c.clustered {
-		c.tx.commands = append(c.tx.commands, cloneWords(words))
+		c.tx.commands = append(c.tx.commands, argv.Clone(words))
 	}
 	if answer.IsError() {
 		return
 	}
 	if v.changesSession() {
-		c.tx.changes = append(c.tx.changes, queuedChange{c.tx.queued, cloneWords(words)})
+		c.tx.changes = append(c.tx.changes, queuedChange{c.tx.queued, argv.Clone(words)})
 	}
 	c.tx.queued++
 }
@@ -67,7 +67,7 @@ func (c *Client) finishTransaction(ctx context.Context, answer reply.Reader) err
 	if len(changes) == 0 {
 		return nil
 	}
-	results := elements(answer)
+	results := answer.Values()
 	for _, change := range changes {
 		if change.position < len(results) && !results[change.position].IsError() {
 			if err := c.changeSession(ctx, change.words); err != nil {
@@ -124,18 +124,10 @@ func (o *Options) noteHelloArguments(args [][]byte) {
 func (c *Client) refuse(ctx context.Context, out *reply.Buffer, message string) error {
 	if c.tx.open {
 		// A transaction must not run with a part missing. A malformed command makes the server abort it.
-		if err := c.Do(ctx, command("ECHO"), &reply.Buffer{}); err != nil {
+		if err := c.Do(ctx, argv.Words("ECHO"), &reply.Buffer{}); err != nil {
 			return err
 		}
 	}
 	out.Error(message)
 	return nil
-}
-
-func cloneWords(words [][]byte) [][]byte {
-	clone := make([][]byte, len(words))
-	for i, word := range words {
-		clone[i] = bytes.Clone(word)
-	}
-	return clone
 }

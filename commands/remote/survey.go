@@ -22,7 +22,7 @@ func identify(ctx context.Context, to *conn) error {
 	if err != nil {
 		return err
 	}
-	to.process = process{id: infoField(textOf(answer), "run_id")}
+	to.process = process{id: infoField(answer.Text(), "run_id")}
 	if to.process.id == "" {
 		to.process = process{id: rand.Text(), guessed: true}
 	}
@@ -104,7 +104,7 @@ func (c *Client) inspect(ctx context.Context, addr string, inCluster bool) (node
 	if err != nil {
 		return state, err
 	}
-	if !state.readOwnLine(textOf(nodes)) {
+	if !state.readOwnLine(nodes.Text()) {
 		return state, fmt.Errorf("%w: %w", ErrNoSlotMap, refusal("CLUSTER NODES", nodes))
 	}
 	counts, err := to.ask(ctx, "INFO", "commandstats")
@@ -112,7 +112,7 @@ func (c *Client) inspect(ctx context.Context, addr string, inCluster bool) (node
 		return state, err
 	}
 	for _, name := range []string{"cluster|setslot", "restore-asking"} {
-		calls, _, _ := strings.Cut(infoField(textOf(counts), "cmdstat_"+name), ",")
+		calls, _, _ := strings.Cut(infoField(counts.Text(), "cmdstat_"+name), ",")
 		state.migrations += calls + " "
 	}
 	return state, nil

@@ -90,15 +90,14 @@ func (a *Assistant) nextPage(s *search) (names []string, ok bool) {
 		r, ok = a.shell.Peek(call[:len(call)-1]...)
 		stride = 2
 	}
-	if !ok || r.Next().Len != 2 {
+	cursor, items, isPage := r.Page()
+	if !ok || !isPage {
 		return nil, false
 	}
-	s.cursor = string(r.Value().Peek().Text)
+	s.cursor = string(cursor)
 	s.calls++
-	for i := range r.Next().Len {
-		if name := r.Value().Peek().Text; i%stride == 0 {
-			names = append(names, string(name))
-		}
+	for element := range slices.Chunk(items.Values(), stride) {
+		names = append(names, element[0].Text())
 	}
 	return names, true
 }

@@ -15,7 +15,7 @@ import (
 // word on the syntax of the others. A server that will not say leaves the table as it is.
 func (a *Assistant) LearnFromServer() {
 	if docs, ok := a.shell.Peek("COMMAND", "DOCS"); ok {
-		a.learn(fieldsOf(docs))
+		a.learn(docs.Fields())
 	}
 }
 
@@ -24,9 +24,9 @@ func (a *Assistant) learn(commands fields) {
 		"string": engine.String, "hash": engine.Hash, "set": engine.Set, "sorted-set": engine.SortedSet, "list": engine.List,
 	}
 	for _, name := range slices.Sorted(maps.Keys(commands)) {
-		doc := fieldsOf(commands[name])
+		doc := fields(commands[name].Fields())
 		if subcommands := doc["subcommands"]; subcommands != nil {
-			a.learn(fieldsOf(subcommands))
+			a.learn(subcommands.Fields())
 			continue
 		}
 		name = strings.ToUpper(strings.ReplaceAll(highlight.Text([]byte(name)), "|", " "))
@@ -47,16 +47,16 @@ func (a *Assistant) learn(commands fields) {
 // notations writes each of a list of arguments in the notation of package grammar.
 func notations(arguments reply.Reader) []string {
 	var all []string
-	for _, argument := range valuesOf(arguments) {
-		all = append(all, notation(fieldsOf(argument)))
+	for _, argument := range arguments.Values() {
+		all = append(all, notation(argument.Fields()))
 	}
 	return all
 }
 
 func notation(argument fields) string {
 	var flags []string
-	for _, flag := range valuesOf(argument["flags"]) {
-		flags = append(flags, string(flag.Peek().Text))
+	for _, flag := range argument["flags"].Values() {
+		flags = append(flags, flag.Text())
 	}
 	token, optional := strings.ToUpper(argument.text("token")), slices.Contains(flags, "optional")
 	text := strings.ToLower(cmp.Or(argument.text("display_text"), argument.text("name")))
@@ -90,32 +90,8 @@ func notation(argument fields) string {
 	return text
 }
 
-// fields are the values of a map by name. RESP2 sends a map as a flat array.
+// fields are the parts of a command's or an argument's description, by name.
 type fields map[string]reply.Reader
 
-func fieldsOf(r reply.Reader) fields {
-	f := fields{}
-	for values := valuesOf(r); len(values) >= 2; values = values[2:] {
-		f[string(values[0].Peek().Text)] = values[1]
-	}
-	return f
-}
-
 // text returns a field that is safe to print, or "" if there is none.
-func (f fields) text(name string) string {
-	if f[name] == nil {
-		return ""
-	}
-	return highlight.Text(f[name].Peek().Text)
-}
-
-func valuesOf(r reply.Reader) []reply.Reader {
-	if len(r) == 0 {
-		return nil
-	}
-	values := make([]reply.Reader, r.Next().Len)
-	for i := range values {
-		values[i] = r.Value()
-	}
-	return values
-}
+func (f fields) text(name string) string { return highlight.Text([]byte(f[name].Text())) }

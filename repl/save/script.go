@@ -18,7 +18,6 @@ const (
 	// elementsPerLine is below every default limit, so that a collection gets a table only if it needs one.
 	elementsPerLine = 100
 	bytesPerLine    = 1 << 20
-	longestLine     = 512 << 20
 )
 
 // A script writes the commands that rebuild some data.
@@ -132,7 +131,7 @@ func (s *script) start(command string, k *engine.Key) {
 func (s *script) word(word []byte) { s.line = argv.AppendQuoted(append(s.line, ' '), word) }
 
 func (s *script) end() {
-	if len(s.line) > longestLine {
+	if len(s.line) > argv.MaxLength {
 		s.err = fmt.Errorf("%.40s… needs a line of over 512 MiB, which could not be loaded again", s.line)
 	}
 	if s.err == nil {

@@ -7,6 +7,7 @@ import (
 
 	"scansh/engine"
 	"scansh/engine/dict"
+	"scansh/highlight"
 	"scansh/repl/walk"
 )
 
@@ -210,5 +211,5 @@ func (pic *picture) cell(bucket uint64, old, visited bool, columns int) string {
 	if old && bucket < uint64(pic.shape.Moved) {
 		return text + pic.Faint.Paint("(moved)")
 	}
-	return text + pic.list(list, columns-width(text))
+	return text + pic.list(list, columns-highlight.Width(text))
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"scansh/highlight"
 	"scansh/repl/walk"
 )
 
@@ -51,20 +50,4 @@ func (s *sheet) route(w *walk.Walk) {
 
 func doubt(w *walk.Walk) string {
 	return fmt.Sprintf("%s, so %ss may have been missed", plain(w.Doubt), noun(w.Scope))
-}
-
-// plain makes safe a text that holds what a server said.
-func plain(text string) string { return highlight.Text([]byte(text)) }
-
-// Sample returns a few names from all through a list.
-func Sample(names [][]byte) string {
-	const most = 5
-	shown := make([]string, min(most, len(names)))
-	for i := range shown {
-		shown[i] = clipName(names[i*len(names)/len(shown)], longestMention)
-	}
-	if len(names) > most {
-		shown = append(shown, "and "+number(len(names)-most)+" more")
-	}
-	return strings.Join(shown, " ")
 }

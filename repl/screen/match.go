@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"scansh/engine/glob"
+	"scansh/highlight"
 )
 
 type matchData struct {
@@ -29,8 +30,8 @@ func (p *Painter) ExplainMatch(pattern, name []byte) Screen {
 	partWidth, meaningWidth := 0, 0
 	for _, part := range outcome.Parts {
 		data.Parts = append(data.Parts, partData{Name(pattern[part.Start:part.End]), meaning(part)})
-		partWidth = max(partWidth, width(clipName(pattern[part.Start:part.End], partColumns)))
-		meaningWidth = max(meaningWidth, width(clip(meaning(part), meaningColumns)))
+		partWidth = max(partWidth, highlight.Width(clipName(pattern[part.Start:part.End], partColumns)))
+		meaningWidth = max(meaningWidth, highlight.Width(clip(meaning(part), meaningColumns)))
 	}
 	for i, part := range outcome.Parts[:min(len(outcome.Parts), mostShown)] {
 		style, result := p.Glob, ""

@@ -192,10 +192,3 @@ func (n notes) wouldMatch(pattern []byte) (matches int) {
 	})
 	return matches
 }
-
-func typeName(t engine.Type) string {
-	if t == engine.SortedSet {
-		return "sorted set"
-	}
-	return t.String()
-}

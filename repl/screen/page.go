@@ -11,6 +11,7 @@ import (
 	"scansh/commands/argv"
 	"scansh/engine"
 	"scansh/engine/glob"
+	"scansh/highlight"
 	"scansh/repl/walk"
 )
 
@@ -23,7 +24,7 @@ func (p *Painter) Items(w *bufio.Writer, page *walk.Page, embedded bool) {
 	column, valueStyle := 0, p.String
 	if page.Scan.HasValues() || page.Repeat != nil {
 		for item := range page.Items() {
-			column = max(column, width(clipName(item.Name, longestMention)))
+			column = max(column, highlight.Width(clipName(item.Name, longestMention)))
 		}
 	}
 	if page.Scan.Type == engine.SortedSet {
@@ -105,7 +106,7 @@ func (p *Painter) Status(page *walk.Page) string {
 		share = 1
 	}
 	line += " · "
-	if cells := min(barCells, p.Width-width(line)-len(" 100%")); cells >= barCells/4 {
+	if cells := min(barCells, p.Width-highlight.Width(line)-len(" 100%")); cells >= barCells/4 {
 		line += p.bar(share, cells) + " "
 	}
 	return p.Wrap("", line+percent(share))
@@ -140,7 +141,7 @@ func (p *Painter) Unfinished(w *walk.Walk) string {
 }
 
 func (p *Painter) offer(lead string, w *walk.Walk) string {
-	return p.Wrap("", lead+p.Command.Paint(clip(Spell(w.NextCall()), max(longestMention, p.Width-width(lead)))))
+	return p.Wrap("", lead+p.Command.Paint(clip(Spell(w.NextCall()), max(longestMention, p.Width-highlight.Width(lead)))))
 }
 
 // Skipped returns the line that stands for a run of empty pages.

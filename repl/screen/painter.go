@@ -6,15 +6,11 @@ package screen
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/mattn/go-runewidth"
 
-	"scansh/commands/argv"
-	"scansh/engine"
 	"scansh/highlight"
 )
 
@@ -64,10 +60,10 @@ func (s *sheet) say(lead, format string, args ...any) {
 func (p *Painter) Wrap(lead, text string) string {
 	var lines strings.Builder
 	lines.WriteString(lead)
-	indent := width(lead)
+	indent := highlight.Width(lead)
 	column := indent
 	for i, word := range strings.Split(text, " ") {
-		switch size := width(word); {
+		switch size := highlight.Width(word); {
 		case i == 0:
 			column += size
 		case column+1+size > p.Width:
@@ -82,93 +78,12 @@ func (p *Painter) Wrap(lead, text string) string {
 	return strings.TrimRight(lines.String(), " ") + "\n"
 }
 
-var styleSequence = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;]*m") })
-
-// width returns the columns that text takes on a terminal.
-func width(text string) int {
-	if strings.Contains(text, "\x1b") {
-		text = styleSequence().ReplaceAllLiteralString(text, "")
-	}
-	return runewidth.StringWidth(text)
-}
-
 func pad(text string, columns int) string {
-	return text + strings.Repeat(" ", max(0, columns-width(text)))
+	return text + strings.Repeat(" ", max(0, columns-highlight.Width(text)))
 }
 
 // clip shortens text that has no styles in it.
 func clip(text string, columns int) string { return runewidth.Truncate(text, max(columns, 1), "…") }
-
-// spell returns a word as it would be typed.
-func spell(word []byte) string { return string(argv.AppendQuoted(nil, word)) }
-
-// Spell returns words as they would be typed.
-func Spell(words [][]byte) string {
-	spelled := make([]string, len(words))
-	for i, word := range words {
-		spelled[i] = spell(word)
-	}
-	return strings.Join(spelled, " ")
-}
-
-// longestMention is the most room that a name takes in a sentence.
-const longestMention = 32
-
-// mention returns a name for use in a sentence.
-func (p *Painter) mention(name []byte) string { return p.Key.Paint(clipName(name, longestMention)) }
-
-func clipName(name []byte, columns int) string {
-	const mostBytesPerColumn = 16 // Spelling more of a huge name would be wasted.
-	return clip(spell(name[:min(len(name), (max(columns, 1)+1)*mostBytesPerColumn)]), columns)
-}
-
-// list returns as many of the names as fit in columns, and counts the rest.
-func (p *Painter) list(names []string, columns int) string {
-	var shown []string
-	for i, name := range names {
-		room := columns
-		if i < len(names)-1 {
-			room -= len(" +" + strconv.Itoa(len(names)-1-i))
-		}
-		text := clipName([]byte(name), longestMention)
-		if i == 0 {
-			text = clipName([]byte(name), room)
-		} else if width(text) > room {
-			return strings.Join(append(shown, p.Faint.Paint("+"+strconv.Itoa(len(names)-i))), " ")
-		}
-		shown = append(shown, p.Key.Paint(text))
-		columns -= width(text) + 1
-	}
-	return strings.Join(shown, " ")
-}
-
-// Count returns a number with its noun, such as "1,000 keys".
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return number(n) + " " + noun
-}
-
-func number(n int) string {
-	digits := strconv.Itoa(n)
-	for i := len(digits) - 3; i > 0; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
-}
-
-// noun is what the elements of a scope are called.
-func noun(scope engine.Scope) string {
-	switch scope.Type {
-	case engine.None:
-		return "key"
-	case engine.Hash:
-		return "field"
-	default:
-		return "member"
-	}
-}
 
 // bar draws a share from 0 to 1 in so many cells.
 func (p *Painter) bar(share float64, cells int) string {

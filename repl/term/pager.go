@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"regexp"
 
-	"github.com/mattn/go-runewidth"
+	"scansh/highlight"
+
 	"github.com/mattn/go-shellwords"
 )
 
@@ -35,9 +35,8 @@ func (t *Terminal) fits(text []byte) bool {
 	if len(text) < height {
 		return true
 	}
-	styles := regexp.MustCompile("\x1b\\[[0-9;]*m")
 	for line := range bytes.Lines(text) {
-		columns := runewidth.StringWidth(string(styles.ReplaceAll(line, nil)))
+		columns := highlight.Width(string(line))
 		if height -= max(1, (columns+width-1)/width); height < 1 {
 			return false
 		}

@@ -43,17 +43,15 @@ type Item struct{ Name, Value []byte }
 
 // ReadPage takes apart the reply to a cursor command. It returns false for an error, or any other reply.
 func ReadPage(scan commands.Scan, db int, r reply.Reader) (_ Page, ok bool) {
-	if outer := r.Next(); outer.Kind != reply.Array || outer.Len != 2 {
+	cursor, items, ok := r.Page()
+	if !ok {
 		return Page{}, false
 	}
-	next, err := strconv.ParseUint(string(r.Next().Text), 10, 64)
-	if err != nil {
+	next, err := strconv.ParseUint(string(cursor), 10, 64)
+	if values := items.Next().Len; err != nil || scan.HasValues() && values%2 != 0 {
 		return Page{}, false
 	}
-	if inner := r.Next(); !inner.Kind.IsAggregate() || scan.HasValues() && inner.Len%2 != 0 {
-		return Page{}, false
-	}
-	return Page{Scan: scan, Scope: ScopeOf(&scan, db), Next: next, values: r}, true
+	return Page{Scan: scan, Scope: ScopeOf(&scan, db), Next: next, values: items}, true
 }
 
 // Items yields what the page holds.

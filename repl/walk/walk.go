@@ -8,9 +8,9 @@ import (
 	"math/bits"
 	"slices"
 	"strconv"
-	"strings"
 
 	"scansh/commands"
+	"scansh/commands/argv"
 	"scansh/engine"
 	"scansh/engine/dict"
 )
@@ -144,11 +144,8 @@ func (w *Walk) take(page *Page, names [][]byte, view *engine.View) {
 
 // remember keeps the call's words, its cursor and its phase. The caller's slices are about to be reused.
 func (w *Walk) remember(page *Page, words [][]byte) {
-	w.words, w.cursorAt = make([][]byte, len(words)), page.Scan.CursorAt()
-	for i, word := range words {
-		w.words[i] = bytes.Clone(word)
-	}
-	w.words[0] = []byte(strings.ToUpper(string(words[0])))
+	w.words, w.cursorAt = argv.Clone(words), page.Scan.CursorAt()
+	w.words[0] = bytes.ToUpper(words[0])
 	if len(w.cursors) < MaxNames {
 		w.cursors = append(w.cursors, page.Scan.Cursor)
 	}

@@ -1,0 +1,19 @@
+package highlight
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/mattn/go-runewidth"
+)
+
+var styleSequence = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;]*m") })
+
+// Width returns the columns that text takes on a terminal, where its styles take none.
+func Width(text string) int {
+	if strings.Contains(text, "\x1b") {
+		text = styleSequence().ReplaceAllLiteralString(text, "")
+	}
+	return runewidth.StringWidth(text)
+}
