@@ -48,7 +48,7 @@ func (s *Shell) fail(words [][]byte, message string) error {
 	s.reply.Error(message)
 	remark := invisibleCause(words)
 	if !s.quiet {
-		s.config.Printer.Print(s.out, s.reply.Reader())
+		s.printError(message)
 		if s.isPretty() && remark != "" {
 			s.out.WriteString(s.painter.Wrap("  ", remark))
 		} else if s.isPretty() && len(words) > 0 {
@@ -65,6 +65,15 @@ func (s *Shell) fail(words [][]byte, message string) error {
 		return ErrStopped
 	}
 	return nil
+}
+
+// printError prints s.reply. At the prompt it breaks a long message between words, which a terminal would not.
+func (s *Shell) printError(message string) {
+	if s.terminal == nil || !s.isPretty() {
+		s.config.Printer.Print(s.out, s.reply.Reader())
+		return
+	}
+	s.out.WriteString(s.painter.Wrap(s.painter.Bad.Paint("(error)")+" ", s.painter.Bad.Paint(highlight.Text([]byte(message)))))
 }
 
 // log writes a message to standard error, after the place that it concerns.

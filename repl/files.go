@@ -11,6 +11,7 @@ import (
 
 	"github.com/mattn/go-shellwords"
 
+	"scansh/commands"
 	"scansh/repl/save"
 	"scansh/repl/screen"
 )
@@ -47,7 +48,29 @@ func (s *Shell) load(ctx context.Context, r request) error {
 		_ = s.fail(nil, fmt.Sprintf("ERR :load is nested more than %d deep. Does a file load itself?", maxLoadDepth))
 		return ErrStopped
 	}
+	if s.terminal != nil && s.showsProse() && from.writes == nil && !s.echo {
+		from.writes = new(int)
+		defer s.countHiddenWrites(from.writes)
+	}
 	return s.runFile(ctx, from)
+}
+
+// writesShown is how many replies to writes a :load prints at the prompt. A seed file has millions.
+const writesShown = 10
+
+// hidesReply counts a write that succeeded, and reports whether it is one too many to print.
+func (from *source) hidesReply(words [][]byte) bool {
+	if command := commands.Lookup(words[0]); command == nil || command.Flags&commands.Write == 0 {
+		return false
+	}
+	*from.writes++
+	return *from.writes > writesShown
+}
+
+func (s *Shell) countHiddenWrites(writes *int) {
+	if hidden := *writes - writesShown; hidden > 0 {
+		s.out.WriteString(s.painter.Wrap("", s.painter.Faint.Paint("(and "+screen.Count(hidden, "more write")+", with no reply shown)")))
+	}
 }
 
 func (s *Shell) runFile(ctx context.Context, from source) error {

@@ -59,8 +59,13 @@ func (s *Shell) clear(context.Context, request) error {
 func (s *Shell) assistant() *assist.Assistant {
 	if s.assisted == nil {
 		var own []assist.Entry
+		teaching := teachingCommands()
 		for _, c := range shellCommands() {
-			own = append(own, assist.Entry{Name: c.name, Syntax: c.syntax, Summary: c.summary, Example: c.example, Group: "shell"})
+			group := "shell"
+			if isAmong(teaching, c.name) {
+				group = "lessons"
+			}
+			own = append(own, assist.Entry{Name: c.name, Syntax: c.syntax, Summary: c.summary, Example: c.example, Group: group})
 		}
 		own = append(own,
 			assist.Entry{Name: "HELP", Syntax: helpCommands()[0].syntax, Summary: "The same as :help.", Example: "HELP @scan", Group: "shell"},

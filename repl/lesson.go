@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,10 +17,10 @@ import (
 func lessonCommands() []shellCommand {
 	return []shellCommand{
 		{
-			name: ":lesson", syntax: "[number|file|NEXT|RESTART|QUIT|STEP number|SCRIPT number]", max: 2, unsplit: true,
+			name: ":lesson", syntax: "[number|file|NEXT|RESTART|QUIT|STEP number|SCRIPT number|HANDOUT (number|file)]", max: 2, unsplit: true,
 			run:     (*Shell).lessonCommand,
 			summary: "List the lessons, start one, move about in it, or print it.",
-			example: ":lesson 1\n:lesson step 2\n:lesson restart\n:lesson quit",
+			example: ":lesson 1\n:lesson step 2\n:lesson restart\n:lesson quit\n:lesson handout 1",
 		},
 		{
 			name: ":answer", syntax: "text...", min: 1, max: unlimited, unsplit: true, run: (*Shell).answer,
@@ -50,6 +51,10 @@ func (s *Shell) lessonCommand(ctx context.Context, r request) error {
 	switch keyword, rest := words[0], strings.Join(words[1:], " "); {
 	case keyword == "script":
 		return s.printLesson(rest)
+	case keyword == "handout" && rest != "":
+		return s.startNamed(ctx, r.afterKeyword(), s.printHandout)
+	case keyword == "handout":
+		return mistake("name a lesson by its number or its file, as in :lesson handout 1")
 	case keyword == "step":
 		return s.goToStep(ctx, rest)
 	case rest != "":
@@ -64,6 +69,9 @@ func (s *Shell) lessonCommand(ctx context.Context, r request) error {
 }
 
 func (s *Shell) inLesson(do func(*study) error) error {
+	if s.talk != nil {
+		return mistake("a presentation takes no answers. Enter goes on, and :present quit ends it")
+	}
 	if s.study == nil {
 		return mistake("no lesson is open. :lesson lists them, and :lesson 1 starts the first")
 	}
@@ -174,6 +182,26 @@ func (s *Shell) printLesson(name string) error {
 		return err
 	}
 	return s.show(screen.Screen{Text: entry.Source, Data: entry.Source})
+}
+
+// printHandout prints all that presenting a lesson would show.
+func (s *Shell) printHandout(ctx context.Context, name string) error {
+	script, _, _, err := readScript(name)
+	if err != nil {
+		return err
+	}
+	if _, err := lesson.Parse(script); err != nil {
+		return mistake(err.Error())
+	}
+	defer func(w workspace, c classroom, step string) {
+		s.workspace, s.classroom, s.painter.Step = w, c, step
+	}(s.workspace, s.classroom, s.painter.Step)
+	s.workspace, s.classroom, s.painter.Step = lessonWorkspace(), classroom{own: new(s.workspace)}, nextCommand
+	text := s.newNarration()
+	if err := s.recite(ctx, text, script.File, slices.Concat(script.Beats()...)); err != nil {
+		return err
+	}
+	return s.show(screen.Screen{Text: text.String(), Data: screen.Name(text.String())})
 }
 
 func (s *Shell) goToStep(ctx context.Context, name string) error {

@@ -85,8 +85,14 @@ func (st *study) runLine(ctx context.Context, line *argv.Line) error {
 		return s.runShellCommand(ctx, &argv.Line{Words: append(wordsOf(":answer"), line.Words[0])})
 	}
 	calls, failures := st.evidence.Pages+s.replies, s.errors
-	if err := s.runRepeats(ctx, line); err != nil || s.errors > failures || s.backend.InTransaction() {
+	if err := s.runRepeats(ctx, line); err != nil || s.backend.InTransaction() {
 		return err
+	}
+	if s.errors > failures {
+		if step.IsPrediction() && line.Kind == argv.Command {
+			st.remind("If that was your answer, put `:answer` before it.")
+		}
+		return nil
 	}
 	if commands.Is(line.Words[0], ":REWIND") { // It has replaced the walk that the evidence points to.
 		st.forget()
@@ -95,12 +101,27 @@ func (st *study) runLine(ctx context.Context, line *argv.Line) error {
 	if !step.IsPrediction() {
 		return st.judge(ctx, line, calledRedis)
 	}
-	if calledRedis && s.showsProse() {
-		text := s.newNarration()
-		text.footer("The question is still open. `Enter` shows it again.")
-		s.out.WriteString(text.String())
+	if calledRedis {
+		st.remind("The question is still open. `Enter` shows it again.")
 	}
 	return nil
+}
+
+// remind adds a footer to a command's own reply.
+func (st *study) remind(footer string) {
+	if s := st.shell; s.showsProse() {
+		text := s.newNarration()
+		text.footer(footer)
+		s.out.WriteString(text.String())
+	}
+}
+
+// takesAsAnswer reports whether typed text is a prediction in several words. That is settled before
+// the text is split, since "4 keys" would otherwise run KEYS four times.
+func (st *study) takesAsAnswer(text string) bool {
+	words := strings.Fields(text)
+	return st.isAsking() && st.current().IsPrediction() && len(words) > 1 &&
+		!st.shell.assistant().Knows([]byte(words[0])) && st.current().Expects(text)
 }
 
 // judge passes a task that is done. If it is not, only an attempt gets a reply, not a look around.
@@ -122,9 +143,8 @@ func (st *study) judge(ctx context.Context, line *argv.Line, isAttempt bool) err
 // watches reports whether a line may be an attempt at the lesson's question. A :load is not, but
 // each line in its file is.
 func (st *study) watches(line *argv.Line) bool {
-	steers := func(c shellCommand) bool { return strings.EqualFold(c.name, string(line.Words[0])) }
 	return st.isAsking() && !st.shell.scripted && !isBareShellCommand(line) &&
-		(line.Kind != argv.Shell || !slices.ContainsFunc(slices.Concat(lessonCommands(), presentCommands(), fileCommands()), steers))
+		(line.Kind != argv.Shell || !isAmong(slices.Concat(teachingCommands(), fileCommands()), string(line.Words[0])))
 }
 
 // forget clears the evidence, so that only what happens from now on can pass a check.

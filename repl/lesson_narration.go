@@ -1,10 +1,12 @@
 package repl
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"unicode/utf8"
 
+	"scansh/commands/argv"
 	"scansh/highlight"
 	"scansh/repl/lesson"
 	"scansh/repl/screen"
@@ -124,4 +126,20 @@ func (n *narration) listing(number int, l *lesson.Lesson, done bool, resume int)
 		title += n.Faint.Paint(fmt.Sprintf(" (at step %d of %d)", resume+1, len(l.Steps)))
 	}
 	n.WriteString(n.Wrap(fmt.Sprintf("%s %2d  ", sign, number), title))
+}
+
+// recite adds a lesson's blocks to text, each command with what it prints.
+func (s *Shell) recite(ctx context.Context, text *narration, file string, blocks []lesson.Block) error {
+	for _, block := range blocks {
+		if block.Command == nil {
+			text.block(block)
+			continue
+		}
+		transcript, err := s.perform(ctx, file, []argv.Line{*block.Command}, true)
+		if err != nil {
+			return err
+		}
+		text.WriteString(transcript)
+	}
+	return nil
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"scansh/commands/argv"
 	"scansh/repl/lesson"
 	"scansh/repl/screen"
 )
@@ -48,18 +47,7 @@ func (st *study) writeStep(ctx context.Context, text *narration, step int, remar
 		if _, err := s.perform(ctx, st.File, st.Before(step), false); err != nil {
 			return err
 		}
-		for _, block := range blocks {
-			if block.Command == nil {
-				text.block(block)
-				continue
-			}
-			transcript, err := s.perform(ctx, st.File, []argv.Line{*block.Command}, true)
-			if err != nil {
-				return err
-			}
-			text.WriteString(transcript)
-		}
-		return nil
+		return s.recite(ctx, text, st.File, blocks)
 	})
 	if err != nil {
 		return err
@@ -100,9 +88,9 @@ func (st *study) options() string {
 	case st.passed:
 		return "Press `Enter` to go on."
 	case st.isAsking() && st.current().HasChoices():
-		return "Type `:answer` and a letter. Stuck? `:hint` or `:solution`"
+		return "Type a letter. Stuck? `:hint` or `:solution`"
 	case st.isAsking() && st.current().IsPrediction():
-		return "Type `:answer` and your guess. Stuck? `:hint` or `:solution`"
+		return "Type your guess. Stuck? `:hint` or `:solution`"
 	case st.isAsking():
 		return "Your turn. Stuck? `:hint`, `:solution`, or `:lesson restart` to undo"
 	case st.number > 0 && st.number < len(lesson.Catalog()):

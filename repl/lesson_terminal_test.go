@@ -3,6 +3,7 @@ package repl_test
 import (
 	"testing"
 
+	"scansh/commands/redistest"
 	"scansh/repl/termtest"
 )
 
@@ -35,4 +36,26 @@ func TestEnterMovesAPresentationAndNotTheWalk(t *testing.T) {
 		s.Type(turn[0])
 		s.Expect(turn[1])
 	}
+}
+
+func TestAnAnswerInWordsIsNotRunAsACommand(t *testing.T) {
+	s := termtest.Start(t, termtest.Options{Args: []string{"--lesson", "9"}})
+	for _, turn := range [][2]string{
+		{"300 keys\r", "DEL takes names, not patterns"},
+		{"all of those\r", "put :answer before it"},
+		{"0 keys\r", "Right: 0"},
+		{"\r", "step 2 of"},
+		{"every command waits\r", "Right: c)"},
+	} {
+		s.ExpectLine("scansh> ")
+		s.Type(turn[0])
+		s.Expect(turn[1])
+	}
+}
+
+func TestAServersHelpIsThereAfterALesson(t *testing.T) {
+	s := termtest.Start(t, termtest.Options{Args: []string{"--lesson", "1", "-s", redistest.Start(t).Socket}})
+	s.ExpectLine("scansh> ")
+	s.Type(":lesson quit\rHELP XLEN\r")
+	s.Expect("XLEN key")
 }

@@ -319,3 +319,54 @@ func TestALessonsTextCannotDriveTheTerminal(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAHandoutHasWhatTheRoomSawAndChangesNothing(t *testing.T) {
+	d := newLearner(t, highlight.Pretty)
+	d.run("SET mine 1\n:lesson 1")
+	got := d.run(":lesson handout 2")
+	for _, want := range []string{"── An empty page", "Answer: c) none", "cursor 0 → 792", "In production:"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("%q is not in:\n%s", want, got)
+		}
+	}
+	if marks := regexp.MustCompile("Check:|Otherwise:|If you said|Hint:|# ").FindString(got); marks != "" {
+		t.Errorf("the handout shows %q", marks)
+	}
+	if split := d.typed(":lesson handout 2"); split != got {
+		t.Errorf("as one command it gives:\n%s", split)
+	}
+	if fromFile := d.run(":lesson handout " + writeScript(t, d.run(":lesson script 2"))); fromFile != got {
+		t.Errorf("its file gives:\n%s", fromFile)
+	}
+	if got := d.run("DBSIZE\n:lesson quit\nDBSIZE"); !strings.HasPrefix(got, "(integer) 10\n") || !strings.HasSuffix(got, "(integer) 1\n") {
+		t.Errorf("afterwards: %s", got)
+	}
+}
+
+func TestALoadAtThePromptPrintsOnlyItsFirstWrites(t *testing.T) {
+	d := newLearner(t, highlight.Pretty)
+	load := ":load " + writeScript(t, strings.Repeat("SET a x\n", 1010)+"INCR a\nGET a\n")
+	if got := strings.Count(d.run(load), "OK"); got != 1010 {
+		t.Errorf("a script printed %d replies", got)
+	}
+	d.terminal = new(term.Terminal)
+	want := strings.Repeat("OK\n", 10) + "(error) ERR value is not an integer or out of range\n\"x\"\n(and 1,000 more writes, with no reply shown)\n"
+	if got := d.run(load); got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestAnErrorAtThePromptBreaksBetweenWords(t *testing.T) {
+	const want = "(error) ERR no lesson is open. :lesson lists them, and :lesson 1 starts the\n        first\n"
+	if got := newLearner(t, highlight.Pretty).typed(":hint"); got != want {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestHelpOnShellCommandsFitsAScreen(t *testing.T) {
+	for _, line := range []string{"HELP", "HELP @shell", "HELP @lessons"} {
+		if got := newLearner(t, highlight.Pretty).run(line); strings.Count(got, "\n") > 23 || line != "HELP @shell" && !strings.Contains(got, ":lesson ") {
+			t.Errorf("%s is too tall, or leaves out :lesson:\n%s", line, got)
+		}
+	}
+}

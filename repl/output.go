@@ -22,6 +22,9 @@ func (s *Shell) showsProse() bool { return s.isPretty() && !s.quiet }
 
 // printReply prints s.reply, the answer to words.
 func (s *Shell) printReply(words [][]byte) {
+	if s.writes != nil && s.hidesReply(words) {
+		return
+	}
 	printer := s.config.Printer.For(words)
 	s.paged(func(w *bufio.Writer) {
 		if s.isPretty() && commands.RepliesInPairs(words) {

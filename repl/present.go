@@ -64,7 +64,7 @@ func (s *Shell) inTalk(do func(*talk) error) error {
 // Present starts to present a built-in lesson by its number, or else a file. A lesson gets its own
 // workspace. Any other script runs on the user's, as it would if it were loaded.
 func (s *Shell) Present(_ context.Context, name string) error {
-	script, _, _, err := readScript(name)
+	script, _, number, err := readScript(name)
 	if err != nil {
 		return err
 	}
@@ -80,7 +80,10 @@ func (s *Shell) Present(_ context.Context, name string) error {
 		place = ", on the real server"
 	}
 	text := s.newNarration()
-	text.say("Presenting " + script.File + place + ". Type any command in between.")
+	if number > 0 {
+		name = "lesson " + name
+	}
+	text.say("Presenting " + name + place + ". Type any command in between.")
 	text.footer("`Enter` goes on, `:back` takes that back, and `:present quit` ends.")
 	return s.show(screen.Screen{Text: text.String(), Data: "OK"})
 }

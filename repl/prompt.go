@@ -18,6 +18,8 @@ type console struct {
 	*Shell
 	memory memory
 	unsent []byte // the end of a paste, which waits on the next line
+
+	askedServer bool // for its commands
 }
 
 // Interact runs the prompt until the user leaves.
@@ -34,9 +36,6 @@ func (s *Shell) Interact(ctx context.Context) error {
 		terminal.Print(c.banner())
 	}
 	c.recall()
-	if s.engine == nil {
-		s.assistant().LearnFromServer()
-	}
 	for err == nil {
 		err = c.turn(ctx)
 	}
@@ -89,6 +88,10 @@ func (c *console) turn(ctx context.Context) error {
 
 func (c *console) prompt() term.Prompt {
 	assistant := c.assistant()
+	if c.server != nil && !c.askedServer { // Not at the start, where a lesson may stand in its place.
+		c.askedServer = true
+		assistant.LearnFromServer()
+	}
 	return term.Prompt{
 		Label:      c.label(),
 		Start:      c.unsent,

@@ -17,6 +17,9 @@ func (c *console) runInput(ctx context.Context, input term.Input) error {
 	if goOn := c.leadsOn(); goOn != nil && !input.Pasted && len(bytes.TrimSpace(input.Text)) == 0 {
 		return goOn(ctx)
 	}
+	if c.study != nil && !input.Pasted && c.study.takesAsAnswer(string(input.Text)) {
+		input.Text = append([]byte(":answer "), input.Text...)
+	}
 	whole := input.Text
 	if input.Pasted {
 		whole = whole[:bytes.LastIndexByte(whole, '\n')+1]

@@ -98,7 +98,7 @@ func TestShellCommandMistakesSayWhatToType(t *testing.T) {
 		":load":                           ":load demo.redis",
 		":load two words":                 "double quotes",
 		":load no/such/file":              "cannot read no/such/file",
-		":nxet":                           ":help",
+		":nxet":                           "HELP @shell",
 		":for 1..2 AUHT hunter2 password": "(redacted)",
 	} {
 		d := newDriver(t, highlight.JSON)

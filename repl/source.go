@@ -8,6 +8,7 @@ type source struct {
 	quiet       bool // print no replies
 	echo        bool // print each line before its reply
 	paging      bool // a tall reply goes through the pager
+	writes      *int // counts replies to writes, if only the first few are printed
 	stopOnError bool
 	scripted    bool // a lesson or a presentation runs the line, and not the user
 }

@@ -40,7 +40,7 @@ type request struct {
 func shellCommands() []shellCommand {
 	shellTable.Do(func() {
 		shellTable.entries = slices.Concat(stepCommands(), inspectCommands(), labCommands(), repeatCommands(), fileCommands(),
-			lessonCommands(), presentCommands(), helpCommands())
+			teachingCommands(), helpCommands())
 	})
 	return shellTable.entries
 }
@@ -59,6 +59,12 @@ func findShellCommand(name []byte) *shellCommand {
 	return nil
 }
 
+func teachingCommands() []shellCommand { return slices.Concat(lessonCommands(), presentCommands()) }
+
+func isAmong(table []shellCommand, name string) bool {
+	return slices.ContainsFunc(table, func(c shellCommand) bool { return strings.EqualFold(c.name, name) })
+}
+
 func (s *Shell) runShellCommand(ctx context.Context, line *argv.Line) error {
 	err := s.dispatch(ctx, line)
 	if m, ok := errors.AsType[mistake](err); ok {
@@ -70,7 +76,7 @@ func (s *Shell) runShellCommand(ctx context.Context, line *argv.Line) error {
 func (s *Shell) dispatch(ctx context.Context, line *argv.Line) error {
 	r := request{shellCommand: findShellCommand(line.Words[0]), args: line.Words[1:]}
 	if r.shellCommand == nil {
-		return mistakef("unknown shell command %s. :help lists them", screen.Spell(line.Words[:1]))
+		return mistakef("unknown shell command %s. HELP @shell lists them", screen.Spell(line.Words[:1]))
 	}
 	if r.unsplit {
 		_, text, _ := strings.Cut(string(line.Text), string(line.Words[0]))
@@ -107,6 +113,16 @@ func (r request) positive(i int) (int, error) {
 		return 0, r.usage()
 	}
 	return n, nil
+}
+
+// afterKeyword returns an unsplit request without its first word.
+func (r request) afterKeyword() request {
+	if words := strings.Fields(r.phrase()); r.text == "" && len(r.args) > 1 {
+		r.args = r.args[1:]
+	} else {
+		r.text = strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(r.phrase()), words[0]))
+	}
+	return r
 }
 
 // keyword returns the first argument in lower case, or "" if there is none.

@@ -19,13 +19,13 @@ func (a *Assistant) Advise(words [][]byte, message string) string {
 	words, _ = history.Mask(words)
 	r := &reading{Assistant: a}
 	advice := ""
-	for _, word := range words {
+	for i, word := range words {
 		keywords, fitsData := r.keywords(), r.takesAnything()
 		if r.matcher == nil && r.parent == "" {
 			keywords = append(keywords, "AUTH") // the one command of a real server's that everyone types
 		}
 		if r.take(word) == grammar.Mistake {
-			advice = a.correct(word, keywords, fitsData, r.lost)
+			advice = a.correct(word, keywords, fitsData, r.lost, i > 1)
 			break
 		}
 	}
@@ -58,7 +58,7 @@ func (a *Assistant) paragraph(text string) string {
 }
 
 // correct guesses what was meant by a word that fits nowhere, given the keywords that would have.
-func (a *Assistant) correct(word []byte, keywords []string, fitsData, isName bool) string {
+func (a *Assistant) correct(word []byte, keywords []string, fitsData, isName, followsValue bool) string {
 	guess := grammar.Nearest(upperName(word), keywords)
 	switch {
 	case fitsData:
@@ -76,6 +76,8 @@ func (a *Assistant) correct(word []byte, keywords []string, fitsData, isName boo
 		guess = "TYPE " + mention(word)
 	case slices.Contains(keywords, "MATCH"):
 		guess = "MATCH " + mention(word)
+	case len(keywords) > 0 && !followsValue:
+		return mention(word) + " is not one of its options"
 	default:
 		return "there is no place for " + mention(word) + ". Quote a value that has spaces"
 	}

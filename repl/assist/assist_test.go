@@ -243,6 +243,7 @@ func TestAdvise(t *testing.T) {
 		"SCAN 0 COUNT":  scan + "missing: count",
 		"SCAN user:*":   scan + "a cursor is 0, or the number that the last call returned",
 		"GET a b":       "GET key\nthere is no place for b. Quote a value that has spaces",
+		"FLUSHDB today": "FLUSHDB [ASYNC|SYNC]\ntoday is not one of its options",
 		"GET h":         "h is a hash. HSCAN h 0 reads it",
 		"HINCRBY h f 1": "",
 	} {

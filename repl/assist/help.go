@@ -56,11 +56,12 @@ func (a *Assistant) groupNamed(name string) string {
 
 func (a *Assistant) overview() screen.Screen {
 	text := a.table([][2]string{
+		{":lesson", "List ten short lessons on SCAN. :lesson 1 starts the first."},
 		{"SCAN 0 COUNT 3", "Start a walk over the keys. Enter makes the next call."},
 		{":buckets", "Draw the embedded engine's hash table, with the cursor on it."},
 		{":report", "Audit the walk."},
 		{"HELP command", "Its syntax, what it does, and an example."},
-		{"HELP @group", "List a group of commands. @shell has the : commands."},
+		{"HELP @group", "List a group of commands. @shell and @lessons have the : ones."},
 		{"Tab", "Complete a command, option, key, field, cursor or file."},
 		{"Up, Ctrl-R", "Recall or search earlier lines."},
 		{"Ctrl-C", "Clear the line, or stop the running command."},

@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -168,12 +169,13 @@ func (o *options) needs(what string, given bool, names ...string) error {
 }
 
 func (o *options) usage() string {
+	const switchValues = "[=true|false]" // pflag adds it to every plain switch
 	return `scansh runs, shows and teaches Redis's SCAN, HSCAN, SSCAN and ZSCAN.
 
   scansh [flags]                    a prompt, or the script on standard input
   scansh [flags] COMMAND [ARG...]   one command
 
-` + o.flags.FlagUsages()
+` + strings.NewReplacer(switchValues, strings.Repeat(" ", len(switchValues))).Replace(o.flags.FlagUsages())
 }
 
 func whole(target *int, least int) func(string) error {

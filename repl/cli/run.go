@@ -9,7 +9,9 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 
+	"scansh/commands"
 	"scansh/highlight"
 	"scansh/repl"
 )
@@ -63,6 +65,12 @@ func Run(version string, args []string, stdin io.Reader, stdout, stderr io.Write
 // isOneJob reports whether the command line names the work, and not a prompt or a script.
 func (o *options) isOneJob() bool { return len(o.command) > 0 || o.pipe || o.scan }
 
+// wantsData reports whether that work is about keys, which a redis-cli user expects to be a server's.
+func (o *options) wantsData() bool {
+	isAbout := func(topic string) bool { return len(o.command) > 0 && commands.Is(o.command[0], topic) }
+	return o.isOneJob() && !slices.ContainsFunc([]string{"HELP", ":HELP", ":LESSON", ":MATCH"}, isAbout)
+}
+
 // runJobs does all the work that Ctrl-C should end, which is everything but the prompt.
 func (o *options) runJobs(shell *repl.Shell, stdin io.Reader, interactive bool) error {
 	if o.server.askpass {
@@ -91,7 +99,7 @@ func (o *options) runJobs(shell *repl.Shell, stdin io.Reader, interactive bool) 
 	if err := o.startTeaching(ctx, shell); err != nil || interactive {
 		return err
 	}
-	if o.isOneJob() && len(o.load) == 0 && !o.isConnected() {
+	if o.wantsData() && len(o.load) == 0 && !o.isConnected() {
 		fmt.Fprintln(o.config.Stderr, "scansh: running on a temporary keyspace; use --load FILE for data, or -u URL for a real server")
 	}
 	switch {

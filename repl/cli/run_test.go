@@ -95,6 +95,8 @@ func TestRuns(t *testing.T) {
 	}{
 		{"--version", "", outcome{stdout: "scansh 1.2.3\n"}},
 		{"ECHO --json", "", outcome{"--json\n", temporary, 0}},
+		{"--json HELP :hint", "", outcome{stdout: `{"name":":hint","syntax":"","summary":"Get a nudge on a lesson's step.",` +
+			`"example":":lesson 1\n:hint","group":"lessons"}` + "\n"}},
 		{"--load seed MGET a b never", "", outcome{stdout: "1\n2\n\n"}},
 		{"--load seed -d , -D ; MGET a b", "", outcome{stdout: "1,2;"}},
 		{"--load seed -r 3 -i 0.001 INCR a", "", outcome{stdout: "2\n3\n4\n"}},

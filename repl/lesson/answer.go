@@ -74,19 +74,43 @@ func (s *Step) HasChoices() bool { return len(s.choices()) > 0 }
 
 // Judge reports whether a prediction is right. If it is not, reply may say something about it.
 func (s *Step) Judge(answer string) (right bool, reply string) {
-	choices := s.choices()
-	for letter, text := range choices {
-		if !among(answer, s.answers) && choices[plain(answer)] == "" && among(answer, []string{text, letter + ") " + text}) {
-			answer = letter
-		}
-	}
+	answer, expected := s.understand(answer)
 	switch {
 	case among(answer, s.answers):
 		return true, ""
-	case len(choices) > 0 && choices[plain(answer)] == "" && s.replyTo(answer) == "":
+	case s.HasChoices() && !expected:
 		return false, "That is not one of the choices. Give its letter."
 	}
 	return false, cmp.Or(s.replyTo(answer), s.otherwise)
+}
+
+// Expects reports whether text reads as an answer to this prediction, right or wrong.
+func (s *Step) Expects(text string) bool {
+	_, expected := s.understand(text)
+	return expected || amount().MatchString(text)
+}
+
+// amount is a number with its noun, as in "4 keys".
+var amount = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*([\d,]+) +\pL+\.?\s*$`) })
+
+// understand returns an answer as the lesson would write it, and whether the lesson foresaw it.
+func (s *Step) understand(answer string) (_ string, foreseen bool) {
+	choices := s.choices()
+	if among(answer, s.answers) || choices[plain(answer)] != "" {
+		return answer, true
+	}
+	for letter, text := range choices {
+		if among(answer, []string{text, letter + ") " + text}) {
+			return letter, true
+		}
+	}
+	if s.replyTo(answer) != "" {
+		return answer, true
+	}
+	if found := amount().FindStringSubmatch(answer); found != nil {
+		return s.understand(found[1])
+	}
+	return answer, false
 }
 
 func (s *Step) replyTo(answer string) string {

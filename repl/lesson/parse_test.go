@@ -87,6 +87,7 @@ func TestAnswersAreReadGenerously(t *testing.T) {
 		answer, reply string
 	}{
 		{0, "1,000", ""}, {0, `"1000".`, ""}, {0, "K2, and k1", ""}, {0, "5", "five"}, {0, "100", "other"}, {0, "k1", "other"},
+		{0, "1,000 keys", ""}, {0, "5 calls", "five"}, {0, "not 1000", "other"},
 		{1, "B)", ""}, {1, "More keys", ""}, {1, "b) more keys", ""}, {1, "the end", "not so"}, {1, "a b", "That is not one"},
 	} {
 		if right, reply := l.Steps[c.step].Judge(c.answer); right != (c.reply == "") || !strings.HasPrefix(reply, c.reply) {

@@ -183,5 +183,5 @@ func whyRepeated(w *walk.Walk) string {
 	case phases[0].Order == dict.Plain:
 		return ": the resize moved them ahead of the upward count"
 	}
-	return ": a shrink merged their buckets with unvisited ones"
+	return ": a shrink merged visited buckets with unvisited ones"
 }
