@@ -42,6 +42,7 @@ func (w *workspace) clone() workspace {
 func (w *workspace) snapshot() *snapshot {
 	shot := &snapshot{w.clone(), !w.engine.Clock.Paused()}
 	shot.mark = nil
+	shot.engine.Begin() // or the clock would stop at the time of the last command, however long ago
 	shot.engine.Clock.Pause()
 	return shot
 }
