@@ -45,7 +45,8 @@ linters:
     usetesting:
       os-mkdir-temp: false # t.TempDir's path is too long for a unix socket
 
-    # Imports point one way. A name covers the packages below it, unless it ends in $.
+    # What a package must not know of. docs/architecture.md has the order of them all, and a test for it.
+    # A name covers the packages below it, unless it ends in $.
     depguard:
       rules:
         readline:

@@ -32,8 +32,8 @@ var scanCommands = []Command{
 	},
 }
 
-// DefaultCount is the COUNT of a call that gives none.
-const DefaultCount = 10
+// defaultCount is the COUNT of a call that gives none.
+const defaultCount = 10
 
 // A Scan is the arguments of one of the four cursor commands. Its slices are the caller's words.
 type Scan struct {
@@ -114,7 +114,7 @@ func appendScanScore(text []byte, score float64, hasTable bool) []byte {
 }
 
 func parseScanTarget(command *Command, words [][]byte) Scan {
-	s := Scan{Type: command.Type, Count: DefaultCount}
+	s := Scan{Type: command.Type, Count: defaultCount}
 	if s.Type != engine.None {
 		s.Key = words[1]
 	}

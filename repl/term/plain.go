@@ -8,8 +8,8 @@ import (
 // driverLimit is the length at which Linux's terminal driver silently cuts a line.
 const driverLimit = 4095
 
-// ErrLineCut is what ReadLine returns for a line that a plain terminal may have shortened.
-var ErrLineCut = errors.New("this terminal cuts lines at 4095 bytes; put the command in a file")
+// errLineCut is what ReadLine returns for a line that a plain terminal may have shortened.
+var errLineCut = errors.New("this terminal cuts lines at 4095 bytes; put the command in a file")
 
 // readPlain is ReadLine without a single escape sequence.
 func (t *Terminal) readPlain(prompt Prompt) (Input, error) {
@@ -43,7 +43,7 @@ func (t *Terminal) readPlainRow() ([]byte, error) {
 			t.write("\n")
 			return nil, io.EOF
 		case len(e.text) >= driverLimit:
-			return nil, ErrLineCut
+			return nil, errLineCut
 		case e.key == keyLine:
 			return e.text, nil
 		}

@@ -1,0 +1,58 @@
+package doctest
+
+import (
+	"go/build"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// The table of packages in docs/architecture.md is the rule for which may import which.
+func TestImportsPointUpTheTableOfPackages(t *testing.T) {
+	doc, err := os.ReadFile(filepath.Join("..", "..", "docs", "architecture.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var listed []string
+	for _, row := range regexp.MustCompile("(?m)^\\| `([a-z/]+)` \\|").FindAllSubmatch(doc, -1) {
+		listed = append(listed, string(row[1]))
+	}
+	reached := map[string]bool{}
+	var visit func(name string, place int)
+	visit = func(name string, place int) {
+		for _, imported := range importsOf(t, name) {
+			switch at := slices.Index(listed, imported); {
+			case at < 0:
+				t.Errorf("%s imports %s, which the table lacks", name, imported)
+			case at >= place:
+				t.Errorf("%s imports %s, which is below it in the table", name, imported)
+			case !reached[imported]:
+				reached[imported] = true
+				visit(imported, at)
+			}
+		}
+	}
+	visit(".", len(listed))
+	for _, name := range listed {
+		if !reached[name] {
+			t.Errorf("the table lists %s, which the program does not use", name)
+		}
+	}
+}
+
+// importsOf returns the project's own packages that one of them imports, leaving out its tests.
+func importsOf(t *testing.T, name string) (own []string) {
+	found, err := build.ImportDir(filepath.Join("..", "..", name), 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, path := range found.Imports {
+		if name, isOwn := strings.CutPrefix(path, "scansh/"); isOwn {
+			own = append(own, name)
+		}
+	}
+	return own
+}
