@@ -17,6 +17,8 @@ const (
 	CurlyQuote                   // a word opens with a typographic quote
 	TrailingComment              // DEL a # old
 	BadRepeat                    // 0 INCR x
+	LoneReturn                   // a carriage return with more of the line after it
+	StrayUTF16                   // UTF-16 that no byte-order mark announced at the start
 	LongLine
 	LongValue
 	LongFrame
@@ -54,6 +56,10 @@ func (e *SyntaxError) explain() string {
 		return `a lone # has words after it; put a comment on a line of its own, or write "#" for data`
 	case BadRepeat:
 		return "a number before a command repeats it, and must be from 1 to 2^63-1"
+	case LoneReturn:
+		return `a carriage return (CR) stands inside the line; save the file with LF or CRLF line ends, or write "\r" for data`
+	case StrayUTF16:
+		return "the line looks like UTF-16, but the input does not start with its byte-order mark; save the file as UTF-8"
 	case LongLine:
 		return "the line is longer than the limit of 512 MiB"
 	case LongValue:

@@ -18,6 +18,11 @@ func (r *Reader) inline(s *splitter, line *Line) error {
 		return err
 	}
 	r.linesRead++
+	if r.sawCR || startsOddly(text) {
+		if text, err = checkEncoding(text); err != nil {
+			return err
+		}
+	}
 	start := skipSpace(text, 0)
 	nameEnd := bareEnd(text, start)
 	if mayOpenPrompt(text[start:nameEnd]) {

@@ -24,6 +24,7 @@ type source struct {
 	started bool   // whether the byte-order mark has been looked for
 	rest    []byte // read but not handed out; its spare capacity takes the next read
 	mayWait bool
+	sawCR   bool // whether any carriage return has been read
 	spilled bool // whether more memory than the window was needed
 }
 
@@ -50,6 +51,7 @@ func (s *source) extend() error {
 	var n int
 	n, s.err = s.in.Read(s.rest[len(s.rest):cap(s.rest)])
 	s.rest = s.rest[:len(s.rest)+n]
+	s.sawCR = s.sawCR || bytes.IndexByte(s.rest[len(s.rest)-n:], '\r') >= 0
 	return nil
 }
 

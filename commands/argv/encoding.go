@@ -1,0 +1,51 @@
+package argv
+
+import "bytes"
+
+// startsOddly spares nearly every line checkEncoding: no command starts with a NUL or a byte-order mark.
+func startsOddly(text []byte) bool {
+	return len(text) > 1 && (text[0] == 0 || text[1] == 0 || text[0] >= 0xef)
+}
+
+// checkEncoding refuses a line that was saved in a way that would be misread. It drops the
+// byte-order marks that joining files leaves at the start of one.
+func checkEncoding(text []byte) ([]byte, error) {
+	if startsOddly(text) {
+		if text = bytes.TrimLeft(text, "\ufeff"); looksLikeUTF16(text) {
+			return nil, refuse(StrayUTF16)
+		}
+	}
+	if i := loneReturn(text); i >= 0 {
+		return nil, errorAt(text, i, LoneReturn, 0)
+	}
+	return text, nil
+}
+
+// looksLikeUTF16 knows it by its mark, or by the NUL that goes with an ASCII character.
+func looksLikeUTF16(text []byte) bool {
+	start := text[:min(len(text), 2)]
+	return string(start) == "\xff\xfe" || string(start) == "\xfe\xff" || len(start) == 2 && (start[0] == 0) != (start[1] == 0)
+}
+
+// loneReturn returns the offset of a carriage return between two words, or -1. Taken for a space, it
+// would make a file with such line ends one command, or one comment.
+func loneReturn(text []byte) int {
+	start, end := skipSpace(text, 0), len(text)
+	for end > start && isSpace(text[end-1]) {
+		end--
+	}
+	first := bytes.IndexByte(text[start:end], '\r')
+	switch {
+	case first < 0:
+		return -1
+	case text[start] == '#':
+		return start + first
+	}
+	words, _ := Split(text)
+	for i := 1; i < len(words); i++ {
+		if at := bytes.IndexByte(text[words[i-1].End:words[i].Start], '\r'); at >= 0 {
+			return words[i-1].End + at
+		}
+	}
+	return -1
+}
