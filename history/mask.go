@@ -39,6 +39,55 @@ func MayHoldSecret(line []byte) bool {
 	return firstSecret(words) < len(words) || len(words) > 1 && 1+firstSecret(words[1:]) < len(words)
 }
 
+// MaskComment is Mask for a comment, which may be a command that was switched off. It is stricter
+// about what counts as one, since most comments are prose.
+func MaskComment(comment []byte) []byte {
+	body := bytes.TrimLeft(comment, "# \t")
+	words := bytes.Fields(body)
+	first := len(words)
+	if readsAsCommand(words) {
+		first = firstSecret(words)
+	}
+	afterClient := false
+	for i, word := range words[:min(first, len(words))] {
+		if holdsCredential(word) || afterClient && slices.Contains([]string{"-a", "--pass"}, lower(words[i-1])) {
+			first = i
+			break
+		}
+		afterClient = afterClient || isClient(lower(word))
+	}
+	if first >= len(words) {
+		return comment
+	}
+	return slices.Concat(comment[:len(comment)-len(body)], bytes.Join(append(words[:first], []byte(hidden)), []byte(" ")))
+}
+
+func readsAsCommand(words [][]byte) bool {
+	if len(words) < 2 {
+		return false
+	}
+	switch name, second := lower(words[0]), lower(words[1]); name {
+	case "auth":
+		return len(words) <= 3
+	case "hello":
+		return isNumber(second)
+	case "acl":
+		return second == "setuser"
+	case "config", "sentinel":
+		return second == "set" || second == "config"
+	default:
+		return name == "migrate" && len(words) > 2 && isNumber(lower(words[2]))
+	}
+}
+
+func isClient(name string) bool { return strings.HasSuffix(name, "-cli") || name == "scansh" }
+
+// holdsCredential reports whether a word is a URL with a user's part, or sets the password variable.
+func holdsCredential(word []byte) bool {
+	_, address, _ := bytes.Cut(word, []byte("://"))
+	return bytes.Contains(address, []byte("@")) || bytes.Contains(word, []byte("CLI_AUTH="))
+}
+
 // firstSecret returns the index of the first word that may be a credential, or one past the last
 // word. All that follows is suspect too, since a password with a space may have gone unquoted.
 func firstSecret(words [][]byte) int {
@@ -52,8 +101,12 @@ func firstSecret(words [][]byte) int {
 		return within(2)
 	case isNumber(name) && len(words) > 1 && !isNumber(lower(words[1])): // a repeat count
 		return within(1)
-	case resembles(name, "auth"), strings.HasSuffix(name, "-cli"), name == "scansh":
+	case holdsCredential(words[0]):
+		return 0
+	case resembles(name, "auth"), isClient(name), name == "export", name == "connect":
 		return 1
+	case name == "$" || name == "sudo": // a line for the system's shell
+		return 2
 	case strings.HasPrefix(name, "auth"): // the space is missing
 		return 0
 	case resembles(name, "hello"):

@@ -9,6 +9,10 @@ import (
 func TestMask(t *testing.T) {
 	// An underscore is a masked word.
 	for line, want := range map[string]string{
+		"redis://ann:pw@host PING":               "_ _",
+		"REDISCLI_AUTH=pw redis-cli":             "_ _",
+		"export REDISCLI_AUTH=pw":                "export _",
+		"$ redis-cli -a pw":                      "$ redis-cli _ _",
 		"AUTH pw":                                "AUTH _",
 		"auth ann pw":                            "auth _ _",
 		"AUHT pw":                                "AUHT _",
@@ -53,6 +57,30 @@ func TestMask(t *testing.T) {
 		}
 		if string(bytes.Join(words, []byte(" "))) != line {
 			t.Errorf("%q: the caller's words were changed", line)
+		}
+	}
+}
+
+func TestMaskComment(t *testing.T) {
+	for comment, want := range map[string]string{
+		"# AUTH pw":                       "# AUTH _",
+		" ##auth ann pw":                  " ##auth _",
+		"# HELLO 3 AUTH ann pw":           "# HELLO 3 AUTH _",
+		"# ACL SETUSER ann >pw":           "# ACL SETUSER ann _",
+		"# CONFIG SET requirepass pw":     "# CONFIG SET requirepass _",
+		"# MIGRATE host 1 k 0 5 AUTH pw":  "# MIGRATE host 1 k 0 5 AUTH _",
+		"# run: redis-cli -a pw < seed":   "# run: redis-cli -a _",
+		"# for redis://ann:pw@host only":  "# for _",
+		"# REDISCLI_AUTH=pw scansh -p 70": "# _",
+
+		"#": "", "# Hello  world": "", "# Author: Ann": "", "# AUTH is how you log in": "", "# ls -a shows all": "",
+		"# redis-cli --scan prints keys": "", "# see https://redis.io or a@b.c": "",
+	} {
+		if want == "" {
+			want = comment
+		}
+		if got := strings.ReplaceAll(string(MaskComment([]byte(comment))), hidden, "_"); got != want {
+			t.Errorf("%q became %q, want %q", comment, got, want)
 		}
 	}
 }

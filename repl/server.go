@@ -23,6 +23,8 @@ type server struct {
 
 	lost bool // a connection broke, and no command has worked since
 
+	queuedSecrets [][][]byte // the commands in the open transaction that hold a credential
+
 	surveys  map[*walk.Walk]*remote.Survey // taken as each walk began
 	stepping bool                          // cursor calls come from :next, not from the user
 	leg      leg                           // of the latest cursor call
@@ -72,6 +74,9 @@ func (v *server) Do(ctx context.Context, words [][]byte, out *reply.Buffer) (err
 		err = v.doCursorCall(ctx, words, out)
 	} else {
 		err = v.Client.Do(ctx, words, out)
+	}
+	if err == nil {
+		v.hideQueuedSecrets(words, out)
 	}
 	if err == nil && v.lost {
 		v.lost = false

@@ -1,11 +1,13 @@
 package repl
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 
 	"scansh/commands"
 	"scansh/commands/reply"
+	"scansh/history"
 )
 
 // isVital reports whether later lines would reach the wrong data if this command failed.
@@ -47,4 +49,40 @@ func (s *Shell) followTransaction(words [][]byte) error {
 		}
 	}
 	return err
+}
+
+// hideQueuedSecrets follows a transaction, and takes its credentials out of the errors in EXEC's reply.
+func (v *server) hideQueuedSecrets(words [][]byte, out *reply.Buffer) {
+	if v.InTransaction() {
+		if _, hadSecret := history.Mask(words); hadSecret {
+			kept := make([][]byte, len(words))
+			for i, word := range words {
+				kept[i] = bytes.Clone(word)
+			}
+			v.queuedSecrets = append(v.queuedSecrets, kept)
+		}
+		return
+	}
+	secrets := v.queuedSecrets
+	if v.queuedSecrets = nil; len(secrets) == 0 || out.Reader().Peek().Kind != reply.Array {
+		return
+	}
+	var original reply.Buffer
+	original.Raw(out.Reader())
+	results := original.Reader()
+	n := results.Next().Len
+	out.Reset()
+	out.Array(n)
+	for range n {
+		result := results.Value()
+		if !result.IsError() {
+			out.Raw(result)
+			continue
+		}
+		message := result.Text()
+		for _, command := range secrets {
+			message = hideSecrets(message, command)
+		}
+		out.Error(message)
+	}
 }
