@@ -39,6 +39,7 @@ func populate(c *call) {
 	checkLength(0, size)
 	name, text, padded := append(bytes.Clone(prefix), ':'), []byte("value:"), make([]byte, size)
 	for i := range count {
+		c.stopIfAsked()
 		if c.Engine.OutOfMemory() {
 			fail(errOutOfMemory)
 		}

@@ -95,6 +95,7 @@ func exists(c *call) {
 func keys(c *call) {
 	start, found := c.out.Len(), 0
 	for k := range c.db.Keys() {
+		c.stopIfAsked()
 		if glob.Match(c.args[1], k.Name()) && !k.Expired() {
 			c.out.Bulk(k.Name())
 			found++

@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"context"
 	"strings"
 
 	"scansh/commands/argv"
@@ -12,6 +13,8 @@ import (
 type Session struct {
 	Engine *engine.Engine
 
+	ctx         context.Context // of the running command, if it may be stopped
+	stopped     bool            // whether that command gave up
 	db          *engine.DB
 	last        *Command // scripts tend to repeat a command, which saves looking it up
 	call        call
@@ -48,6 +51,28 @@ func (s *Session) Do(words [][]byte, out *reply.Buffer) {
 		s.run(command, words, out)
 	}
 	s.Engine.End()
+}
+
+// DoContext is Do, but a command that can take long gives up once ctx ends, and its error is returned.
+// Inside EXEC such a command goes on, or the transaction would run in part.
+func (s *Session) DoContext(ctx context.Context, words [][]byte, out *reply.Buffer) error {
+	if s.transaction == nil {
+		s.ctx = ctx
+	}
+	s.Do(words, out)
+	if s.ctx = nil; s.stopped {
+		s.stopped = false
+		return ctx.Err()
+	}
+	return nil
+}
+
+// stopIfAsked is for a handler's loop, at a point where the data is in order.
+func (s *Session) stopIfAsked() {
+	if s.ctx != nil && s.ctx.Err() != nil {
+		s.stopped = true
+		fail("ERR interrupted")
+	}
 }
 
 // resolve finds the command that words call, and says what is wrong if it cannot run.

@@ -37,9 +37,8 @@ func (e embedded) Expect(lines []argv.Line) int {
 	return len(lines)
 }
 
-func (e embedded) Do(_ context.Context, words [][]byte, out *reply.Buffer) error {
-	e.Session.Do(words, out)
-	return nil
+func (e embedded) Do(ctx context.Context, words [][]byte, out *reply.Buffer) error {
+	return e.DoContext(ctx, words, out)
 }
 
 func (e embedded) Peek(_ context.Context, words [][]byte, out *reply.Buffer) error {

@@ -58,6 +58,9 @@ func (s *Shell) repeatEach(ctx context.Context, r request) error {
 	if err != nil {
 		return err
 	}
+	if !t.hasGap() { // With {key} mistyped, it would work on some other key, and report success.
+		return mistake("the command has no {key} to fill in. Type the pattern and then the command, as in :each session:* UNLINK {key}")
+	}
 	if err := s.outsideTransaction(); err != nil {
 		return err
 	}
@@ -79,33 +82,51 @@ func (s *Shell) repeatEach(ctx context.Context, r request) error {
 
 // repeat runs a template with each value until one fails, and answers with the number of commands run.
 func (s *Shell) repeat(ctx context.Context, t *template, values iter.Seq[[]byte]) error {
-	done := 0
+	done, failed, err := s.runTemplate(ctx, t, values)
+	after := "after " + screen.Count(done, "command")
+	switch {
+	case err != nil:
+		s.log("stopped " + after)
+		return err
+	case failed != nil:
+		masked, _ := history.Mask(failed)
+		return s.failCommand(failed, fmt.Sprintf("%s (stopped at %.80s, %s)", s.reply.Reader().Text(), screen.Spell(masked), after))
+	}
+	s.replies += done
+	s.showCount(done)
+	return nil
+}
+
+// runTemplate returns how many commands succeeded, and the one that Redis refused, if any.
+func (s *Shell) runTemplate(ctx context.Context, t *template, values iter.Seq[[]byte]) (done int, failed [][]byte, err error) {
+	if s.server != nil {
+		s.server.progress.start()
+		defer s.server.progress.erase()
+	}
 	for lines := range t.batches(values) {
 		if s.engine != nil { // A server would run the commands after one that fails.
 			s.backend.Expect(lines)
 		}
 		for i := range lines {
-			if err := s.proceed(ctx); err != nil {
-				return err
-			}
 			words := lines[i].Words
-			if err := s.call(ctx, words); err != nil {
-				return err
+			if err := s.proceed(ctx); err != nil {
+				return done, nil, err
 			}
-			if r := s.reply.Reader(); r.IsError() {
-				masked, _ := history.Mask(words)
-				message := fmt.Sprintf("%s (stopped at %.80s, after %s)", r.Peek().Text, screen.Spell(masked), screen.Count(done, "command"))
-				return s.failCommand(words, message)
+			if err := s.call(ctx, words); err != nil {
+				return done, nil, err
+			}
+			if s.reply.Reader().IsError() {
+				return done, words, nil
 			}
 			if s.backend.InTransaction() {
 				s.queued = append(s.queued, isVital(words))
 			}
-			done++
+			if done++; s.server != nil && s.server.progress.isDue() {
+				s.server.progress.draw("running · " + screen.Count(done, "command") + " done")
+			}
 		}
 	}
-	s.replies += done
-	s.showCount(done)
-	return nil
+	return done, nil, nil
 }
 
 // A template is a command with gaps. Gaps are filled after the line was split, so no value can add
@@ -123,6 +144,10 @@ func newTemplate(words [][]byte, gap string) (*template, error) {
 		t.words = append(t.words, bytes.Split(word, []byte(gap)))
 	}
 	return t, nil
+}
+
+func (t *template) hasGap() bool {
+	return slices.ContainsFunc(t.words, func(pieces [][]byte) bool { return len(pieces) > 1 })
 }
 
 // batches yields the filled-in commands a few at a time, in memory that it reuses.

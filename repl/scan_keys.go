@@ -1,6 +1,7 @@
 package repl
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -9,6 +10,7 @@ import (
 
 	"scansh/commands"
 	"scansh/commands/remote"
+	"scansh/highlight"
 	"scansh/repl/screen"
 	"scansh/repl/walk"
 )
@@ -38,7 +40,20 @@ func (q KeyQuery) firstCall() [][]byte {
 // PrintKeys prints every key that a query finds, one a line.
 func (s *Shell) PrintKeys(ctx context.Context, query KeyQuery) error {
 	defer s.switchSource(source{quiet: true})() // An error among the names would pass for one.
-	return s.scanKeys(ctx, query, func(key []byte) { s.config.Printer.PrintName(s.out, key) })
+	printer, quoted := &s.config.Printer, 0
+	rawLines := printer.Format == highlight.Raw && printer.Terminator == "\n"
+	err := s.scanKeys(ctx, query, func(key []byte) {
+		// As two lines it would name two other keys, which the next program may well delete.
+		if rawLines && bytes.IndexByte(key, '\n') >= 0 {
+			key = []byte(screen.Spell([][]byte{key}))
+			quoted++
+		}
+		printer.PrintName(s.out, key)
+	})
+	if quoted > 0 {
+		s.log("printed " + screen.Count(quoted, "name") + " in quotes because of a line end inside; --csv and --json quote every name")
+	}
+	return err
 }
 
 // scanKeys shows visit the keys of one whole iteration, outside any walk. A key may come twice.
@@ -94,7 +109,7 @@ func (v *server) scanKeys(ctx context.Context, options [][]byte, visit func(key 
 			done++
 		}
 		if v.progress.isDue() {
-			v.progress.draw(screen.Count(found, "key") + " · " + screen.Position(page.Cursor, done, nodes))
+			v.progress.draw("scanning · " + screen.Count(found, "key") + " · " + screen.Position(page.Cursor, done, nodes))
 		}
 		return s.betweenPages(ctx, page.Cursor)
 	})

@@ -7,14 +7,14 @@ import (
 	"unicode/utf8"
 )
 
-// progress is a line on standard error that a long scan keeps redrawing, if that is a terminal.
+// progress is a line on standard error that a long job keeps redrawing, if that is a terminal.
 type progress struct {
 	shell   *Shell
 	due     time.Time
 	columns int // that the line takes; 0 if it is not showing
 }
 
-// start begins a scan. One that is soon over shows nothing.
+// start begins a job. One that is soon over shows nothing.
 func (p *progress) start() { p.due = time.Now().Add(500 * time.Millisecond) }
 
 func (p *progress) isDue() bool { return !time.Now().Before(p.due) }
@@ -25,7 +25,6 @@ func (p *progress) draw(text string) {
 	p.erase()
 	_ = p.shell.out.Flush() // proceed will meet the same error
 	if p.shell.config.ShowProgress {
-		text = "scanning · " + text
 		p.columns = utf8.RuneCountInString(text)
 		fmt.Fprint(p.shell.config.Stderr, text)
 	}

@@ -116,6 +116,6 @@ func (v *server) showStep(page *walk.Page) {
 	if page.Len > 0 || page.Next == 0 || page.Doubt != "" || page.Previous != nil || !v.shell.isPretty() {
 		v.progress.erase()
 	} else if v.progress.isDue() {
-		v.progress.draw(screen.Count(page.Walk.Calls, "call") + " · " + screen.Position(page.Next, page.Walk.Node, page.Nodes))
+		v.progress.draw("scanning · " + screen.Count(page.Walk.Calls, "call") + " · " + screen.Position(page.Next, page.Walk.Node, page.Nodes))
 	}
 }

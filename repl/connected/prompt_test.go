@@ -120,3 +120,11 @@ func checkPrompt(t *testing.T, cluster *redistest.Cluster) {
 	s.Type("GET {a}f\t")
 	s.Until("a key of the last node", func() bool { return strings.Contains(s.BeforeCursor(), "{a}faraway") })
 }
+
+func TestALongRepeatShowsProgress(t *testing.T) {
+	t.Parallel()
+	port := redistest.FreePorts(t, 1)[0]
+	redistest.Start(t, "--port", port)
+	s, _ := prompt(t, port, ":for", "1..1000", "BLPOP", "nothing", "0.1")
+	s.Expect("running · ", " commands done")
+}

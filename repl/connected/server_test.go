@@ -195,3 +195,26 @@ func TestStreamsRunUntilInterrupted(t *testing.T) {
 	run(t, "UNSUBSCRIBE a b\nEXISTS leaked\nSHUTDOWN NOSAVE\n", "-s", server.Socket, "--csv").
 		want(t, 0, "\"unsubscribe\",\"a\",0\n\"unsubscribe\",\"b\",0\n0\n")
 }
+
+func TestAFailureInsideExecHidesItsPassword(t *testing.T) {
+	t.Parallel()
+	script := "MULTI\nECHO first\nACL SETUSER ann hunter2\nECHO last\nEXEC\n"
+	got := run(t, script, "-s", redistest.Start(t).Socket, "--json").want(t, 1, `["first",{"error":true,`, "'(redacted)'", `},"last"]`)
+	if strings.Contains(got.stdout+got.stderr, "hunter2") {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestNamesInCSVCanBePipedBack(t *testing.T) {
+	t.Parallel()
+	socket := redistest.Start(t).Socket
+	run(t, `MSET keep 1 "s:a\nkeep" 1 "s: keep" 1 "s:\x00\xff\"'\\" 1 "s:é #" 1`, "-s", socket).want(t, 0)
+	var script strings.Builder
+	for name := range strings.Lines(run(t, "", "-s", socket, "--scan", "--csv", "--pattern", "s:*").stdout) {
+		script.WriteString("UNLINK " + name)
+	}
+	run(t, script.String(), "-s", socket, "--pipe").want(t, 0, "replies: 4\n")
+	if left := run(t, "", "-s", socket, "--scan").stdout; left != "keep\n" {
+		t.Errorf("left: %q", left)
+	}
+}
