@@ -210,6 +210,7 @@ func (s *Shell) goToStep(ctx context.Context, name string) error {
 		if err != nil || number < 1 || number > len(st.Steps) {
 			return mistakef("give a step from 1 to %d, as in :lesson step 1", len(st.Steps))
 		}
+		s.warnOnce(s.progress.Save(st.id, st.Lesson, number-1))
 		return st.open(ctx, number-1, "")
 	})
 }

@@ -81,7 +81,7 @@ func (st *study) nudge(reply string) error {
 // runLine runs a learner's line, and sees what it did for the step.
 func (st *study) runLine(ctx context.Context, line *argv.Line) error {
 	s, step := st.shell, st.current()
-	if step.IsPrediction() && line.Kind == argv.Command && len(line.Words) == 1 && !s.assistant().Knows(line.Words[0]) {
+	if step.IsPrediction() && line.Kind == argv.Command && len(line.Words) == 1 && st.isGuess(line.Words[0]) {
 		return s.runShellCommand(ctx, &argv.Line{Words: append(wordsOf(":answer"), line.Words[0])})
 	}
 	calls, failures := st.evidence.Pages+s.replies, s.errors
@@ -89,7 +89,7 @@ func (st *study) runLine(ctx context.Context, line *argv.Line) error {
 		return err
 	}
 	if s.errors > failures {
-		if step.IsPrediction() && line.Kind == argv.Command {
+		if step.IsPrediction() && line.Kind == argv.Command && !isAmong(lessonCommands(), ":"+string(line.Words[0])) {
 			st.remind("If that was your answer, put `:answer` before it.")
 		}
 		return nil
@@ -114,6 +114,11 @@ func (st *study) remind(footer string) {
 		text.footer(footer)
 		s.out.WriteString(text.String())
 	}
+}
+
+// isGuess reports whether a lone word is a prediction, and not a command or a :hint without its colon.
+func (st *study) isGuess(word []byte) bool {
+	return !st.shell.assistant().Knows(word) && (st.current().Expects(string(word)) || !isAmong(lessonCommands(), ":"+string(word)))
 }
 
 // takesAsAnswer reports whether typed text is a prediction in several words. That is settled before

@@ -303,6 +303,19 @@ func TestALessonResumesWhereItWasLeft(t *testing.T) {
 	}
 }
 
+func TestALessonResumesAtAStepThatWasJumpedTo(t *testing.T) {
+	newLearner(t, highlight.JSON).run(":lesson 7\n:lesson step 3")
+	if v := ask[verdict](newDriver(t, highlight.JSON), ":lesson 7"); v.Step != 3 {
+		t.Errorf("got %+v", v)
+	}
+}
+
+func TestHintWithoutItsColonIsNotAWrongAnswer(t *testing.T) {
+	if got := newLearner(t, highlight.Pretty).run(":lesson 2\nhint"); !strings.HasSuffix(got, "did you mean :hint?\n") {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestProgressThatCannotBeSavedWarnsOnce(t *testing.T) {
 	t.Setenv("XDG_STATE_HOME", strings.Trim(writeScript(t, ""), `"`))
 	d := newDriver(t, highlight.JSON)

@@ -8,7 +8,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -19,6 +18,7 @@ import (
 	"scansh/engine/dict"
 	"scansh/highlight"
 	"scansh/repl"
+	"scansh/repl/screen"
 )
 
 // options is the command line, read and checked.
@@ -168,14 +168,26 @@ func (o *options) needs(what string, given bool, names ...string) error {
 	return nil
 }
 
+// usage lays out the flags itself, because pflag's own list does not fit 80 columns.
 func (o *options) usage() string {
-	const switchValues = "[=true|false]" // pflag adds it to every plain switch
-	return `scansh runs, shows and teaches Redis's SCAN, HSCAN, SSCAN and ZSCAN.
+	text := `scansh runs, shows and teaches Redis's SCAN, HSCAN, SSCAN and ZSCAN.
 
   scansh [flags]                    a prompt, or the script on standard input
   scansh [flags] COMMAND [ARG...]   one command
 
-` + strings.NewReplacer(switchValues, strings.Repeat(" ", len(switchValues))).Replace(o.flags.FlagUsages())
+`
+	painter := screen.Painter{Width: screen.DefaultWidth}
+	o.flags.VisitAll(func(flag *pflag.Flag) {
+		short, value, meaning := "", "", flag.Usage
+		if flag.Shorthand != "" {
+			short = "-" + flag.Shorthand + ","
+		}
+		if flag.NoOptDefVal == "" {
+			value, meaning = pflag.UnquoteUsage(flag)
+		}
+		text += painter.Wrap(fmt.Sprintf("  %3s --%-17s ", short, flag.Name+" "+value), meaning)
+	})
+	return text
 }
 
 func whole(target *int, least int) func(string) error {

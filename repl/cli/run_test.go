@@ -195,3 +195,17 @@ func TestColourOnlyWhenAskedFor(t *testing.T) {
 		}
 	}
 }
+
+func TestHelpFitsEightyColumns(t *testing.T) {
+	help := run("", "--help").stdout
+	for line := range strings.SplitSeq(help, "\n") {
+		if len(line) > 80 {
+			t.Errorf("too wide: %s", line)
+		}
+	}
+	for _, want := range []string{"\n  -n, --db N  ", "\n      --pipe  "} {
+		if !strings.Contains(help, want) {
+			t.Errorf("%q is not in:\n%s", want, help)
+		}
+	}
+}
