@@ -82,7 +82,7 @@ func (s *Session) resolve(words [][]byte) (*Command, failure) {
 		if command = Find(words); command == nil {
 			return nil, unknownCommand(words)
 		}
-		if !command.IsParent() && len(command.Name) == len(words[0]) {
+		if !command.isParent() && len(command.Name) == len(words[0]) {
 			s.last = command
 		}
 	}

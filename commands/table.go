@@ -114,7 +114,7 @@ func All() []*Command {
 }
 
 // Lookup returns the command with a name in any letter case, or nil. For a name that only has
-// subcommands, such as CONFIG, it returns an entry of which IsParent is true.
+// subcommands, such as CONFIG, it returns an entry that cannot run.
 func Lookup(name []byte) *Command {
 	var upper [32]byte
 	if len(name) > len(upper) {
@@ -132,7 +132,7 @@ func Find(words [][]byte) *Command {
 	switch {
 	case command == nil || bytes.IndexByte(words[0], ' ') >= 0:
 		return nil
-	case command.IsParent() && len(words) > 1:
+	case command.isParent() && len(words) > 1:
 		return Lookup(bytes.Join(words[:2], []byte(" ")))
 	}
 	return command
@@ -163,8 +163,8 @@ func (c *Command) firstOption(words [][]byte) int {
 	return -c.Arity
 }
 
-// IsParent reports whether the name means nothing without a subcommand.
-func (c *Command) IsParent() bool { return c.run == nil }
+// isParent reports whether the name means nothing without a subcommand.
+func (c *Command) isParent() bool { return c.run == nil }
 
 func (c *Command) accepts(words int) bool {
 	return words == c.Arity || c.Arity < 0 && words >= -c.Arity

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"scansh/commands/argv"
 	"scansh/highlight"
 	"scansh/repl/walk"
 )
@@ -290,7 +291,7 @@ func TestInterruptedAllLeavesTheWalkReady(t *testing.T) {
 	d.run("DEBUG POPULATE 30000\nSCAN 0")
 	ctx, interrupt := context.WithCancel(t.Context())
 	d.out.Reset(writerFunc(func([]byte) { interrupt() }))
-	if err := d.RunCommand(ctx, wordsOf(":all"), 1); !errors.Is(err, context.Canceled) {
+	if err := d.RunCommand(ctx, argv.Words(":all"), 1); !errors.Is(err, context.Canceled) {
 		t.Fatalf(":all ended with %v", err)
 	}
 	d.out.Reset(&d.stdout)
@@ -322,7 +323,7 @@ func BenchmarkStepper(b *testing.B) {
 					if i%1000 == 0 {
 						d.run("SCAN 0")
 					}
-					if err := d.RunCommand(b.Context(), wordsOf(command), 1); err != nil {
+					if err := d.RunCommand(b.Context(), argv.Words(command), 1); err != nil {
 						b.Fatal(err)
 					}
 				}

@@ -55,6 +55,13 @@ func (s *Shell) borrow(build func() error) error {
 	return nil
 }
 
+// rehearse sets everything aside for a new lesson workspace, until restore puts it all back.
+func (s *Shell) rehearse() (restore func()) {
+	before, class, step := s.workspace, s.classroom, s.painter.Step
+	s.workspace, s.classroom, s.painter.Step = lessonWorkspace(), classroom{own: &before}, nextCommand
+	return func() { s.workspace, s.classroom, s.painter.Step = before, class, step }
+}
+
 // dismiss ends any lesson or presentation, and gives back the user's workspace.
 func (s *Shell) dismiss() {
 	if s.own != nil {

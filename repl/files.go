@@ -12,6 +12,7 @@ import (
 	"github.com/mattn/go-shellwords"
 
 	"scansh/commands"
+	"scansh/commands/argv"
 	"scansh/repl/save"
 	"scansh/repl/screen"
 )
@@ -102,7 +103,7 @@ func (s *Shell) save(ctx context.Context, r request) error {
 	case err != nil:
 		return mistakef("cannot save to %s: %v", path, withoutPath(err))
 	}
-	return s.confirm("Saved " + screen.Count(keys, "key") + " to " + screen.Spell(wordsOf(path)) + ".")
+	return s.confirm("Saved " + screen.Count(keys, "key") + " to " + screen.Spell(argv.Words(path)) + ".")
 }
 
 // path reads a request's argument as one file name, quoted the way a shell would have it.

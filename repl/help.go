@@ -35,7 +35,7 @@ func (s *Shell) runBareShellCommand(ctx context.Context, line *argv.Line) error 
 	if commands.Is(line.Words[0], "CLEAR") {
 		name = ":clear"
 	}
-	return s.runShellCommand(ctx, &argv.Line{Words: append(wordsOf(name), line.Words[1:]...)})
+	return s.runShellCommand(ctx, &argv.Line{Words: append(argv.Words(name), line.Words[1:]...)})
 }
 
 func (s *Shell) help(_ context.Context, r request) error {
@@ -91,7 +91,7 @@ type onlooker struct{ shell *Shell }
 
 func (o onlooker) Peek(words ...string) (_ reply.Reader, ok bool) {
 	var out reply.Buffer
-	err := o.shell.backend.Peek(context.Background(), wordsOf(words...), &out)
+	err := o.shell.backend.Peek(context.Background(), argv.Words(words...), &out)
 	return out.Reader(), err == nil && !out.Reader().IsError()
 }
 

@@ -193,10 +193,7 @@ func (s *Shell) printHandout(ctx context.Context, name string) error {
 	if _, err := lesson.Parse(script); err != nil {
 		return mistake(err.Error())
 	}
-	defer func(w workspace, c classroom, step string) {
-		s.workspace, s.classroom, s.painter.Step = w, c, step
-	}(s.workspace, s.classroom, s.painter.Step)
-	s.workspace, s.classroom, s.painter.Step = lessonWorkspace(), classroom{own: new(s.workspace)}, nextCommand
+	defer s.rehearse()()
 	text := s.newNarration()
 	if err := s.recite(ctx, text, script.File, slices.Concat(script.Beats()...)); err != nil {
 		return err

@@ -82,7 +82,7 @@ func (st *study) nudge(reply string) error {
 func (st *study) runLine(ctx context.Context, line *argv.Line) error {
 	s, step := st.shell, st.current()
 	if step.IsPrediction() && line.Kind == argv.Command && len(line.Words) == 1 && st.isGuess(line.Words[0]) {
-		return s.runShellCommand(ctx, &argv.Line{Words: append(wordsOf(":answer"), line.Words[0])})
+		return s.runShellCommand(ctx, &argv.Line{Words: append(argv.Words(":answer"), line.Words[0])})
 	}
 	calls, failures := st.evidence.Pages+s.replies, s.errors
 	if err := s.runRepeats(ctx, line); err != nil || s.backend.InTransaction() {

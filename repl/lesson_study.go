@@ -133,7 +133,7 @@ func (st *study) pass(ctx context.Context, text *narration, result string) error
 	s.warnOnce(s.progress.Save(st.id, st.Lesson, st.step+1))
 	text.block(lesson.Block{Mark: lesson.Why, Text: step.Why})
 	st.passed, s.painter.Step = true, nextCommand
-	if s.terminal != nil && s.file == "" && (step.Why != "" || len(step.Commands) > 0) {
+	if s.isTyped() && (step.Why != "" || len(step.Commands) > 0) {
 		text.footer(st.options())
 	} else if err := st.writeStep(ctx, text, st.step+1, ""); err != nil {
 		return err
@@ -161,8 +161,8 @@ func (st *study) solve(ctx context.Context, text *narration, result string) erro
 // verify plays the whole lesson unseen, so that its author hears of a mistake before the class does.
 func (st *study) verify(ctx context.Context) error {
 	s := st.shell
-	defer func(w workspace, c classroom) { s.workspace, s.classroom = w, c }(s.workspace, s.classroom)
-	s.workspace, s.study, s.own = lessonWorkspace(), st, new(s.workspace)
+	defer s.rehearse()()
+	s.study = st
 	for i := range st.Steps {
 		step := &st.Steps[i]
 		if _, err := s.perform(ctx, st.File, lesson.CommandsIn(step.Opening), false); err != nil {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
+	"scansh/commands/argv"
 	"scansh/commands/redistest"
 	"scansh/commands/remote"
 	"scansh/highlight"
@@ -171,7 +172,7 @@ func (d *driver) typed(line string) string {
 	d.t.Helper()
 	d.stdout.Reset()
 	d.terminal = new(term.Terminal)
-	if err := errors.Join(d.RunCommand(d.t.Context(), wordsOf(strings.Fields(line)...), 1), d.Flush()); err != nil {
+	if err := errors.Join(d.RunCommand(d.t.Context(), argv.Words(strings.Fields(line)...), 1), d.Flush()); err != nil {
 		d.t.Fatalf("%s: %v", line, err)
 	}
 	return d.stdout.String()

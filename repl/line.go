@@ -126,13 +126,5 @@ func (s *Shell) Select(ctx context.Context, db int) error {
 		return nil
 	}
 	defer s.switchSource(source{quiet: true})()
-	return s.runRedisCommand(ctx, wordsOf("SELECT", strconv.Itoa(db)))
-}
-
-func wordsOf(texts ...string) [][]byte {
-	words := make([][]byte, len(texts))
-	for i, text := range texts {
-		words[i] = []byte(text)
-	}
-	return words
+	return s.runRedisCommand(ctx, argv.Words("SELECT", strconv.Itoa(db)))
 }

@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"scansh/commands"
+	"scansh/commands/argv"
 	"scansh/commands/remote"
 	"scansh/highlight"
 	"scansh/repl/screen"
@@ -27,12 +28,12 @@ const bulkCount = 1000
 var errNotAPage = errors.New("the reply to SCAN is not a page")
 
 func (q KeyQuery) firstCall() [][]byte {
-	words := wordsOf("SCAN", "0", "COUNT", strconv.Itoa(cmp.Or(q.Count, bulkCount)))
+	words := argv.Words("SCAN", "0", "COUNT", strconv.Itoa(cmp.Or(q.Count, bulkCount)))
 	if q.Pattern != nil {
-		words = append(words, wordsOf("MATCH", *q.Pattern)...)
+		words = append(words, argv.Words("MATCH", *q.Pattern)...)
 	}
 	if q.Type != nil {
-		words = append(words, wordsOf("TYPE", *q.Type)...)
+		words = append(words, argv.Words("TYPE", *q.Type)...)
 	}
 	return words
 }

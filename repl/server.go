@@ -117,7 +117,7 @@ func (v *server) report(err error) error {
 		return err
 	}
 	v.progress.erase()
-	if s := v.shell; s.terminal != nil && s.file == "" && s.isPretty() {
+	if s := v.shell; s.isTyped() && s.isPretty() {
 		s.out.WriteString(s.painter.Wrap(s.painter.Bad.Paint("scansh:")+" ", highlight.Text([]byte(err.Error()))))
 	} else {
 		s.log(err.Error())

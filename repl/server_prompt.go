@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"scansh/commands"
+	"scansh/commands/argv"
 	"scansh/commands/reply"
 	"scansh/highlight"
 	"scansh/repl/screen"
@@ -101,7 +102,7 @@ func (v *server) Peek(ctx context.Context, words [][]byte, out *reply.Buffer) er
 	number, cursor, _ := strings.Cut(string(words[1]), ":")
 	node, _ := strconv.Atoi(number)
 	var answer reply.Buffer
-	nodes, err := v.PeekOnPrimary(ctx, node, append(wordsOf("SCAN", cmp.Or(cursor, "0")), words[2:]...), &answer)
+	nodes, err := v.PeekOnPrimary(ctx, node, append(argv.Words("SCAN", cmp.Or(cursor, "0")), words[2:]...), &answer)
 	if err != nil {
 		return err
 	}

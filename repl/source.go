@@ -25,3 +25,6 @@ func (s *Shell) switchSource(from source) (restore func()) {
 	s.source = from
 	return func() { s.source = outer }
 }
+
+// isTyped reports whether the line being run came from someone at the prompt, and not from a file.
+func (s *Shell) isTyped() bool { return s.terminal != nil && s.file == "" }

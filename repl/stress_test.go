@@ -11,6 +11,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"scansh/commands/argv"
 	"scansh/highlight"
 )
 
@@ -31,7 +32,7 @@ func TestLongCommandsCanBeInterrupted(t *testing.T) {
 	for _, line := range []string{"DEBUG POPULATE 100000 new", "KEYS *", ":for 1..100000 SET new:{i} x"} {
 		d := newDriver(t, highlight.JSON)
 		d.run("DEBUG POPULATE 1000")
-		err := d.RunCommand(&countdown{t.Context(), 101}, wordsOf(strings.Fields(line)...), 1)
+		err := d.RunCommand(&countdown{t.Context(), 101}, argv.Words(strings.Fields(line)...), 1)
 		if size := ask[int](d, "DBSIZE"); !errors.Is(err, context.Canceled) || size > 1100 {
 			t.Errorf("%s: %v, with %d keys", line, err, size)
 		}
@@ -44,7 +45,7 @@ func TestLongCommandsCanBeInterrupted(t *testing.T) {
 func TestAnInterruptLeavesNoTransactionHalfRun(t *testing.T) {
 	d := newDriver(t, highlight.JSON)
 	d.run("MULTI\nDEBUG POPULATE 1000")
-	if err := d.RunCommand(&countdown{t.Context(), 1}, wordsOf("EXEC"), 1); err != nil || ask[int](d, "DBSIZE") != 1000 {
+	if err := d.RunCommand(&countdown{t.Context(), 1}, argv.Words("EXEC"), 1); err != nil || ask[int](d, "DBSIZE") != 1000 {
 		t.Errorf("%v, with %s keys", err, d.run("DBSIZE"))
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"scansh/engine"
 	"scansh/highlight"
 	"scansh/history"
+	"scansh/repl/screen"
 )
 
 // Advise returns the lines to print under the error that words met, or "" if it has nothing to add.
@@ -110,7 +111,7 @@ func (a *Assistant) explainType(words [][]byte, entry *Entry) string {
 // mention returns a word as it would be typed, short enough for a sentence.
 func mention(word []byte) string {
 	const longest = 40
-	return runewidth.Truncate(quote(string(word[:min(len(word), 16*longest)])), longest, "…")
+	return screen.ClipName(word, longest)
 }
 
 // PointAt returns the part of a line around a syntax error, with a caret under the fault.

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"scansh/commands"
+	"scansh/commands/argv"
 	"scansh/highlight"
 	"scansh/repl"
 )
@@ -143,12 +144,11 @@ func (o *options) startTeaching(ctx context.Context, shell *repl.Shell) error {
 }
 
 func (o *options) readLastArgument(stdin io.Reader) error {
-	const longest = 512 << 20
-	value, err := io.ReadAll(io.LimitReader(stdin, longest+1))
+	value, err := io.ReadAll(io.LimitReader(stdin, argv.MaxLength+1))
 	if err != nil {
 		return fmt.Errorf("-x: %w", err)
 	}
-	if len(value) > longest {
+	if len(value) > argv.MaxLength {
 		return errors.New("-x: standard input is longer than the limit for a value, 512 MiB")
 	}
 	o.command = append(o.command, value)

@@ -30,7 +30,7 @@ func (p *Painter) ExplainMatch(pattern, name []byte) Screen {
 	partWidth, meaningWidth := 0, 0
 	for _, part := range outcome.Parts {
 		data.Parts = append(data.Parts, partData{Name(pattern[part.Start:part.End]), meaning(part)})
-		partWidth = max(partWidth, highlight.Width(clipName(pattern[part.Start:part.End], partColumns)))
+		partWidth = max(partWidth, highlight.Width(ClipName(pattern[part.Start:part.End], partColumns)))
 		meaningWidth = max(meaningWidth, highlight.Width(clip(meaning(part), meaningColumns)))
 	}
 	for i, part := range outcome.Parts[:min(len(outcome.Parts), mostShown)] {
@@ -41,7 +41,7 @@ func (p *Painter) ExplainMatch(pattern, name []byte) Screen {
 		if name != nil {
 			result = s.partResult(&outcome, i, name, p.Width-partWidth-meaningWidth-len("        "))
 		}
-		s.row("  %s  %s  %s", pad(style.Paint(clipName(pattern[part.Start:part.End], partColumns)), partWidth),
+		s.row("  %s  %s  %s", pad(style.Paint(ClipName(pattern[part.Start:part.End], partColumns)), partWidth),
 			pad(clip(meaning(part), meaningColumns), meaningWidth), result)
 	}
 	if hidden := len(outcome.Parts) - mostShown; hidden > 0 {
@@ -62,13 +62,13 @@ func (p *Painter) ExplainMatch(pattern, name []byte) Screen {
 
 func (s *sheet) notRegex(syntax []byte) string {
 	return fmt.Sprintf(`MATCH takes a glob, not a regex: %s does not mean what it would there. Only * ? [ ] and \ are special.`,
-		s.Glob.Paint(clipName(syntax, longestMention)))
+		s.Glob.Paint(ClipName(syntax, longestMention)))
 }
 
 func meaning(part glob.Part) string {
 	switch part.Kind {
 	case glob.Literal:
-		return "exactly " + clipName(part.Bytes, longestMention)
+		return "exactly " + ClipName(part.Bytes, longestMention)
 	case glob.Star:
 		return "any bytes, or none"
 	case glob.AnyByte:
@@ -95,7 +95,7 @@ func meaning(part glob.Part) string {
 func (s *sheet) partResult(outcome *glob.Outcome, i int, name []byte, columns int) string {
 	switch {
 	case i < len(outcome.Taken):
-		return s.Good.Paint("✓") + " " + clipName(name[outcome.Taken[i].Start:outcome.Taken[i].End], columns)
+		return s.Good.Paint("✓") + " " + ClipName(name[outcome.Taken[i].Start:outcome.Taken[i].End], columns)
 	case i == outcome.Part:
 		return s.Bad.Paint("✗") + " stops here"
 	}

@@ -24,7 +24,7 @@ func (p *Painter) Items(w *bufio.Writer, page *walk.Page, embedded bool) {
 	column, valueStyle := 0, p.String
 	if page.Scan.HasValues() || page.Repeat != nil {
 		for item := range page.Items() {
-			column = max(column, highlight.Width(clipName(item.Name, longestMention)))
+			column = max(column, highlight.Width(ClipName(item.Name, longestMention)))
 		}
 	}
 	if page.Scan.Type == engine.SortedSet {

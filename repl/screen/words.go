@@ -25,9 +25,10 @@ func Spell(words [][]byte) string {
 const longestMention = 32
 
 // mention returns a name for use in a sentence.
-func (p *Painter) mention(name []byte) string { return p.Key.Paint(clipName(name, longestMention)) }
+func (p *Painter) mention(name []byte) string { return p.Key.Paint(ClipName(name, longestMention)) }
 
-func clipName(name []byte, columns int) string {
+// ClipName returns a name as it would be typed, cut short if it takes more than so many columns.
+func ClipName(name []byte, columns int) string {
 	const mostBytesPerColumn = 16 // Spelling more of a huge name would be wasted.
 	return clip(spell(name[:min(len(name), (max(columns, 1)+1)*mostBytesPerColumn)]), columns)
 }
@@ -40,9 +41,9 @@ func (p *Painter) list(names []string, columns int) string {
 		if i < len(names)-1 {
 			room -= len(" +" + strconv.Itoa(len(names)-1-i))
 		}
-		text := clipName([]byte(name), longestMention)
+		text := ClipName([]byte(name), longestMention)
 		if i == 0 {
-			text = clipName([]byte(name), room)
+			text = ClipName([]byte(name), room)
 		} else if highlight.Width(text) > room {
 			return strings.Join(append(shown, p.Faint.Paint("+"+strconv.Itoa(len(names)-i))), " ")
 		}
@@ -95,7 +96,7 @@ func Sample(names [][]byte) string {
 	const most = 5
 	shown := make([]string, min(most, len(names)))
 	for i := range shown {
-		shown[i] = clipName(names[i*len(names)/len(shown)], longestMention)
+		shown[i] = ClipName(names[i*len(names)/len(shown)], longestMention)
 	}
 	if len(names) > most {
 		shown = append(shown, "and "+number(len(names)-most)+" more")
