@@ -1,11 +1,11 @@
 package repl
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 
 	"scansh/commands"
+	"scansh/commands/argv"
 	"scansh/commands/reply"
 	"scansh/history"
 )
@@ -55,11 +55,7 @@ func (s *Shell) followTransaction(words [][]byte) error {
 func (v *server) hideQueuedSecrets(words [][]byte, out *reply.Buffer) {
 	if v.InTransaction() {
 		if _, hadSecret := history.Mask(words); hadSecret {
-			kept := make([][]byte, len(words))
-			for i, word := range words {
-				kept[i] = bytes.Clone(word)
-			}
-			v.queuedSecrets = append(v.queuedSecrets, kept)
+			v.queuedSecrets = append(v.queuedSecrets, argv.Clone(words))
 		}
 		return
 	}
@@ -67,14 +63,10 @@ func (v *server) hideQueuedSecrets(words [][]byte, out *reply.Buffer) {
 	if v.queuedSecrets = nil; len(secrets) == 0 || out.Reader().Peek().Kind != reply.Array {
 		return
 	}
-	var original reply.Buffer
-	original.Raw(out.Reader())
-	results := original.Reader()
-	n := results.Next().Len
+	results := slices.Clone(out.Reader()).Values()
 	out.Reset()
-	out.Array(n)
-	for range n {
-		result := results.Value()
+	out.Array(len(results))
+	for _, result := range results {
 		if !result.IsError() {
 			out.Raw(result)
 			continue
