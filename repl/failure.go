@@ -47,7 +47,9 @@ func (s *Shell) fail(words [][]byte, message string) error {
 	s.reply.Reset()
 	s.reply.Error(message)
 	remark := invisibleCause(words)
-	if !s.quiet {
+	// Under -e, redis-cli keeps a one-shot command's error out of the output, where it would pass for a value.
+	onlyLog := s.quiet || s.stopOnError && s.file == "" && s.terminal == nil && !s.isPretty()
+	if !onlyLog {
 		s.printError(message)
 		if s.isPretty() && remark != "" {
 			s.out.WriteString(s.painter.Wrap("  ", remark))
@@ -55,7 +57,7 @@ func (s *Shell) fail(words [][]byte, message string) error {
 			s.out.WriteString(s.assistant().Advise(words, message))
 		}
 	}
-	if s.file != "" || s.quiet || !s.isPretty() && remark != "" {
+	if s.file != "" || onlyLog || !s.isPretty() && remark != "" {
 		if remark != "" {
 			message += " (" + remark + ")"
 		}

@@ -97,7 +97,7 @@ func (s *Shell) printLine(line *argv.Line) {
 // asWritten returns a line's text, with any credentials masked.
 func asWritten(line *argv.Line) []byte {
 	if len(line.Words) == 0 {
-		return line.Text
+		return history.MaskComment(line.Text)
 	}
 	masked, hadSecret := history.Mask(line.Words)
 	if !hadSecret && len(line.Text) > 0 {

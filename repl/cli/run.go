@@ -13,7 +13,6 @@ import (
 
 	"scansh/commands"
 	"scansh/commands/argv"
-	"scansh/highlight"
 	"scansh/repl"
 )
 
@@ -30,14 +29,12 @@ func Run(version string, args []string, stdin io.Reader, stdout, stderr io.Write
 	o, err := parse(args)
 	switch {
 	case err != nil:
-		complain(stderr, fmt.Errorf("%w. See scansh --help", err))
+		complain(stderr, fmt.Errorf("%w. See scansh --help", withoutValue(err)))
 		return statusUsage
 	case o.help:
-		fmt.Fprint(stdout, o.usage())
-		return statusOK
+		return printAll(stdout, stderr, o.usage())
 	case o.version:
-		fmt.Fprintln(stdout, "scansh", version)
-		return statusOK
+		return printAll(stdout, stderr, "scansh "+version+"\n")
 	}
 	o.chooseOutput(stdout, stderr)
 	shell := repl.New(o.config)
@@ -155,6 +152,10 @@ func (o *options) readLastArgument(stdin io.Reader) error {
 	return nil
 }
 
-func complain(stderr io.Writer, err error) {
-	fmt.Fprintln(stderr, "scansh:", highlight.Text([]byte(err.Error())))
+func printAll(stdout, stderr io.Writer, text string) (status int) {
+	if _, err := io.WriteString(stdout, text); err != nil {
+		complain(stderr, err)
+		return statusFailed
+	}
+	return statusOK
 }

@@ -67,6 +67,9 @@ func (o *options) checkServer() error {
 	if o.flags.Changed("host") && (given.Host == "" || strings.ContainsAny(given.Host, "/@")) {
 		return errors.New("-h needs a host name or an IP address; a URL goes after -u")
 	}
+	if o.flags.Changed("url") && cmp.Or(fromURL.Host, given.Host, given.Socket) == "" {
+		return errors.New("-u: the URL names no host")
+	}
 	if o.flags.Changed("socket") && (given.Socket == "" || strings.Contains(given.Socket, "://")) {
 		return errors.New("-s needs a path; a URL goes after -u")
 	}
