@@ -2,7 +2,7 @@ package argv
 
 import (
 	"bytes"
-	"fmt"
+	"errors"
 	"os"
 )
 
@@ -34,7 +34,7 @@ func (s *spool) add(piece []byte) error {
 	}
 	for _, piece := range s.pieces {
 		if _, err := s.file.Write(piece); err != nil {
-			return fmt.Errorf("holding a long line: %w", err)
+			return spoolError(err)
 		}
 		s.size += len(piece)
 	}
@@ -48,7 +48,7 @@ func (s *spool) join(last []byte) ([]byte, error) {
 	case s.file != nil:
 		text := make([]byte, s.size, s.size+len(last))
 		if _, err := s.file.ReadAt(text, 0); err != nil {
-			return nil, fmt.Errorf("reading back a long line: %w", err)
+			return nil, spoolError(err)
 		}
 		return append(text, last...), nil
 	case s.pieces != nil:
@@ -62,4 +62,9 @@ func (s *spool) close() {
 		_ = s.file.Close()
 		_ = os.Remove(s.file.Name())
 	}
+}
+
+// spoolError does not wrap err, which a caller would then take for a fault of the script's own file.
+func spoolError(err error) error {
+	return errors.New("cannot hold a long line in a temporary file: " + err.Error())
 }

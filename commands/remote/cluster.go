@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -164,6 +165,8 @@ func (c *Client) loadSlots(ctx context.Context, preferred string) error {
 	if answer.IsError() {
 		return fmt.Errorf("%w: %w", ErrNoSlotMap, refusal("CLUSTER SLOTS", answer))
 	}
+	// A node behind a load balancer announces no host. radix reads RESP2's null as empty, but not RESP3's.
+	answer = bytes.ReplaceAll(answer, []byte("\r\n_\r\n"), []byte("\r\n$0\r\n\r\n"))
 	var topology radix.ClusterTopo
 	if err := resp3.RawMessage(answer).UnmarshalInto(&topology, from.codec); err != nil {
 		return fmt.Errorf("%w: %w", ErrNoSlotMap, err)

@@ -12,6 +12,7 @@ func TestCluster(t *testing.T) {
 	t.Parallel()
 	cluster := redistest.StartCluster(t, redistest.ClusterPlan{Program: "redis-server", Replicas: true})
 	checkWalks(t, cluster)
+	checkNodesWithoutAHost(t, cluster)
 	checkPrompt(t, cluster)
 	checkDisturbedWalks(t, cluster)
 	checkScan(t, cluster)
@@ -37,6 +38,15 @@ func checkWalks(t *testing.T, cluster *redistest.Cluster) {
 	run(t, ":cursor 6\n", pretty...).want(t, 1, "cannot be known")
 	for _, command := range []string{"DBSIZE", "KEYS *", "FLUSHALL"} {
 		run(t, "GET a\n"+command+"\n", pretty...).want(t, 0, "reached only "+second.Addr())
+	}
+}
+
+func checkNodesWithoutAHost(t *testing.T, cluster *redistest.Cluster) {
+	first := cluster.Primaries[0]
+	first.Dial(t).Do("CONFIG", "SET", "cluster-preferred-endpoint-type", "unknown-endpoint")
+	defer first.Dial(t).Do("CONFIG", "SET", "cluster-preferred-endpoint-type", "ip")
+	for _, protocol := range []string{"-2", "-3"} {
+		run(t, "", "-p", first.Port, protocol, "--scan").want(t, 0, "from node 3 of 3, 127.0.0.1:")
 	}
 }
 
