@@ -2,9 +2,11 @@ package termtest
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
 )
@@ -15,12 +17,27 @@ var build = sync.OnceValues(func() (path string, err error) {
 	if buildDir, err = os.MkdirTemp("", "scansh"); err != nil {
 		return "", err
 	}
-	path = filepath.Join(buildDir, "scansh")
-	if output, err := exec.Command("go", "build", "-buildvcs=false", "-o", path, "scansh").CombinedOutput(); err != nil {
+	// Given only a folder, go build adds the .exe that Windows needs.
+	if output, err := exec.Command("go", "build", "-buildvcs=false", "-o", buildDir, "scansh").CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w\n%s", err, output)
 	}
-	return path, nil
+	return filepath.Join(buildDir, "scansh"), dependOnSources()
 })
+
+// dependOnSources looks at the project's folders. go test reuses a result unless something that the
+// test's own process opened has changed, and it cannot see what the build read.
+func dependOnSources() error {
+	root, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}").Output()
+	if err != nil {
+		return err
+	}
+	return fs.WalkDir(os.DirFS(strings.TrimSpace(string(root))), ".", func(path string, entry fs.DirEntry, err error) error {
+		if path == ".git" && entry.IsDir() {
+			return fs.SkipDir
+		}
+		return err
+	})
+}
 
 // Binary returns the path of scansh, which is built on the first call.
 func Binary(t testing.TB) string {
