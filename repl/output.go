@@ -113,7 +113,7 @@ func asWritten(line *argv.Line) []byte {
 // paged prints what write writes. If the source allows, text that proves too tall goes through the pager.
 func (s *Shell) paged(write func(*bufio.Writer)) {
 	if !s.paging {
-		write(s.out)
+		s.stoppable(write)
 		return
 	}
 	var text bytes.Buffer

@@ -34,7 +34,7 @@ func (s *Shell) printPage(page *walk.Page, isLast bool) {
 	switch {
 	case s.quiet:
 	case !s.isPretty():
-		s.config.Printer.Print(s.out, s.reply.Reader())
+		s.stoppable(func(w *bufio.Writer) { s.config.Printer.Print(w, s.reply.Reader()) })
 	default:
 		s.paged(func(w *bufio.Writer) { s.painter.Items(w, page, s.engine != nil) })
 		s.out.WriteString(s.painter.Notes(page, s.walks.Over(page.Scope), s.engine, &s.explained))

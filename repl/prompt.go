@@ -70,6 +70,7 @@ func (c *console) turn(ctx context.Context) error {
 	if c.unsent = nil; err == nil {
 		c.fitScreen()
 		ctx, done := c.terminal.Interruptible(ctx)
+		c.interrupt = ctx.Done()
 		err = c.runInput(ctx, input)
 		done()
 		c.assistant().Forget()

@@ -42,8 +42,9 @@ type Shell struct {
 	painter screen.Painter
 	reply   reply.Buffer // of the latest command
 
-	assisted *assist.Assistant // nil until assistant is first called
-	terminal *term.Terminal    // nil without a prompt
+	assisted  *assist.Assistant // nil until assistant is first called
+	terminal  *term.Terminal    // nil without a prompt
+	interrupt <-chan struct{}   // closed by Ctrl-C during a line typed there
 }
 
 // outcomes counts how the user's commands have fared.

@@ -50,6 +50,21 @@ func TestAnInterruptLeavesNoTransactionHalfRun(t *testing.T) {
 	}
 }
 
+func TestAnInterruptCutsOnlyAHugeReplyShort(t *testing.T) {
+	pressed := make(chan struct{})
+	close(pressed)
+	for _, format := range []highlight.Format{highlight.Pretty, highlight.Raw} {
+		d := newDriver(t, format)
+		d.run("DEBUG POPULATE 50000")
+		d.interrupt = pressed
+		for line, cut := range map[string]bool{"KEYS *": true, "SCAN 0 COUNT 50000": true, "KEYS key:1??": false} {
+			if got := d.run(line); strings.Contains(got, "\n"+errCutShort.Error()+"\n") != cut || len(got) > 2*alwaysShown {
+				t.Errorf("%s printed %d bytes, ending in %q", line, len(got), got[len(got)-100:])
+			}
+		}
+	}
+}
+
 func TestEachNeedsAGapForTheKey(t *testing.T) {
 	for _, line := range []string{":each s:* UNLINK key", ":each s:* UNLINK {KEY}", ":each UNLINK {key}", ":each s:* FLUSHDB"} {
 		d := newDriver(t, highlight.JSON)
