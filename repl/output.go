@@ -26,6 +26,10 @@ func (s *Shell) printReply(words [][]byte) {
 		return
 	}
 	printer := s.config.Printer.For(words)
+	if s.interrupt == nil && !s.isPretty() { // A script's replies take the shortest way.
+		printer.Print(s.out, s.reply.Reader())
+		return
+	}
 	s.paged(func(w *bufio.Writer) {
 		if s.isPretty() && commands.RepliesInPairs(words) {
 			printer.PrintPairs(w, s.reply.Reader())
