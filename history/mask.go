@@ -50,7 +50,7 @@ func MaskComment(comment []byte) []byte {
 	}
 	afterClient := false
 	for i, word := range words[:min(first, len(words))] {
-		if holdsCredential(word) || afterClient && slices.Contains([]string{"-a", "--pass"}, lower(words[i-1])) {
+		if holdsCredential(word) || afterClient && isPasswordFlag(words[i-1]) {
 			first = i
 			break
 		}
@@ -80,6 +80,8 @@ func readsAsCommand(words [][]byte) bool {
 	}
 }
 
+func isPasswordFlag(word []byte) bool { return string(word) == "-a" || string(word) == "--pass" }
+
 func isClient(name string) bool { return strings.HasSuffix(name, "-cli") || name == "scansh" }
 
 // holdsCredential reports whether a word is a URL with a user's part, or sets the password variable.
@@ -99,7 +101,7 @@ func firstSecret(words [][]byte) int {
 	switch {
 	case name == ":for" || name == ":each":
 		return within(2)
-	case isNumber(name) && len(words) > 1 && !isNumber(lower(words[1])): // a repeat count
+	case name == "help" || name == ":help", isNumber(name) && len(words) > 1 && !isNumber(lower(words[1])): // or a repeat count
 		return within(1)
 	case holdsCredential(words[0]):
 		return 0
@@ -117,6 +119,9 @@ func firstSecret(words [][]byte) int {
 		return firstSecretSetting(words)
 	case resembles(name, "migrate"):
 		return firstMigrateSecret(words)
+	}
+	if i := slices.IndexFunc(words, isPasswordFlag); i > 0 { // a flag, put after the command by mistake
+		return i + 1
 	}
 	return len(words)
 }

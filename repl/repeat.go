@@ -58,7 +58,7 @@ func (s *Shell) repeatEach(ctx context.Context, r request) error {
 	if err != nil {
 		return err
 	}
-	if !t.hasGap() { // With {key} mistyped, it would work on some other key, and report success.
+	if !t.hasGap() && lacksKeyBySlip(r.args[2:]) {
 		return mistake("the command has no {key} to fill in. Type the pattern and then the command, as in :each session:* UNLINK {key}")
 	}
 	if err := s.outsideTransaction(); err != nil {
@@ -78,6 +78,16 @@ func (s *Shell) repeatEach(ctx context.Context, r request) error {
 		}
 	}
 	return s.repeat(ctx, t, slices.Values(keys))
+}
+
+// lacksKeyBySlip reports whether arguments without {key} look as if they were meant to have it. Run as
+// they are, they would work on some other key, and report success.
+func lacksKeyBySlip(args [][]byte) bool {
+	return len(args) == 0 || slices.ContainsFunc(args, func(arg []byte) bool {
+		word := strings.ToLower(string(arg))
+		return strings.Trim(word, "{}<>[]()$%") == "key" || strings.Contains(word, "{key") ||
+			strings.Contains(word, "{}") || strings.Contains(word, "{i}")
+	})
 }
 
 // repeat runs a template with each value until one fails, and answers with the number of commands run.

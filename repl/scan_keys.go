@@ -42,7 +42,7 @@ func (q KeyQuery) firstCall() [][]byte {
 func (s *Shell) PrintKeys(ctx context.Context, query KeyQuery) error {
 	defer s.switchSource(source{quiet: true})() // An error among the names would pass for one.
 	printer, quoted := &s.config.Printer, 0
-	rawLines := printer.Format == highlight.Raw && printer.Terminator == "\n"
+	rawLines := printer.Format == highlight.Raw && printer.Terminator == "\n" && !s.config.FormatChosen
 	err := s.scanKeys(ctx, query, func(key []byte) {
 		// As two lines it would name two other keys, which the next program may well delete.
 		if rawLines && bytes.IndexByte(key, '\n') >= 0 {
@@ -52,7 +52,7 @@ func (s *Shell) PrintKeys(ctx context.Context, query KeyQuery) error {
 		printer.PrintName(s.out, key)
 	})
 	if quoted > 0 {
-		s.log("printed " + screen.Count(quoted, "name") + " in quotes because of a line end inside; --csv and --json quote every name")
+		s.log("printed " + screen.Count(quoted, "name") + " in quotes because of a line end inside; --csv and --json quote every name, and --raw none")
 	}
 	return err
 }

@@ -20,6 +20,7 @@ import (
 type Config struct {
 	Stdout, Stderr io.Writer
 	Printer        highlight.Printer
+	FormatChosen   bool // by a flag, and not by where the output goes
 	Width          int  // of the terminal; 0 if there is none
 	ShowProgress   bool // Stderr is a terminal
 	RESP3          bool

@@ -27,9 +27,8 @@ type options struct {
 	config  repl.Config
 	command [][]byte
 
-	formatChosen bool
-	protocol     int // 0 if the format decides
-	color        string
+	protocol int // 0 if the format decides
+	color    string
 
 	server serverFlags
 	remote remote.Options
@@ -99,7 +98,7 @@ func (o *options) defineTeaching() {
 func (o *options) defineOutput() {
 	f, printer := o.flags, &o.config.Printer
 	format := func(name string, format highlight.Format, usage string) {
-		f.BoolFunc(name, usage, on(func() { printer.Format, o.formatChosen = format, true }))
+		f.BoolFunc(name, usage, on(func() { printer.Format, o.config.FormatChosen = format, true }))
 	}
 	format("pretty", highlight.Pretty, "print as the prompt does (default on a terminal)")
 	format("raw", highlight.Raw, "print bare values (default elsewhere)")

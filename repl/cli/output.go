@@ -21,7 +21,7 @@ func (o *options) chooseOutput(stdout, stderr io.Writer) {
 		onTerminal = true
 		config.Width, _, _ = term.GetSize(int(file.Fd())) // 0 if it is unknown
 	}
-	if !o.formatChosen {
+	if !config.FormatChosen {
 		if printer.Format = highlight.Raw; onTerminal {
 			printer.Format = highlight.Pretty
 		}

@@ -82,6 +82,7 @@ func TestRuns(t *testing.T) {
 	inFolder(t, map[string]string{
 		"seed":      "MSET a 1 b 2\nSADD s x\nquit\nSET never 1",
 		"bad":       "SET a x\nINCR a\nSET b 1",
+		"split":     `SET "a\nb" 1`,
 		"broken":    "SET a 'x'y",
 		"loop":      ":load loop\n:load loop",
 		"R&D (1)":   "ECHO found",
@@ -103,6 +104,8 @@ func TestRuns(t *testing.T) {
 		{"--load seed -x --json ECHO", "two\nlines", outcome{stdout: `"two\nlines"` + "\n"}},
 		{"--load seed --scan --type set --json", "", outcome{stdout: "\"s\"\n"}},
 		{"--load seed --scan --pattern [b] --count 1", "", outcome{stdout: "b\n"}},
+		{"--load seed :each ? INCR count", "", outcome{stdout: "3\n"}},
+		{"--load split --scan --raw", "", outcome{stdout: "a\nb\n"}},
 		{"--load seed :each ? DEL {key}", "", outcome{stdout: "3\n"}},
 		{"--load seed --load bad DBSIZE", "", outcome{"", "bad:2: " + notInteger + "\n", 1}},
 		{"--load missing PING", "", outcome{"", "scansh: cannot read missing: no such file or directory\n", 1}},
@@ -154,7 +157,7 @@ func TestPasswordsReachNoOutput(t *testing.T) {
 	for _, line := range []string{
 		"AUTH hunter2", "AUHT hunter2", "auth me hunter2", "AUTH \"hunter2", "AUTHhunter2", "HELLO 3 AUTH me hunter2", "2 AUTH hunter2",
 		"CONFIG SET requirepass hunter2", "CONFIG SETT requirepass hunter2", "ACL SETUSER me >hunter2", ":for 1..2 AUTH hunter2",
-		"AUHT hunter2" + strings.Repeat("x", 200), "*2\r\n$4\r\nAUTH\r\n$7\r\nhunter2\r\n", ":auth hunter2",
+		"AUHT hunter2" + strings.Repeat("x", 200), "*2\r\n$4\r\nAUTH\r\n$7\r\nhunter2\r\n", ":auth hunter2", "DBSIZ -a hunter2", "HELP AUTH hunter2",
 	} {
 		for _, format := range []string{"--pretty", "--json"} {
 			if got := run(line, "--echo", format); strings.Contains(got.stdout+got.stderr, "hunter2") || got.status != 1 {
