@@ -23,9 +23,9 @@ const (
 	pageSize      = smallestBlock << slotBits
 	largestShared = pageSize / 4
 
-	// Up to finestLimit, sizes step by 4 bytes. Above it, there are 8 sizes to each doubling.
+	// Up to finestLimit, sizes step by 4 bytes. Above it, there are 16 sizes to each doubling.
 	finestLimit = 128
-	classCount  = finestLimit/4 + 7*8 + 1
+	classCount  = finestLimit/4 + 7*16
 )
 
 type page struct {
@@ -147,8 +147,8 @@ func classOf(size int) (class uint8, blockSize uint32) {
 	if last < finestLimit {
 		return uint8(last / 4), last | 3 + 1
 	}
-	shift := bits.Len32(last) - 4
-	return uint8(finestLimit/4 + (shift-5)*8 + int(last>>shift)), (last>>shift + 1) << shift
+	shift := bits.Len32(last) - 5
+	return uint8(finestLimit/4 + (shift-4)*16 + int(last>>shift)), (last>>shift + 1) << shift
 }
 
 func (a *Arena) pageMemory() []byte {
