@@ -207,7 +207,8 @@ func (t *Table) All() iter.Seq[Ref] {
 
 // touchFrom is called with each i in turn, and keeps the buckets just ahead of it in the cache.
 func (t *Table) touchFrom(buckets []Ref, i int, reach Reach) {
-	if i%TouchBatch == 0 {
+	const worthTouching = 16
+	if i%TouchBatch == 0 && len(buckets) >= worthTouching {
 		var heads [TouchBatch]Ref
 		t.store.Touch(heads[:copy(heads[:], buckets[i:])], reach)
 	}

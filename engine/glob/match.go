@@ -4,6 +4,8 @@
 // never closed runs to the end, and a last backslash stands for itself.
 package glob
 
+import "bytes"
+
 // maxInnerStars is how many runs of stars Redis follows, not counting one that ends the pattern.
 // A pattern with more matches nothing.
 const maxInnerStars = 1000
@@ -40,10 +42,22 @@ func match(pattern, name []byte, trail *trail) bool {
 		case stars == 0:
 			return false
 		default:
-			retry.name++
+			retry.name = nextTry(pattern, name, retry)
 			at = retry
 		}
 	}
+}
+
+// nextTry returns how far a star must grow before what follows it has a chance again.
+func nextTry(pattern, name []byte, failed position) int {
+	if next := pattern[failed.pattern]; next == '?' || next == '[' {
+		return failed.name + 1
+	}
+	want, _ := literal(pattern, failed.pattern)
+	if i := bytes.IndexByte(name[failed.name+1:], want); i >= 0 {
+		return failed.name + 1 + i
+	}
+	return len(name)
 }
 
 // A position is a pair of offsets up to which a pattern and a name agree.
