@@ -10,6 +10,7 @@ import (
 	"syscall"
 	"testing"
 
+	"scansh/commands/redistest"
 	"scansh/repl/termtest"
 )
 
@@ -167,6 +168,7 @@ func TestCtrlCKeepsTheData(t *testing.T) {
 }
 
 func TestPager(t *testing.T) {
+	redistest.Need(t, "sh")
 	s := newPrompt(t, `PAGER=sh -c 'echo paged $(wc -l) lines; read -r key </dev/tty; echo "pager read $key"'`)
 	s.Type("DEBUG POPULATE 50\rSCAN 0 COUNT 99\r")
 	s.Expect("paged 50 lines")

@@ -14,6 +14,7 @@ import (
 	"syscall"
 	"testing"
 
+	"scansh/commands/redistest"
 	"scansh/highlight"
 	"scansh/repl/termtest"
 )
@@ -221,6 +222,7 @@ func TestEveryWayOutRestoresTheTerminal(t *testing.T) {
 }
 
 func TestCtrlZ(t *testing.T) {
+	redistest.Need(t, "sh")
 	// With -m the shell has job control, and says what it sees while the job is stopped.
 	script := `"$TERM_TEST_SHELL"; echo "parent runs"; read -r _; fg >/dev/null`
 	s := start(t, termtest.Options{Program: "sh", Args: []string{"-mc", script}})
