@@ -8,8 +8,12 @@ import (
 	"scansh/repl/termtest"
 )
 
-func TestPictureIsCurrent(t *testing.T) {
+func TestMain(m *testing.M) {
 	defer termtest.RemoveBinary()
+	m.Run()
+}
+
+func TestPictureIsCurrent(t *testing.T) {
 	want, err := picture(exec.Command(termtest.Binary(t)))
 	if err != nil {
 		t.Fatal(err)
