@@ -11,7 +11,6 @@ import (
 type Prefetch struct {
 	db      *DB
 	buckets []*dict.Ref
-	heads   []dict.Ref
 	key     []byte
 	table   *dict.Table // of key, once it has come twice in a row
 }
@@ -21,7 +20,7 @@ const worthPrefetching = 1 << 20
 
 // Start begins a batch in a database, and reports whether it is worth making.
 func (p *Prefetch) Start(db *DB) bool {
-	*p = Prefetch{db: db, buckets: p.buckets[:0], heads: p.heads[:0]}
+	*p = Prefetch{db: db, buckets: p.buckets[:0]}
 	return db.engine.store.Used() >= worthPrefetching
 }
 
@@ -44,11 +43,8 @@ func (p *Prefetch) Add(key []byte, elements [][]byte) {
 	}
 }
 
-// Fetch reads all that was named. With no hashing in between, many reads are under way at once.
+// Fetch reads all that was named.
 func (p *Prefetch) Fetch() {
-	for _, bucket := range p.buckets {
-		p.heads = append(p.heads, *bucket)
-	}
+	p.db.engine.store.TouchBuckets(p.buckets)
 	clear(p.buckets) // or they would keep an outgrown table alive
-	p.db.engine.store.Touch(p.heads, dict.Contents)
 }

@@ -102,5 +102,5 @@ func (t *Table) touchAhead(cursor uint64, n int) {
 	for i, bucket := range heads[:n] { // apart from the arithmetic, so that the reads overlap
 		heads[i] = t.buckets[bucket]
 	}
-	t.store.Touch(heads[:n], Contents)
+	t.store.touch(heads[:n], contents)
 }

@@ -9,7 +9,7 @@ type Store struct {
 	Order  Order
 	Paused bool // resizes start, but move no buckets until told to
 
-	touched byte // keeps the compiler from dropping Touch's reads
+	touched byte // keeps the compiler from dropping touch's reads
 }
 
 // NewStore returns a store whose tables hash with seed.
@@ -31,28 +31,42 @@ func (s *Store) Clone() *Store {
 // TouchBatch is how many chains are worth touching at once.
 const TouchBatch = 256
 
-// A Reach is how many bytes of each record to touch.
-type Reach int
+// A reach is how many bytes of each record to touch.
+type reach int
 
 // The reaches. Past a record's start, the processor fetches ahead by itself.
 const (
-	headerOnly Reach = tagAt
-	Contents   Reach = 64
+	headerOnly reach = tagAt
+	contents   reach = 64
 )
 
-// Touch brings the chains that start at heads into the processor's cache, and overwrites heads.
+// touch brings the chains that start at heads into the processor's cache, and overwrites heads.
 //
 // Following one chain waits for memory at every link. Following many abreast, in a loop that does
 // nothing else, lets those waits overlap.
-func (s *Store) Touch(heads []Ref, reach Reach) {
+func (s *Store) touch(heads []Ref, bytes reach) {
 	for links := withoutZeros(heads); len(links) > 0; links = withoutZeros(links) {
 		var sum byte
 		for i, ref := range links {
 			record := s.Record(ref)
 			links[i] = record.next()
-			sum += record[min(len(record), int(reach))-1]
+			sum += record[min(len(record), int(bytes))-1]
 		}
 		s.touched = sum
+	}
+}
+
+// TouchBuckets is touch for buckets that have not been read yet. With the hashing all done
+// beforehand, those reads overlap too.
+func (s *Store) TouchBuckets(buckets []*Ref) {
+	var heads [TouchBatch]Ref
+	for len(buckets) > 0 { // not slices.Chunk, which would move the caller's array to the heap
+		batch := buckets[:min(len(buckets), TouchBatch)]
+		for i, bucket := range batch {
+			heads[i] = *bucket
+		}
+		s.touch(heads[:len(batch)], contents)
+		buckets = buckets[len(batch):]
 	}
 }
 

@@ -194,7 +194,7 @@ func (t *Table) All() iter.Seq[Ref] {
 	return func(yield func(Ref) bool) {
 		for _, buckets := range [...][]Ref{t.old, t.buckets} {
 			for i, head := range buckets {
-				t.touchFrom(buckets, i, Contents)
+				t.touchFrom(buckets, i, contents)
 				for ref := range t.store.Chain(head) {
 					if !yield(ref) {
 						return
@@ -206,11 +206,11 @@ func (t *Table) All() iter.Seq[Ref] {
 }
 
 // touchFrom is called with each i in turn, and keeps the buckets just ahead of it in the cache.
-func (t *Table) touchFrom(buckets []Ref, i int, reach Reach) {
+func (t *Table) touchFrom(buckets []Ref, i int, bytes reach) {
 	const worthTouching = 16
 	if i%TouchBatch == 0 && len(buckets) >= worthTouching {
 		var heads [TouchBatch]Ref
-		t.store.Touch(heads[:copy(heads[:], buckets[i:])], reach)
+		t.store.touch(heads[:copy(heads[:], buckets[i:])], bytes)
 	}
 }
 

@@ -31,8 +31,10 @@ const (
 	entrySize
 )
 
-func (l *ledger) find(name []byte) entry {
-	if ref := l.table.Find(name, l.store.Hash(name)); ref != 0 {
+func (l *ledger) find(name []byte) entry { return l.findHashed(name, l.store.Hash(name)) }
+
+func (l *ledger) findHashed(name []byte, hash uint32) entry {
+	if ref := l.table.Find(name, hash); ref != 0 {
 		_, value := l.store.Record(ref).Fields()
 		return value
 	}
@@ -44,23 +46,21 @@ func (l *ledger) prefetch(names [][]byte) {
 	if l.table.Len() < dict.TouchBatch {
 		return
 	}
-	var heads [dict.TouchBatch]dict.Ref
+	var buckets [dict.TouchBatch]*dict.Ref
 	for i, name := range names {
-		heads[i] = dict.Ref(l.store.Hash(name))
+		buckets[i] = l.table.Bucket(l.store.Hash(name))
 	}
-	for i, hash := range heads[:len(names)] {
-		heads[i] = l.table.Head(uint32(hash))
-	}
-	l.store.Touch(heads[:len(names)], dict.Contents)
+	l.store.TouchBuckets(buckets[:len(names)])
 }
 
 // entry is find that starts an entry if there is room.
 func (l *ledger) entry(name []byte) entry {
-	e := l.find(name)
+	hash := l.store.Hash(name)
+	e := l.findHashed(name, hash)
 	switch {
 	case e != nil:
 	case l.table.Len() < MaxNames:
-		_, e = l.table.Insert(name, l.store.Hash(name), 0, entrySize)
+		_, e = l.table.Insert(name, hash, 0, entrySize)
 		clear(e)
 	default:
 		l.overflow = true
