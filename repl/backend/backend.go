@@ -1,0 +1,88 @@
+// Package backend says what the shell needs of a place that runs Redis commands, and holds the
+// embedded one. Package remote holds the other. A backend prints nothing and asks nothing.
+package backend
+
+import (
+	"context"
+	"iter"
+
+	"scansh/commands/argv"
+	"scansh/commands/reply"
+	"scansh/engine"
+)
+
+// A Backend runs Redis commands. It is for one goroutine at a time.
+type Backend interface {
+	// Run runs a batch's commands in order. An error from Redis is a reply. Run's own error says why
+	// a command has no reply, and how many more had been sent.
+	Run(ctx context.Context, batch Batch) error
+
+	// Scan yields the pages of one iteration, until the last page, a page with a doubt, or an error.
+	// The caller may run other commands between pages. It may also stop, and go on later.
+	Scan(ctx context.Context, query Query) iter.Seq2[*Page, error]
+
+	// Peek runs a small read that the user did not ask for. It disturbs nothing, and gives up quickly.
+	Peek(ctx context.Context, words [][]byte) (reply.Reader, error)
+
+	// OnlyReads reports whether a command is known to change no data.
+	OnlyReads(ctx context.Context, words [][]byte) (bool, error)
+
+	// Refresh is for after a long pause, such as a wait at the prompt. It fails only if a
+	// transaction was lost meanwhile, since the next command may have been meant for that.
+	Refresh() error
+
+	About() About
+	DB() int
+	InTransaction() bool
+}
+
+// A Lab is a backend whose tables can be seen, changed and copied.
+type Lab interface {
+	Backend
+	Engine() *engine.Engine
+	Clone() Lab
+}
+
+// About describes a backend.
+type About struct {
+	Addr     string // where it is; empty if that is in this process
+	Software string // such as "redis 8.8.0", if it is known
+	Cluster  bool
+	Lasting  bool // its data outlasts the shell, so a mistake costs something
+}
+
+// A Batch is commands, and the receiver of their replies.
+type Batch struct {
+	// Next returns some more commands, or none to end the batch. It must not wait for input.
+	// A backend holds at most two such parts at once, so the third may reuse the memory of the first.
+	Next func() []argv.Line
+
+	// Receive is given each reply with its command, in order. It returns false to stop the batch.
+	// It must not use the backend, except to ask for DB and InTransaction.
+	Receive func(line *argv.Line, r *Reply) bool
+
+	// Stepwise keeps each command back until Receive has accepted the reply to the one before.
+	Stepwise bool
+
+	// Waiting, if set, is called before each wait for a server. That is a time to flush output.
+	Waiting func()
+}
+
+// A Reply is what came back for a command. It is valid until Receive returns.
+// Only a SHUTDOWN that works has none.
+type Reply struct {
+	reply.Reader
+	More    bool   // the same command has another reply to come
+	Endless bool   // and those go on until the context ends, as for SUBSCRIBE
+	Pushed  bool   // the server sent this unasked, and the command's own reply is still to come
+	Note    string // what the user should know besides, such as that only one node was reached
+}
+
+// Lines returns a Batch.Next that gives these lines and no more.
+func Lines(lines ...argv.Line) func() []argv.Line {
+	return func() []argv.Line {
+		part := lines
+		lines = nil
+		return part
+	}
+}

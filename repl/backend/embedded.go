@@ -1,0 +1,111 @@
+package backend
+
+import (
+	"context"
+	"iter"
+	"slices"
+
+	"scansh/commands"
+	"scansh/commands/reply"
+	"scansh/engine"
+)
+
+// Embedded is the backend for an engine in this process.
+type Embedded struct {
+	session *commands.Session
+	out     reply.Buffer // holds the reply that Run is passing on
+	answer  Reply
+}
+
+// NewEmbedded returns a backend that replies in RESP2, or else in RESP3.
+func NewEmbedded(e *engine.Engine, resp3 bool) *Embedded {
+	return &Embedded{session: commands.NewSession(e), out: reply.Buffer{RESP3: resp3}}
+}
+
+// PrefetchSize is enough commands for their memory reads to overlap, and few enough to stay in the cache.
+const PrefetchSize = 192
+
+// Run implements Backend. It is always stepwise.
+func (e *Embedded) Run(ctx context.Context, batch Batch) error {
+	for part := batch.Next(); len(part) > 0; part = batch.Next() {
+		for i := range part {
+			if i%PrefetchSize == 0 && len(part) > 1 {
+				e.session.Prefetch(part[i:min(len(part), i+PrefetchSize)])
+			}
+			e.out.Reset()
+			if err := e.session.DoContext(ctx, part[i].Words, &e.out); err != nil {
+				return err
+			}
+			e.answer.Reader = e.out.Reader()
+			if !batch.Receive(&part[i], &e.answer) {
+				return nil
+			}
+		}
+	}
+	return nil
+}
+
+// Scan implements Backend.
+func (e *Embedded) Scan(ctx context.Context, query Query) iter.Seq2[*Page, error] {
+	return func(yield func(*Page, error) bool) {
+		words := slices.Clone(query.Words)
+		out := reply.Buffer{RESP3: e.out.RESP3} // of its own, since commands may run between pages
+		var page Page
+		var cursor []byte
+		for !page.Last {
+			if err := ctx.Err(); err != nil {
+				yield(nil, err)
+				return
+			}
+			out.Reset()
+			if query.Purpose == Look {
+				e.session.Peek(words, &out)
+			} else {
+				e.session.Do(words, &out)
+			}
+			if err := page.Read(out.Reader()); err != nil {
+				yield(nil, err)
+				return
+			}
+			page.Last = page.Cursor == "0"
+			if !yield(&page, nil) {
+				return
+			}
+			cursor = append(cursor[:0], page.Cursor...)
+			words[query.CursorAt] = cursor
+		}
+	}
+}
+
+// Peek implements Backend.
+func (e *Embedded) Peek(_ context.Context, words [][]byte) (reply.Reader, error) {
+	var out reply.Buffer
+	e.session.Peek(words, &out)
+	return out.Reader(), nil
+}
+
+// OnlyReads implements Backend.
+func (e *Embedded) OnlyReads(_ context.Context, words [][]byte) (bool, error) {
+	command := commands.Find(words)
+	return command != nil && command.Flags&commands.Write == 0, nil
+}
+
+// Refresh implements Backend. Nothing here is lost by waiting.
+func (e *Embedded) Refresh() error { return nil }
+
+// About implements Backend.
+func (e *Embedded) About() About { return About{} }
+
+// DB implements Backend.
+func (e *Embedded) DB() int { return e.session.DB() }
+
+// InTransaction implements Backend.
+func (e *Embedded) InTransaction() bool { return e.session.InTransaction() }
+
+// Engine implements Lab.
+func (e *Embedded) Engine() *engine.Engine { return e.session.Engine }
+
+// Clone implements Lab.
+func (e *Embedded) Clone() Lab {
+	return &Embedded{session: e.session.Clone(), out: reply.Buffer{RESP3: e.out.RESP3}}
+}

@@ -1,0 +1,79 @@
+package backend
+
+import (
+	"errors"
+
+	"scansh/commands/reply"
+)
+
+// A Query asks for an iteration, or for the rest of one.
+type Query struct {
+	Words    [][]byte // the first call. Later calls differ only in their cursor
+	CursorAt int      // the index of the cursor in Words
+	InKey    bool     // the iteration is over one key, and not over the keyspace
+
+	// From is the Place of an earlier page, to go on with its iteration. Without it, a cursor of 0
+	// starts a new one, and any other cursor makes calls that nobody can vouch for.
+	From *Place
+
+	Purpose Purpose
+}
+
+// A Purpose says how the pages will be used.
+type Purpose uint8
+
+// The purposes.
+const (
+	// Step makes each call only when its page is asked for, and walks one node after another.
+	Step Purpose = iota
+	// Bulk may call ahead, and walk all nodes at once. Such an iteration cannot be continued later.
+	Bulk
+	// Look is Step for a scan that the user did not ask for. It is to Scan what Peek is to Run.
+	Look
+)
+
+// A Page is the reply to one call. It is valid until the next page is asked for, or the loop ends.
+type Page struct {
+	Reply  reply.Reader // the whole of it
+	Items  reply.Reader // the names, and any values, one after another
+	Len    int          // how many values Items holds
+	Cursor string       // as it came
+	Node   int          // which of Place.Nodes answered
+
+	Place Place
+	Last  bool   // the iteration is over
+	Doubt string // why names may have been missed. Such a page is also the last
+	Note  string // as in Reply
+}
+
+// A Place is how far an iteration has come, apart from its cursor.
+type Place struct {
+	Nodes  []string    // the primaries, if the iteration is over a cluster's keyspace
+	Done   int         // how many of them are finished
+	Before []NodeState // of each server when the iteration began; nil if there is nothing to check
+}
+
+// A NodeState is all that must stay the same on a server for SCAN's guarantees to hold.
+type NodeState struct{}
+
+// A RefusedError is Redis's error reply to a cursor command.
+type RefusedError struct{ Message string }
+
+func (e *RefusedError) Error() string { return e.Message }
+
+// ErrNotAPage is the outcome of a cursor command whose reply has some other shape.
+var ErrNotAPage = errors.New("the reply is not a cursor and a page")
+
+// Read fills in the parts of a page that its reply holds.
+func (p *Page) Read(r reply.Reader) error {
+	if r.IsError() {
+		return &RefusedError{r.Text()}
+	}
+	cursor, items, ok := r.Page()
+	if !ok {
+		return ErrNotAPage
+	}
+	p.Len = items.Next().Len
+	p.Reply, p.Items, p.Cursor = r, items, string(cursor)
+	return nil
+}
