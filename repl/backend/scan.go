@@ -51,10 +51,27 @@ type Place struct {
 	Nodes  []string    // the primaries, if the iteration is over a cluster's keyspace
 	Done   int         // how many of them are finished
 	Before []NodeState // of each server when the iteration began; nil if there is nothing to check
+	Doubt  string      // known already, and kept for the last page
 }
 
 // A NodeState is all that must stay the same on a server for SCAN's guarantees to hold.
-type NodeState struct{}
+type NodeState struct {
+	Addr    string
+	Process Process
+	Replica bool
+
+	// The rest is for a node of a cluster.
+	Epoch      string
+	Slots      []string // ranges such as 0-5460, and [93->-ID] for a slot in migration
+	Migrations string   // how often it has run the commands that move keys
+}
+
+// A Process identifies one run of a server. A cursor means nothing to any other, since each run
+// hashes keys differently.
+type Process struct {
+	ID      string
+	Guessed bool // the server would not say, so ID stands for the connection
+}
 
 // A RefusedError is Redis's error reply to a cursor command.
 type RefusedError struct{ Message string }

@@ -30,9 +30,7 @@ var (
 )
 
 // readValue copies one value from in to out, checking all that a reply.Reader relies on.
-//
-// radix's RawMessage would do the copying, but it allocates whatever length a header claims,
-// recurses without limit, and takes an attribute for a reply.
+// It takes memory only as bytes arrive, whatever length a header claims.
 func readValue(in *bufio.Reader, out *reply.Buffer, depth int) error {
 	for {
 		start := out.Len()

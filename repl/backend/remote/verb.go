@@ -32,6 +32,8 @@ func (v verb) runsAlone() bool { return v >= selectDB }
 
 func (v verb) changesSession() bool { return v >= selectDB && v <= reset }
 
+func (v verb) subscribes() bool { return v == stream || v == unsubscribe }
+
 func classify(words [][]byte) verb {
 	var room [len("punsubscribe")]byte
 	if len(words[0]) > len(room) {

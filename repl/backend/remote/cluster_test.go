@@ -1,7 +1,6 @@
 package remote
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +8,7 @@ import (
 
 	"scansh/commands/redistest"
 	"scansh/commands/reply"
+	"scansh/repl/backend"
 )
 
 func TestCluster(t *testing.T) {
@@ -19,7 +19,7 @@ func TestCluster(t *testing.T) {
 			cluster := redistest.StartCluster(t, redistest.ClusterPlan{Program: program, Replicas: true})
 			for _, step := range []struct {
 				name string
-				run  func(session, *redistest.Cluster)
+				run  func(tester, *redistest.Cluster)
 			}{
 				{"routing", checkRouting},
 				{"order across redirects", checkOrderAcrossRedirects},
@@ -36,23 +36,28 @@ func TestCluster(t *testing.T) {
 }
 
 // The keys b, c and a belong to the first, second and third primary.
-func checkRouting(s session, cluster *redistest.Cluster) {
+func checkRouting(s tester, cluster *redistest.Cluster) {
 	var steps []string
 	for i := range 3000 {
 		steps = append(steps, fmt.Sprintf("INCR key:%d => :%d", i%1000, i/1000+1))
 	}
 	s.check(steps...)
 	s.check("SET a 1 => +OK", "OBJECT ENCODING a => $3 int", "EVAL return(7) 1 c => :7", "MGET a b => -CROSSSLOT", "NOSUCH a => -ERR unknown")
-	if s.check("DBSIZE => :"); s.Reached() != cluster.Primaries[0].Addr() {
-		s.t.Errorf("DBSIZE reached %s", s.Reached())
+	if got, _ := s.try("DBSIZE"); !strings.HasSuffix(got, " DBSIZE reached only "+cluster.Primaries[0].Addr()+", one node of the cluster.") {
+		s.t.Errorf("DBSIZE: %s", got)
 	}
-	s.check("RPUSH c x => :1", "BLPOP c 0 => *2")
-	if n := s.Expect(lines("BLPOP c 0", "SET a after")); n != 1 {
-		s.t.Error("a line overtook a blocking command")
+	s.check("RPUSH c x y => :2", "BLPOP c 0 => *2")
+	if err := s.stopAt(0, backend.Lines(lines("BLPOP c 0", "SET a after")...)); err != nil {
+		s.t.Errorf("a line overtook a blocking command: %v", err)
+	}
+	for _, key := range []string{"", "a", "123456789", "{a}b", "x{a}{b}", "{}a", "{}{a}", "{{a}}", "a{b", "}a{", "\xff\x00"} {
+		if want := cluster.Primaries[0].Must("CLUSTER", "KEYSLOT", key); fmt.Sprint(slotOf([]byte(key))) != want {
+			s.t.Errorf("%q is in slot %s, not %d", key, want, slotOf([]byte(key)))
+		}
 	}
 }
 
-func checkOrderAcrossRedirects(s session, cluster *redistest.Cluster) {
+func checkOrderAcrossRedirects(s tester, cluster *redistest.Cluster) {
 	count := 0
 	pushAll := func() {
 		var steps []string
@@ -75,7 +80,7 @@ func checkOrderAcrossRedirects(s session, cluster *redistest.Cluster) {
 	pushAll() // MOVED from the dialled node
 }
 
-func checkTransactions(s session, cluster *redistest.Cluster) {
+func checkTransactions(s tester, cluster *redistest.Cluster) {
 	cluster.Fill(0)
 	s.check("MULTI => +OK", "PING => +QUEUED", "INCR a => +QUEUED", "INCR {a}2 => +QUEUED", "EXEC => *3 +PONG :1 :1",
 		"MULTI => +OK", "INCR b => +QUEUED", "INCR a => -CROSSSLOT", "EXEC => -",
@@ -87,25 +92,12 @@ func checkTransactions(s session, cluster *redistest.Cluster) {
 	s.check("MULTI => +OK", "INCR a => +QUEUED", "EXEC => *-1", "GET a => $1 2")
 }
 
-// scanAll returns the distinct names of a walk during which meanwhile happens, after the first page.
-func (s session) scanAll(meanwhile func()) (names []string, err error) {
-	err = s.ScanAll(s.t.Context(), s.survey(), split("COUNT 100"), func(page Page) error {
-		if names = append(names, redistest.Strings(page.Keys)...); meanwhile != nil {
-			meanwhile()
-			meanwhile = nil
-		}
-		return nil
-	})
-	slices.Sort(names)
-	return slices.Compact(names), err
-}
-
-func checkDisturbedWalks(s session, cluster *redistest.Cluster) {
+func checkDisturbedWalks(s tester, cluster *redistest.Cluster) {
 	want := slices.Sorted(slices.Values(cluster.Fill(5000)))
 	migrate := func(to *redistest.Node) { cluster.BeginMigration("key:1", to).Finish() }
 	elsewhere := func() *redistest.Node { return cluster.Other(cluster.Owner("key:1")) }
 	var open redistest.Migration
-	for _, c := range []struct {
+	for i, c := range []struct {
 		name, reason   string
 		meanwhile, end func()
 	}{
@@ -121,25 +113,27 @@ func checkDisturbedWalks(s session, cluster *redistest.Cluster) {
 		{name: "failover", reason: "failed over", meanwhile: func() { cluster.FailOver(1) }},
 		{name: "failover and back", reason: "took part in a failover", meanwhile: func() { cluster.FailOver(2); cluster.FailOver(2) }},
 	} {
-		_, err := s.scanAll(c.meanwhile)
-		if _, ok := errors.AsType[*DisturbedError](err); !ok || !strings.Contains(err.Error(), c.reason) {
-			s.t.Errorf("%s: got %v, want %q", c.name, err, c.reason)
+		purpose := []backend.Purpose{backend.Bulk, backend.Step}[i%2]
+		if w := s.walk(purpose, c.meanwhile); !strings.Contains(w.doubt, c.reason) {
+			s.t.Errorf("%s: got %q, %v; want %q", c.name, w.doubt, w.err, c.reason)
 		}
 		if c.end != nil {
 			c.end()
 		}
 	}
-	if got, err := s.scanAll(nil); err != nil || !slices.Equal(got, want) {
-		s.t.Errorf("undisturbed: %d of %d keys, %v", len(got), len(want), err)
+	for name, purpose := range purposes {
+		if w := s.walk(purpose, nil); w.err != nil || w.doubt != "" || !slices.Equal(w.names, want) {
+			s.t.Errorf("undisturbed, %s: %d of %d keys, %q, %v", name, len(w.names), len(want), w.doubt, w.err)
+		}
 	}
 }
 
-func checkLostPrimary(s session, cluster *redistest.Cluster) {
+func checkLostPrimary(s tester, cluster *redistest.Cluster) {
 	s.check("SET b kept => +OK", "WAIT 1 0 => :1")
-	_, err := s.scanAll(func() { _ = cluster.Primaries[0].Process.Kill() })
-	wantError(s.t, err, cluster.Primaries[0].Addr())
+	w := s.walk(backend.Bulk, func() { _ = cluster.Primaries[0].Process.Kill() })
+	wantError(s.t, w.err, cluster.Primaries[0].Addr())
 	cluster.Replicas[0].Must("CLUSTER", "FAILOVER", "TAKEOVER")
-	for got := ""; got != "$4 kept"; { // until the survivors have heard
+	for got := ""; !strings.HasPrefix(got, "$4 kept"); { // until the survivors have heard
 		got, _ = s.try("GET b")
 	}
 }
@@ -157,12 +151,14 @@ func TestDiscoveredNodesGetTheSameCredentialsAndTLS(t *testing.T) {
 	options.CACert, options.Cert, options.Key = certificate.Cert, certificate.Cert, certificate.Key
 	client := dial(t, options)
 	client.check("AUTH ann secret => +OK", "SET a 1 => +OK", "SET b 2 => +OK", "SET c 3 => +OK")
-	if got, err := client.scanAll(nil); err != nil || fmt.Sprint(got) != "[a b c]" {
-		t.Errorf("scanned %v, %v", got, err)
+	if w := client.walk(backend.Bulk, nil); w.err != nil || fmt.Sprint(w.names) != "[a b c]" {
+		t.Errorf("scanned %v, %v", w.names, w.err)
 	}
 	client.check("AUTH bob secret => +OK", "GET a => $1 1", "SET a 9 => -NOPERM")
-	_, err := client.Survey(t.Context())
-	wantError(t, err, "cannot list the cluster's nodes", "NOPERM")
+	wantError(t, client.walk(backend.Bulk, nil).err, "cannot list the cluster's nodes", "NOPERM")
+	if w := client.walk(backend.Step, nil); fmt.Sprint(w.names) != "[b]" || !strings.Contains(w.doubt, "would not list the cluster's nodes") {
+		t.Errorf("stepped through %v, %q, %v", w.names, w.doubt, w.err)
+	}
 }
 
 func TestOvertaking(t *testing.T) {

@@ -1,12 +1,10 @@
 package remote
 
 import (
-	"bytes"
 	"net"
 	"sync"
 
-	"github.com/mediocregopher/radix/v4/resp"
-	"github.com/mediocregopher/radix/v4/resp/resp3"
+	"scansh/commands/reply"
 )
 
 // An outbox writes commands without ever waiting for the server, so that replies are read while a
@@ -14,13 +12,12 @@ import (
 // the server did send.
 type outbox struct {
 	socket net.Conn
-	codec  *resp.Opts
-	queued bytes.Buffer
+	queued reply.Buffer // a command has the form of a reply: an array of strings
 
 	mu      sync.Mutex
 	writing bool         // a goroutine is draining the backlog
-	backlog bytes.Buffer // flushed, and waiting for that goroutine
-	leaving bytes.Buffer // that goroutine's own
+	backlog reply.Buffer // flushed, and waiting for that goroutine
+	leaving reply.Buffer // that goroutine's own
 }
 
 // send writes one command.
@@ -31,27 +28,27 @@ func (o *outbox) send(words [][]byte) {
 
 // queue adds a command to those that the next flush writes.
 func (o *outbox) queue(words [][]byte) {
-	// Writing to memory cannot fail.
-	_ = resp3.ArrayHeader{NumElems: len(words)}.MarshalRESP(&o.queued, o.codec)
+	o.queued.Array(len(words))
 	for _, word := range words {
-		if word == nil {
-			word = []byte{} // nil would be sent as a null
-		}
-		_ = resp3.BlobStringBytes{B: word}.MarshalRESP(&o.queued, o.codec)
+		o.queued.Bulk(word)
 	}
 }
 
 func (o *outbox) flush() {
 	const fitsSocketBuffer = 2 << 10
+	if o.queued.Len() == 0 {
+		return
+	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	switch {
 	case o.writing:
-		_, _ = o.queued.WriteTo(&o.backlog)
+		o.backlog.Raw(o.queued.Reader())
 	case o.queued.Len() <= fitsSocketBuffer:
-		_, _ = o.queued.WriteTo(o.socket)
+		_, _ = o.socket.Write(o.queued.Reader())
 	default:
-		o.queued, o.backlog, o.writing = o.backlog, o.queued, true
+		o.queued, o.backlog = o.backlog, o.queued
+		o.writing = true
 		go o.drain()
 	}
 	o.queued.Reset()
@@ -59,7 +56,7 @@ func (o *outbox) flush() {
 
 func (o *outbox) drain() {
 	for o.takeBacklog() {
-		_, _ = o.leaving.WriteTo(o.socket)
+		_, _ = o.socket.Write(o.leaving.Reader())
 	}
 }
 

@@ -86,7 +86,7 @@ func TestTheGreetingIsFinishedAfterALateAuth(t *testing.T) {
 	server := redistest.Start(t, "--requirepass", "right")
 	client := dial(t, Options{Socket: server.Socket, RESP3: true})
 	client.check("GET k => -NOAUTH", "AUTH right => +OK", "GET k => _")
-	if !strings.HasPrefix(client.Software(), "redis 8.8") {
-		t.Errorf("software %q", client.Software())
+	if !strings.HasPrefix(client.About().Software, "redis 8.8") {
+		t.Errorf("software %q", client.About().Software)
 	}
 }

@@ -1,0 +1,181 @@
+// Package remote is the backend for a real Redis, Valkey or cluster. It keeps each reply as it came.
+//
+// A command is sent again only when a cluster node has answered that it did not run it. Any other
+// failure ends every connection and is reported; the next command connects afresh, with the same
+// user, database and protocol.
+//
+// Each layer uses only those before it: a conn is one connection, a pool makes and keeps them, a
+// router knows which node has a key, a session runs one command, and a pipeline or a scan runs many.
+package remote
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"time"
+
+	"scansh/commands/reply"
+	"scansh/repl/backend"
+)
+
+// A Client is the backend for one server or cluster. It is for one goroutine at a time.
+type Client struct {
+	main *session // runs the user's commands
+	side *session // runs what the user did not ask for; nil until it is needed
+	lost bool     // a connection broke, and no command has worked since
+}
+
+var _ backend.Backend = (*Client)(nil)
+
+// Dial connects to a server, and finds out whether it is part of a cluster.
+func Dial(ctx context.Context, options Options) (*Client, error) {
+	pool, err := newPool(options)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := pool.connect(ctx, pool.home); err != nil {
+		return nil, err
+	}
+	return &Client{main: newSession(pool)}, nil
+}
+
+// Close ends every connection. A later command would connect afresh.
+func (c *Client) Close() {
+	c.main.close()
+	c.closeSide()
+}
+
+// About implements backend.Backend.
+func (c *Client) About() backend.About {
+	pool := c.main.pool
+	return backend.About{Addr: pool.home, Software: pool.software, Cluster: pool.clustered, Lasting: true}
+}
+
+// DB implements backend.Backend.
+func (c *Client) DB() int { return c.main.pool.options.DB }
+
+// InTransaction implements backend.Backend.
+func (c *Client) InTransaction() bool { return c.main.tx.open }
+
+// Run implements backend.Backend. A cluster's nodes work at the same time, so there the order holds
+// among the commands for one slot.
+func (c *Client) Run(ctx context.Context, batch backend.Batch) error {
+	p := pipeline{session: c.main, batch: batch, reconnected: c.noteSuccess}
+	return c.noteFailure(p.run(ctx))
+}
+
+// Scan implements backend.Backend.
+func (c *Client) Scan(ctx context.Context, query backend.Query) iter.Seq2[*backend.Page, error] {
+	return func(yield func(*backend.Page, error) bool) {
+		visit := func(page *backend.Page) bool {
+			if query.Purpose != backend.Look {
+				page.Note = joinNotes(c.noteSuccess(), page.Note)
+			}
+			return yield(page, nil)
+		}
+		var err error
+		switch {
+		case query.Purpose == backend.Look && c.lost:
+			err = errNotConnected
+		case query.Purpose == backend.Look:
+			err = scanInSteps(ctx, c.aside(), query, visit)
+		case query.Purpose == backend.Bulk && !query.InKey && startsIteration(query):
+			err = c.noteFailure(scanInBulk(ctx, c.main, query, visit))
+		default:
+			err = c.noteFailure(scanInSteps(ctx, c.main, query, visit))
+		}
+		if err != nil {
+			yield(nil, err)
+		}
+	}
+}
+
+// peekTimeout is short because someone is typing.
+const peekTimeout = time.Second
+
+// errNotConnected saves each key that is typed from waiting to find that out.
+var errNotConnected = errors.New("not connected")
+
+// Peek implements backend.Backend. It uses a second connection, where it cannot disturb a transaction.
+func (c *Client) Peek(ctx context.Context, words [][]byte) (reply.Reader, error) {
+	if c.lost {
+		return nil, errNotConnected
+	}
+	ctx, cancel := context.WithTimeout(ctx, peekTimeout)
+	defer cancel()
+	side := c.aside()
+	var out reply.Buffer
+	if err := side.do(ctx, "", words, &out); err != nil {
+		return nil, side.fail(err)
+	}
+	return out.Reader(), nil
+}
+
+// OnlyReads implements backend.Backend. It takes the server's word.
+func (c *Client) OnlyReads(ctx context.Context, words [][]byte) (bool, error) {
+	s := c.main
+	if s.tx.open {
+		s = c.aside() // The question must not be queued.
+	}
+	info, err := s.router.describe(ctx, words)
+	if err != nil {
+		return false, c.noteFailure(s.fail(err))
+	}
+	return info.readOnly, nil
+}
+
+// Refresh implements backend.Backend. It lets go of connections that servers have closed, so that
+// the next command goes out on a new one.
+func (c *Client) Refresh() error {
+	pool := c.main.pool
+	wasConnected := pool.isConnected()
+	err := c.main.dropClosed()
+	if wasConnected && !pool.isConnected() {
+		c.lost = true
+	}
+	if c.side != nil {
+		_ = c.side.dropClosed() // It holds no transaction.
+	}
+	return err
+}
+
+// aside returns a second session with the user, database and protocol of the main one.
+func (c *Client) aside() *session {
+	if c.side == nil || c.side.pool.options != c.main.pool.options {
+		c.closeSide()
+		c.side = newSession(c.main.pool.sibling())
+	}
+	return c.side
+}
+
+func (c *Client) closeSide() {
+	if c.side != nil {
+		c.side.close()
+		c.side = nil
+	}
+}
+
+// noteFailure remembers whether err came of a lost connection, and returns it.
+func (c *Client) noteFailure(err error) error {
+	if isConnectionError(err) {
+		c.lost = true
+		c.closeSide()
+	}
+	return err
+}
+
+// noteSuccess is called for each reply. It returns a note for the first after a lost connection.
+func (c *Client) noteSuccess() string {
+	if !c.lost {
+		return ""
+	}
+	c.lost = false
+	return "Reconnected, with the same user, database and protocol."
+}
+
+func joinNotes(first, second string) string {
+	if first == "" || second == "" {
+		return first + second
+	}
+	return first + " " + second
+}

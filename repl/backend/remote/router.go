@@ -1,0 +1,228 @@
+package remote
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"slices"
+	"strconv"
+
+	"scansh/commands/reply"
+)
+
+// A router knows where a cluster's keys live. It only saves round trips: a node that is sent
+// another's key says so.
+type router struct {
+	pool *pool
+
+	homeID    string
+	primaries []string // those that serve slots, the dialled one first
+	nodes     []string // replicas too, to ask when a primary has gone
+	owners    []string // the primary for each slot; nil until loaded, empty where unknown
+
+	commands map[string]commandInfo // by lower-case name
+}
+
+func newRouter(pool *pool) *router { return &router{pool: pool, commands: map[string]commandInfo{}} }
+
+// sibling returns a router for another pool, which starts out knowing the same nodes.
+func (r *router) sibling(pool *pool) *router {
+	other := newRouter(pool)
+	other.homeID = r.homeID
+	other.nodes = r.nodes
+	return other
+}
+
+// route returns the connection to the node that has a command's key, or else to the dialled one.
+func (r *router) route(ctx context.Context, words [][]byte) (*conn, error) {
+	info, err := r.describe(ctx, words)
+	if err != nil {
+		return nil, err
+	}
+	key, ok := info.key(words)
+	if !ok {
+		return r.pool.connect(ctx, r.pool.home)
+	}
+	if r.owners == nil {
+		if err := r.loadSlots(ctx, r.pool.home); err != nil && !errors.Is(err, errNoSlotMap) {
+			return nil, err
+		}
+	}
+	return r.pool.connect(ctx, cmp.Or(r.owner(key), r.pool.home))
+}
+
+// owner returns the address of the primary that has a key, or "" if that is not known.
+func (r *router) owner(key []byte) string {
+	if r.owners == nil {
+		return ""
+	}
+	return r.owners[slotOf(key)]
+}
+
+// anyNode returns a connection to the preferred node or, if that has gone, to another.
+func (r *router) anyNode(ctx context.Context, preferred string) (*conn, error) {
+	to, err := r.pool.connect(ctx, preferred)
+	if err == nil {
+		return to, nil
+	}
+	for _, addr := range r.nodes {
+		if addr != preferred && ctx.Err() == nil {
+			if to, err := r.pool.connect(ctx, addr); err == nil {
+				return to, nil
+			}
+		}
+	}
+	return nil, err
+}
+
+// described is describe for when there is no time to ask.
+func (r *router) described(words [][]byte) (info commandInfo, known bool) {
+	var room [32]byte
+	info, known = r.commands[string(appendLower(room[:0], words[0]))]
+	return info, known
+}
+
+// describe asks the server about a command, once. One that it does not describe has no known key.
+func (r *router) describe(ctx context.Context, words [][]byte) (commandInfo, error) {
+	info, known := r.described(words)
+	if known {
+		return info, nil
+	}
+	to, err := r.anyNode(ctx, r.pool.home)
+	if err != nil {
+		return info, err
+	}
+	answer, err := to.ask(ctx, "COMMAND", "INFO", string(words[0]))
+	if err != nil {
+		return info, err
+	}
+	if entries := answer.Values(); len(entries) == 1 {
+		info = parseCommandInfo(entries[0].Values())
+	}
+	r.commands[string(appendLower(nil, words[0]))] = info
+	return info, nil
+}
+
+// errNoSlotMap marks a refusal to tell how a cluster is laid out, as ACL rules can cause.
+var errNoSlotMap = errors.New("cannot list the cluster's nodes")
+
+// listPrimaries returns the addresses of the primaries as last seen.
+func (r *router) listPrimaries(ctx context.Context) ([]string, error) {
+	if r.owners != nil && r.primaries != nil {
+		return r.primaries, nil
+	}
+	err := r.loadSlots(ctx, r.pool.home)
+	return r.primaries, err
+}
+
+// loadSlots reads the slot map, from the preferred node if it can be reached.
+func (r *router) loadSlots(ctx context.Context, preferred string) error {
+	from, err := r.anyNode(ctx, preferred)
+	if err != nil {
+		return err
+	}
+	answer, err := from.ask(ctx, "CLUSTER", "SLOTS")
+	if err != nil {
+		return err
+	}
+	r.owners = make([]string, slotCount)
+	if answer.IsError() {
+		return fmt.Errorf("%w: %w", errNoSlotMap, refusal("CLUSTER SLOTS", answer))
+	}
+	ranges, ok := parseSlotRanges(answer)
+	if !ok {
+		return fmt.Errorf("%w: the reply to CLUSTER SLOTS is not a slot map", errNoSlotMap)
+	}
+	if from.addr == r.pool.home {
+		id, err := from.ask(ctx, "CLUSTER", "MYID")
+		if err != nil {
+			return err
+		}
+		r.homeID = id.Text()
+	}
+	r.primaries, r.nodes = nil, nil
+	for _, slots := range ranges {
+		r.addRange(slots, from.addr)
+	}
+	if len(r.primaries) == 0 {
+		return fmt.Errorf("%w: none serves a slot", errNoSlotMap)
+	}
+	return nil
+}
+
+func (r *router) addRange(slots slotRange, informant string) {
+	for _, node := range slots.nodes {
+		if addr := r.addressOf(node, informant); !slices.Contains(r.nodes, addr) {
+			r.nodes = append(r.nodes, addr)
+		}
+	}
+	primary := r.addressOf(slots.nodes[0], informant)
+	switch {
+	case slices.Contains(r.primaries, primary):
+	case primary == r.pool.home:
+		r.primaries = slices.Insert(r.primaries, 0, primary)
+	default:
+		r.primaries = append(r.primaries, primary)
+	}
+	for slot := slots.first; slot <= slots.last; slot++ {
+		r.owners[slot] = primary
+	}
+}
+
+// addressOf returns where to reach a node that another has named.
+func (r *router) addressOf(node announcedNode, informant string) string {
+	switch {
+	case node.id != "" && node.id == r.homeID:
+		return r.pool.home // It is known to work, which what a node announces need not.
+	case node.host == "":
+		return net.JoinHostPort(r.pool.hostOf(informant), node.port) // as behind a load balancer
+	}
+	return net.JoinHostPort(node.host, node.port)
+}
+
+// A slotRange is one entry of the reply to CLUSTER SLOTS.
+type slotRange struct {
+	first, last int
+	nodes       []announcedNode // the primary, and then its replicas
+}
+
+type announcedNode struct{ host, port, id string }
+
+// parseSlotRanges returns the ranges in the order of their slots.
+func parseSlotRanges(answer reply.Reader) (ranges []slotRange, ok bool) {
+	for _, entry := range answer.Values() {
+		slots, ok := parseSlotRange(entry.Values())
+		if !ok {
+			return nil, false
+		}
+		ranges = append(ranges, slots)
+	}
+	slices.SortFunc(ranges, func(a, b slotRange) int { return cmp.Compare(a.first, b.first) })
+	return ranges, true
+}
+
+func parseSlotRange(fields []reply.Reader) (slots slotRange, ok bool) {
+	if len(fields) < 3 {
+		return slots, false
+	}
+	first, firstErr := strconv.Atoi(fields[0].Text())
+	last, lastErr := strconv.Atoi(fields[1].Text())
+	if firstErr != nil || lastErr != nil || first < 0 || last >= slotCount {
+		return slots, false
+	}
+	slots = slotRange{first: first, last: last}
+	for _, field := range fields[2:] {
+		parts := field.Values()
+		if len(parts) < 2 {
+			return slots, false
+		}
+		node := announcedNode{host: parts[0].Text(), port: parts[1].Text()}
+		if len(parts) > 2 {
+			node.id = parts[2].Text()
+		}
+		slots.nodes = append(slots.nodes, node)
+	}
+	return slots, true
+}
