@@ -81,14 +81,22 @@ linters:
             - { pkg: scansh/history, desc: commands know nothing of the prompt }
             - { pkg: scansh/repl, desc: commands know nothing of the shell }
         remote:
-          files: ["**/commands/remote/*.go", "!$test"]
+          files: ["**/repl/backend/remote/*.go", "!$test"]
           deny:
             - { pkg: scansh/commands$, desc: a server has its own commands }
             - { pkg: scansh/engine, desc: a server has its own engine }
+        backend:
+          files: ["**/repl/backend/*.go", "**/repl/backend/remote/*.go", "!$test"]
+          deny:
+            - { pkg: scansh/highlight, desc: a backend prints nothing }
+            - { pkg: scansh/repl/term, desc: a backend asks nothing }
+        one-backend:
+          files: ["**/repl/*/*.go", "!**/repl/cli/*.go", "!$test"]
+          deny:
+            - { pkg: scansh/repl/backend/remote, desc: ask what a backend can do and not which one it is }
         highlight:
           files: ["**/highlight/*.go", "!$test"]
           deny:
-            - { pkg: scansh/commands/remote, desc: highlight only makes text }
             - { pkg: scansh/history, desc: highlight only makes text }
             - { pkg: scansh/repl, desc: highlight does not know where its text goes }
         history:

@@ -1,4 +1,4 @@
-// Package history keeps typed lines from one run to the next, and knows what must not be kept.
+// Package history keeps typed lines from one run to the next.
 package history
 
 import (

@@ -290,11 +290,10 @@ func TestInterruptedAllLeavesTheWalkReady(t *testing.T) {
 	d := newDriver(t, highlight.JSON)
 	d.run("DEBUG POPULATE 30000\nSCAN 0")
 	ctx, interrupt := context.WithCancel(t.Context())
-	d.out.Reset(writerFunc(func([]byte) { interrupt() }))
-	if err := d.RunCommand(ctx, argv.Words(":all"), 1); !errors.Is(err, context.Canceled) {
+	interrupting := d.With(d.Out.Into(writerFunc(func([]byte) { interrupt() })))
+	if err := interrupting.RunWords(ctx, argv.Words(":all"), 1); !errors.Is(err, context.Canceled) {
 		t.Fatalf(":all ended with %v", err)
 	}
-	d.out.Reset(&d.stdout)
 	if got := ask[report](d, ":report"); got.Finished || got.Calls < 2 {
 		t.Errorf("after the interrupt: %+v", got)
 	}
@@ -323,7 +322,7 @@ func BenchmarkStepper(b *testing.B) {
 					if i%1000 == 0 {
 						d.run("SCAN 0")
 					}
-					if err := d.RunCommand(b.Context(), argv.Words(command), 1); err != nil {
+					if err := d.RunWords(b.Context(), argv.Words(command), 1); err != nil {
 						b.Fatal(err)
 					}
 				}

@@ -9,16 +9,18 @@ import (
 
 	"scansh/highlight"
 	"scansh/repl/assist"
+	"scansh/repl/output"
+	"scansh/repl/shell"
 )
 
 func runAsJSON(t *testing.T, script string) []byte {
 	t.Helper()
 	var out, errs bytes.Buffer
-	s := New(Config{Stdout: &out, Stderr: &errs, Printer: highlight.Printer{Format: highlight.JSON, Terminator: "\n"}})
-	if err := s.RunScript(t.Context(), "script", strings.NewReader(script)); err != nil && !errors.Is(err, ErrQuit) {
+	s := New(Config{Options: output.Options{Stdout: &out, Stderr: &errs, Printer: highlight.Printer{Format: highlight.JSON, Terminator: "\n"}}})
+	if err := s.RunScript(t.Context(), "script", strings.NewReader(script)); err != nil && !errors.Is(err, shell.ErrQuit) {
 		t.Errorf("%q: %v", script, err)
 	}
-	if err := s.Flush(); err != nil || s.Failed() {
+	if err := s.Out.Flush(); err != nil || s.Failed() {
 		t.Errorf("%q: %v %s", script, err, errs.Bytes())
 	}
 	return out.Bytes()

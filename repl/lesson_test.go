@@ -16,10 +16,9 @@ import (
 
 	"scansh/commands/argv"
 	"scansh/commands/redistest"
-	"scansh/commands/remote"
 	"scansh/highlight"
 	"scansh/repl/lesson"
-	"scansh/repl/term"
+	"scansh/repl/session"
 )
 
 // A verdict is a lesson's answer under --json.
@@ -42,11 +41,19 @@ func newLearner(t *testing.T, format highlight.Format) *driver {
 
 // eachStep opens every step of every lesson in turn, and names it as in "2.3".
 func eachStep(t *testing.T, d *driver, visit func(name string, step *lesson.Step)) {
-	for i := range lesson.Catalog() {
+	for i, entry := range lesson.Catalog() {
+		script, err := lesson.Read(entry.File, strings.NewReader(entry.Source), d.Commands.NewReader)
+		if err != nil {
+			t.Fatal(err)
+		}
+		l, err := lesson.Parse(script)
+		if err != nil {
+			t.Fatal(err)
+		}
 		d.run(fmt.Sprint(":lesson ", i+1))
-		for j := range d.study.Steps {
+		for j := range l.Steps {
 			d.run(fmt.Sprint(":lesson step ", j+1))
-			visit(fmt.Sprintf("%d.%d", i+1, j+1), d.study.current())
+			visit(fmt.Sprintf("%d.%d", i+1, j+1), &l.Steps[j])
 		}
 	}
 	if d.Failed() {
@@ -171,8 +178,8 @@ func TestTemptingAnswersAreRefusedAndOtherRightOnesPass(t *testing.T) {
 func (d *driver) typed(line string) string {
 	d.t.Helper()
 	d.stdout.Reset()
-	d.terminal = new(term.Terminal)
-	if err := errors.Join(d.RunCommand(d.t.Context(), argv.Words(strings.Fields(line)...), 1), d.Flush()); err != nil {
+	d.sitAtPrompt(nil)
+	if err := errors.Join(d.RunWords(d.t.Context(), argv.Words(strings.Fields(line)...), 1), d.Out.Flush()); err != nil {
 		d.t.Fatalf("%s: %v", line, err)
 	}
 	return d.stdout.String()
@@ -192,7 +199,7 @@ func TestEveryLessonScreenFitsAndSaysWhatIsNext(t *testing.T) {
 	eachStep(t, d, func(name string, step *lesson.Step) {
 		number, _, _ := strings.Cut(name, ".")
 		fits(name, ":lesson "+number) // with the remark that it is resumed
-		d.explained = 0
+		d.Workspace().Explained = 0
 		fits(name, ":hint")
 		if step.IsPrediction() {
 			fits(name, ":answer "+step.Answer())
@@ -244,7 +251,7 @@ func TestABadLessonNamesItsLineAndStopsTheScript(t *testing.T) {
 		t.Chdir(t.TempDir())
 		d := newLearner(t, highlight.JSON)
 		err := d.RunScript(t.Context(), "test", strings.NewReader("SET mine 1\n:lesson "+writeScript(t, source)+"\nFLUSHALL\n"))
-		if !errors.Is(err, ErrStopped) || !strings.Contains(d.stderr.String(), want) || ask[string](d, "GET mine") != "1" {
+		if !errors.Is(err, session.ErrStopped) || !strings.Contains(d.stderr.String(), want) || ask[string](d, "GET mine") != "1" {
 			t.Errorf("%q gave %v: %s", source, err, &d.stderr)
 		}
 	}
@@ -268,9 +275,7 @@ func TestALessonLeavesTheUsersWorkspaceAlone(t *testing.T) {
 func TestALessonNeverTouchesAServer(t *testing.T) {
 	server := redistest.Start(t)
 	client, d := server.Dial(t), newLearner(t, highlight.JSON)
-	if err := d.Connect(t.Context(), remote.Options{Socket: server.Socket}); err != nil {
-		t.Fatal(err)
-	}
+	d.connect(server, highlight.Pretty)
 	d.run("SET session:1 real\n:lesson 9\nFLUSHALL\n" + strings.Repeat(":solution\n", 6) + "FLUSHALL\n:lesson quit\n" +
 		":present 9\n" + strings.Repeat(":present next\n", 30) + ":present quit\nSET after 1")
 	if got := redistest.Strings(client.Do("MGET", "session:1", "after")); !slices.Equal(got, []string{"real", "1"}) || client.Text("DBSIZE") != "2" {
@@ -279,9 +284,9 @@ func TestALessonNeverTouchesAServer(t *testing.T) {
 
 	// Lines after a lesson are not sent ahead under -e, though the lesson's own were.
 	d.run(":lesson 1")
-	d.stopOnError = true
+	d.StopOnError = true
 	err := d.RunScript(t.Context(), "test", strings.NewReader(":lesson quit\nINCR session:1\nDEL after\n"))
-	if !errors.Is(err, ErrStopped) || client.Text("GET", "after") != "1" {
+	if !errors.Is(err, session.ErrStopped) || client.Text("GET", "after") != "1" {
 		t.Errorf("the script went on after its error: %v", err)
 	}
 }
@@ -363,7 +368,7 @@ func TestALoadAtThePromptPrintsOnlyItsFirstWrites(t *testing.T) {
 	if got := strings.Count(d.run(load), "OK"); got != 1010 {
 		t.Errorf("a script printed %d replies", got)
 	}
-	d.terminal = new(term.Terminal)
+	d.sitAtPrompt(nil)
 	want := strings.Repeat("OK\n", 10) + "(error) ERR value is not an integer or out of range\n\"x\"\n(and 1,000 more writes, with no reply shown)\n"
 	if got := d.run(load); got != want {
 		t.Errorf("got %s", got)

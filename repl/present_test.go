@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"scansh/commands/redistest"
-	"scansh/commands/remote"
 	"scansh/highlight"
+	"scansh/repl/session"
 )
 
 const counting = "# Check: one\nINCR n\n\n# two\nINCR n\nQUIT\nINCR n\n"
@@ -54,7 +54,7 @@ func TestAPresentationDoesNotPassAFailedSelect(t *testing.T) {
 	d := newLearner(t, highlight.Pretty)
 	d.run("SET a 1\n:present " + writeScript(t, "SELECT 99\nDEL a\n"))
 	for range 2 {
-		if err := d.talk.next(t.Context()); !errors.Is(err, ErrStopped) {
+		if err := d.Guide.Next(t.Context(), d.Shell); !errors.Is(err, session.ErrStopped) {
 			t.Errorf("got %v", err)
 		}
 	}
@@ -62,9 +62,7 @@ func TestAPresentationDoesNotPassAFailedSelect(t *testing.T) {
 
 func TestSteppingBackOnAServerRunsNothing(t *testing.T) {
 	server, d := redistest.Start(t), newLearner(t, highlight.Pretty)
-	if err := d.Connect(t.Context(), remote.Options{Socket: server.Socket}); err != nil {
-		t.Fatal(err)
-	}
+	d.connect(server, highlight.Pretty)
 	got := d.run(":present " + writeScript(t, counting) + "\n:present next\n:present next\n:back")
 	if !strings.Contains(got, "stays done") || server.Dial(t).Text("GET", "n") != "2" {
 		t.Error(got)

@@ -6,31 +6,58 @@ import (
 	"strings"
 	"testing"
 
+	"scansh/commands/redistest"
 	"scansh/engine/dict"
 	"scansh/highlight"
+	"scansh/repl/backend/remote"
+	"scansh/repl/output"
+	"scansh/repl/term"
 )
 
 // A driver feeds a shell a few lines at a time.
 type driver struct {
-	*Shell
+	*REPL
 	t              testing.TB
 	stdout, stderr strings.Builder
 }
 
+// sampleWalk leaves a walk open.
+const sampleWalk = ":for 1..20 SET user:{i} x\nSCAN 0 COUNT 3\n"
+
 func newDriver(t testing.TB, format highlight.Format) *driver {
 	d := &driver{t: t}
-	d.Shell = New(Config{
-		Stdout: &d.stdout, Stderr: &d.stderr, Seed: dict.DefaultSeed, RESP3: format == highlight.JSON,
-		Printer: highlight.Printer{Format: format, Delimiter: "\n", Terminator: "\n"},
-	})
+	d.REPL = New(d.config(format))
 	return d
+}
+
+func (d *driver) config(format highlight.Format) Config {
+	printer := highlight.Printer{Format: format, Delimiter: "\n", Terminator: "\n"}
+	return Config{
+		Options: output.Options{Stdout: &d.stdout, Stderr: &d.stderr, Printer: printer},
+		Seed:    dict.DefaultSeed, RESP3: format == highlight.JSON,
+	}
+}
+
+// connect replaces the shell with one on a server.
+func (d *driver) connect(server *redistest.Server, format highlight.Format) {
+	d.t.Helper()
+	connected, err := Connect(d.t.Context(), d.config(format), remote.Options{Socket: server.Socket})
+	if err != nil {
+		d.t.Fatal(err)
+	}
+	d.REPL = connected
+}
+
+// sitAtPrompt makes the shell print as it would for someone at a terminal.
+func (d *driver) sitAtPrompt(interrupt <-chan struct{}) {
+	d.Out = d.Out.AtPrompt(new(term.Terminal), interrupt)
 }
 
 // run returns what the lines print.
 func (d *driver) run(lines string) string {
 	d.t.Helper()
 	d.stdout.Reset()
-	if err := errors.Join(d.RunScript(d.t.Context(), "test", strings.NewReader(lines)), d.Flush()); err != nil {
+	if err := errors.Join(d.RunScript(d.t.Context(), "test", strings.NewReader(lines)), d.Out.Flush()); err != nil {
 		d.t.Fatalf("%s: %v\n%s", lines, err, &d.stderr)
 	}
 	return d.stdout.String()
@@ -47,18 +74,18 @@ func ask[T any](d *driver, lines string) (value T) {
 }
 
 func TestShellCommandExamplesRun(t *testing.T) {
-	for _, command := range shellCommands() {
-		t.Run(command.name, func(t *testing.T) {
+	for _, command := range newDriver(t, highlight.Raw).Commands {
+		t.Run(command.Name, func(t *testing.T) {
 			t.Chdir(t.TempDir())
 			t.Setenv("XDG_STATE_HOME", t.TempDir())
 			d := newDriver(t, highlight.JSON)
-			for line := range strings.Lines(d.run(command.example)) {
+			for line := range strings.Lines(d.run(command.Example)) {
 				if !json.Valid([]byte(line)) {
 					t.Errorf("not one JSON value: %s", line)
 				}
 			}
-			if d.Failed() || !strings.Contains(command.example, command.name) {
-				t.Errorf("the example fails, or does not use the command:\n%s\n%s", command.example, &d.stderr)
+			if d.Failed() || !strings.Contains(command.Example, command.Name) {
+				t.Errorf("the example fails, or does not use the command:\n%s\n%s", command.Example, &d.stderr)
 			}
 		})
 	}

@@ -13,6 +13,7 @@ import (
 
 	"scansh/commands/argv"
 	"scansh/highlight"
+	"scansh/repl/job"
 )
 
 // countdown is a context that ends after it has been asked so many times.
@@ -32,7 +33,7 @@ func TestLongCommandsCanBeInterrupted(t *testing.T) {
 	for _, line := range []string{"DEBUG POPULATE 100000 new", "KEYS *", ":for 1..100000 SET new:{i} x"} {
 		d := newDriver(t, highlight.JSON)
 		d.run("DEBUG POPULATE 1000")
-		err := d.RunCommand(&countdown{t.Context(), 101}, argv.Words(strings.Fields(line)...), 1)
+		err := d.RunWords(&countdown{t.Context(), 102}, argv.Words(strings.Fields(line)...), 1)
 		if size := ask[int](d, "DBSIZE"); !errors.Is(err, context.Canceled) || size > 1100 {
 			t.Errorf("%s: %v, with %d keys", line, err, size)
 		}
@@ -45,7 +46,7 @@ func TestLongCommandsCanBeInterrupted(t *testing.T) {
 func TestAnInterruptLeavesNoTransactionHalfRun(t *testing.T) {
 	d := newDriver(t, highlight.JSON)
 	d.run("MULTI\nDEBUG POPULATE 1000")
-	if err := d.RunCommand(&countdown{t.Context(), 1}, argv.Words("EXEC"), 1); err != nil || ask[int](d, "DBSIZE") != 1000 {
+	if err := d.RunWords(&countdown{t.Context(), 2}, argv.Words("EXEC"), 1); err != nil || ask[int](d, "DBSIZE") != 1000 {
 		t.Errorf("%v, with %s keys", err, d.run("DBSIZE"))
 	}
 }
@@ -56,9 +57,9 @@ func TestAnInterruptCutsOnlyAHugeReplyShort(t *testing.T) {
 	for _, format := range []highlight.Format{highlight.Pretty, highlight.Raw} {
 		d := newDriver(t, format)
 		d.run("DEBUG POPULATE 50000")
-		d.interrupt = pressed
+		d.sitAtPrompt(pressed)
 		for line, cut := range map[string]bool{"KEYS *": true, "SCAN 0 COUNT 50000": true, "KEYS key:1??": false} {
-			if got := d.run(line); strings.Contains(got, "\n"+errCutShort.Error()+"\n") != cut || len(got) > 2*alwaysShown {
+			if got := d.run(line); strings.Contains(got, "\ninterrupted; the rest of the reply is not shown\n") != cut || len(got) > 128<<10 {
 				t.Errorf("%s printed %d bytes, ending in %q", line, len(got), got[len(got)-100:])
 			}
 		}
@@ -76,11 +77,13 @@ func TestEachNeedsAGapForTheKey(t *testing.T) {
 
 func TestRawScanKeepsANameOnOneLine(t *testing.T) {
 	for terminator, want := range map[string]string{"\n": `"s:a\nkeep"` + "\n", ";": "s:a\nkeep;"} {
-		d := newDriver(t, highlight.Raw)
+		d := &driver{t: t}
+		config := d.config(highlight.Raw)
+		config.Printer.Terminator = terminator
+		d.REPL = New(config)
 		d.run(`SET "s:a\nkeep" 1`)
 		d.stdout.Reset()
-		d.config.Printer.Terminator = terminator
-		if err := errors.Join(d.PrintKeys(t.Context(), KeyQuery{}), d.Flush()); err != nil || d.stdout.String() != want {
+		if err := errors.Join(d.PrintKeys(t.Context(), job.Selection{}), d.Out.Flush()); err != nil || d.stdout.String() != want {
 			t.Errorf("got %q, %v; want %q", &d.stdout, err, want)
 		}
 	}
@@ -88,8 +91,8 @@ func TestRawScanKeepsANameOnOneLine(t *testing.T) {
 
 // FuzzShell runs whole scripts. None may panic, drive the terminal, or spoil the JSON.
 func FuzzShell(f *testing.F) {
-	for _, command := range shellCommands() {
-		f.Add(command.example)
+	for _, command := range newDriver(f, highlight.Raw).Commands {
+		f.Add(command.Example)
 	}
 	f.Add("MSET \"\\x1b[2J\" 1 \"\\xc2\\x9b\" 2\nSCAN 0 COUNT 1 MATCH \"*\\x1b*\"\n:buckets\n:why \"\\x1b[2J\"\n:match \"[\\a-z]\" \"\\a\"\n:report")
 	f.Add(":rehash pause\n:for 1..9 SET k{i} x PX 900\nRPUSH l a b\nSCAN 0 COUNT 1\nMULTI\nLPOP l\n:mark\n:seed 7\nEXEC\n:clock +1\n:rewind\nEXEC\n:all\n:why k1")
@@ -101,11 +104,11 @@ func FuzzShell(f *testing.F) {
 		}
 		for _, format := range []highlight.Format{highlight.Pretty, highlight.JSON} {
 			d := newDriver(t, format)
-			d.echo, d.engine.MaxMemory = true, 8<<20
+			d.Echo, d.Home.Engine().MaxMemory = true, 8<<20
 			ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
 			_ = d.RunScript(ctx, "test", strings.NewReader(script)) // Most scripts are wrong.
 			cancel()
-			_ = d.Flush()
+			_ = d.Out.Flush()
 			shown := d.stderr.String()
 			if format == highlight.Pretty {
 				shown += d.stdout.String()

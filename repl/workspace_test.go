@@ -7,12 +7,14 @@ import (
 	"scansh/engine"
 	"scansh/engine/dict"
 	"scansh/highlight"
+	"scansh/repl/backend"
+	"scansh/repl/session"
 )
 
 func TestAMarkIsOfTheMomentThatItIsSet(t *testing.T) {
 	now := time.Unix(2e9, 0)
 	d := newDriver(t, highlight.Raw)
-	d.workspace = newWorkspace(engine.New(dict.DefaultSeed, func() time.Time { return now }))
+	d.Home = session.NewWorkspace(backend.NewEmbedded(engine.New(dict.DefaultSeed, func() time.Time { return now }), false))
 	d.run("SET brief x EX 10\nSET lasting x EX 100")
 	now = now.Add(time.Minute)
 	d.run(":mark")

@@ -19,3 +19,15 @@ func Clone(words [][]byte) [][]byte {
 	}
 	return clone
 }
+
+// Spell returns words as they would be typed.
+func Spell(words [][]byte) string {
+	var text []byte
+	for i, word := range words {
+		if i > 0 {
+			text = append(text, ' ')
+		}
+		text = AppendQuoted(text, word)
+	}
+	return string(text)
+}

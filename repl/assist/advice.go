@@ -9,15 +9,15 @@ import (
 
 	"scansh/commands/argv"
 	"scansh/commands/grammar"
+	"scansh/commands/redact"
 	"scansh/engine"
 	"scansh/highlight"
-	"scansh/history"
 	"scansh/repl/screen"
 )
 
 // Advise returns the lines to print under the error that words met, or "" if it has nothing to add.
 func (a *Assistant) Advise(words [][]byte, message string) string {
-	words, _ = history.Mask(words)
+	words, _ = redact.Mask(words)
 	r := &reading{Assistant: a}
 	advice := ""
 	for i, word := range words {
@@ -96,7 +96,7 @@ func (a *Assistant) explainType(words [][]byte, entry *Entry) string {
 		if r.take(word) != grammar.Key {
 			continue
 		}
-		answer, ok := a.shell.Peek("TYPE", string(word))
+		answer, ok := a.peek("TYPE", string(word))
 		if !ok {
 			break
 		}
@@ -118,7 +118,7 @@ func mention(word []byte) string {
 func (a *Assistant) PointAt(line []byte, fault *argv.SyntaxError) string {
 	// After a pasted prompt the offset is not the line's.
 	misplaced := !bytes.HasPrefix(line[min(fault.Offset, len(line)):], []byte(string(fault.Char)))
-	if misplaced || history.MayHoldSecret(line) {
+	if misplaced || redact.MayHoldSecret(line) {
 		return ""
 	}
 	room := max(a.painter.Width-len("  "), 4)

@@ -2,7 +2,9 @@ package assist
 
 import (
 	"bytes"
+	"context"
 	"fmt"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,27 +20,35 @@ import (
 	"scansh/engine"
 	"scansh/engine/dict"
 	"scansh/highlight"
+	"scansh/repl/backend"
+	"scansh/repl/backend/remote"
 	"scansh/repl/screen"
 )
 
-// testShell answers from the embedded engine, or from a server if it has one.
+// testShell answers from a backend, and counts the pages that are asked for.
 type testShell struct {
-	*commands.Session
-	server *redistest.Client
-	next   string
-	home   string
-	peeks  int
+	counted countingBackend
+	next    string
+	home    string
 }
 
-func (s *testShell) Peek(words ...string) (reply.Reader, bool) {
-	if s.peeks++; s.server != nil {
-		r := s.server.Do(words...)
-		return r, !r.IsError()
-	}
-	var out reply.Buffer
-	s.Session.Peek(bytes.Split([]byte(strings.Join(words, "\x00")), []byte{0}), &out)
-	return out.Reader(), !out.Reader().IsError()
+type countingBackend struct {
+	backend.Backend
+	pages int
 }
+
+func (b *countingBackend) Scan(ctx context.Context, query backend.Query) iter.Seq2[*backend.Page, error] {
+	return func(yield func(*backend.Page, error) bool) {
+		for page, err := range b.Backend.Scan(ctx, query) {
+			b.pages++
+			if !yield(page, err) {
+				return
+			}
+		}
+	}
+}
+
+func (s *testShell) Backend() backend.Backend { return &s.counted }
 
 func (s *testShell) NextCall() [][]byte { return wordsOf(s.next) }
 
@@ -46,10 +56,13 @@ func (s *testShell) ExpandHome(path string) (string, error) {
 	return strings.Replace(path, "~", s.home, 1), nil
 }
 
-func (s *testShell) run(line string) reply.Reader {
-	var out reply.Buffer
-	s.Do(wordsOf(line), &out)
-	return out.Reader()
+func (s *testShell) run(line string) (answer reply.Reader) {
+	receive := func(_ *argv.Line, r *backend.Reply) bool {
+		answer = bytes.Clone(r.Reader)
+		return true
+	}
+	_ = s.counted.Run(context.Background(), backend.Batch{Next: backend.Lines(argv.Line{Words: wordsOf(line)}), Receive: receive})
+	return answer
 }
 
 func wordsOf(line string) (words [][]byte) {
@@ -61,7 +74,7 @@ func wordsOf(line string) (words [][]byte) {
 }
 
 func setUp(lines ...string) (*Assistant, *testShell) {
-	shell := &testShell{Session: commands.NewSession(engine.New(dict.Seed{}, time.Now))}
+	shell := &testShell{counted: countingBackend{Backend: backend.NewEmbedded(engine.New(dict.Seed{}, time.Now), false)}}
 	for _, line := range lines {
 		shell.run(line)
 	}
@@ -210,15 +223,15 @@ func TestComplete(t *testing.T) {
 func TestTabIsBoundedAndGoesOn(t *testing.T) {
 	a, shell := setUp("DEBUG POPULATE 120000")
 	line := []byte("GET key:")
-	if c := a.Complete(line, len(line)); c.Partial == "" || c.Common != "" || shell.peeks != 1 {
-		t.Errorf("%d calls gave %q and %q", shell.peeks, c.Common, c.Partial)
+	if c := a.Complete(line, len(line)); c.Partial == "" || c.Common != "" || shell.counted.pages != 1 {
+		t.Errorf("%d calls gave %q and %q", shell.counted.pages, c.Common, c.Partial)
 	}
 	line, tabs := []byte("GET absent"), 0
 	for partial := true; partial && tabs < 200; tabs++ {
-		shell.peeks = 0
+		shell.counted.pages = 0
 		partial = a.Complete(line, len(line)).Partial != ""
-		if shell.peeks > callsPerTab {
-			t.Fatalf("one Tab made %d calls", shell.peeks)
+		if shell.counted.pages > callsPerTab {
+			t.Fatalf("one Tab made %d calls", shell.counted.pages)
 		}
 	}
 	if tabs < 3 || tabs == 200 {
@@ -256,7 +269,12 @@ func TestAdvise(t *testing.T) {
 
 func TestLearnFromServer(t *testing.T) {
 	a, shell := setUp()
-	shell.server = redistest.Start(t).Dial(t)
+	server, err := remote.Dial(t.Context(), remote.Options{Socket: redistest.Start(t).Socket})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer server.Close()
+	shell.counted.Backend = server
 	a.LearnFromServer()
 	for _, entry := range a.entries {
 		if _, err := grammar.Parse(entry.Syntax); err != nil {

@@ -3,13 +3,16 @@
 package assist
 
 import (
+	"context"
 	"slices"
 	"strings"
 
 	"scansh/commands"
+	"scansh/commands/argv"
 	"scansh/commands/grammar"
 	"scansh/commands/reply"
 	"scansh/engine"
+	"scansh/repl/backend"
 	"scansh/repl/screen"
 )
 
@@ -29,8 +32,8 @@ type Entry struct {
 
 // A Shell is what an Assistant needs to know of the shell's present state.
 type Shell interface {
-	// Peek runs a small read that disturbs nothing. ok is false if it failed in any way.
-	Peek(words ...string) (_ reply.Reader, ok bool)
+	// Backend returns where commands go now. An Assistant only peeks and looks there.
+	Backend() backend.Backend
 	// NextCall returns the call that continues the open walk, or nil.
 	NextCall() [][]byte
 	// ExpandHome resolves a leading ~ as the commands that take a file do.
@@ -65,6 +68,12 @@ func (a *Assistant) add(entry Entry) *Entry {
 		a.byName[parent] = nil
 	}
 	return &entry
+}
+
+// peek runs a small read that disturbs nothing. ok is false if it failed in any way.
+func (a *Assistant) peek(words ...string) (_ reply.Reader, ok bool) {
+	r, err := a.shell.Backend().Peek(context.Background(), argv.Words(words...))
+	return r, err == nil && !r.IsError()
 }
 
 // Knows reports whether a word names a command, here or on a real server.

@@ -7,8 +7,8 @@ import (
 
 	"scansh/commands/argv"
 	"scansh/commands/grammar"
+	"scansh/commands/redact"
 	"scansh/highlight"
-	"scansh/history"
 )
 
 // Paint returns the styles of a line that is being typed.
@@ -45,7 +45,7 @@ func (a *Assistant) firstStarred(words []argv.Word) int {
 	for i, word := range words {
 		plain[i] = word.Value
 	}
-	masked, hadSecret := history.Mask(plain)
+	masked, hadSecret := redact.Mask(plain)
 	for i := 1; hadSecret && i < len(words); i++ {
 		before := upperName(plain[i-1])
 		announced := strings.Contains(before, "AUTH") || strings.Contains(before, "PASS") ||

@@ -1,12 +1,15 @@
 package assist
 
 import (
+	"context"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"scansh/commands/argv"
 	"scansh/engine"
+	"scansh/repl/backend"
 	"scansh/repl/screen"
 )
 
@@ -29,8 +32,11 @@ type query struct {
 // A search is a query and how far the scan for it has come.
 type search struct {
 	query
-	cursor string
-	calls  int
+	cursor     string
+	place      *backend.Place // nil before the first page
+	calls      int
+	finished   bool
+	withValues bool // for a server that does not know NOVALUES
 }
 
 // Forget has the next Tab start afresh. Call it when the data may have changed.
@@ -40,25 +46,20 @@ func (a *Assistant) Forget() { a.search = search{} }
 // stopped without finding any, asking again goes on from there.
 func (a *Assistant) find(q query) (names []string, partial string) {
 	s := a.search
-	if s.query != q || s.cursor == "" {
+	if s.query != q || s.calls == 0 {
 		s = search{query: q, cursor: "0"}
 	}
 	a.Forget()
-	deadline := time.Now().Add(timePerTab)
-	for range callsPerTab {
-		page, ok := a.nextPage(&s)
-		if names = append(names, page...); !ok && s.calls == 0 {
-			return nil, ""
-		}
-		if !ok || s.cursor == "0" || len(names) >= enoughNames || time.Now().After(deadline) {
-			break
-		}
+	names = s.advance(a.shell.Backend())
+	if s.calls == 0 && q.inKey && q.holds == engine.Hash { // Redis has NOVALUES only since 7.4.
+		s.withValues = true
+		names = s.advance(a.shell.Backend())
 	}
 	slices.Sort(names)
 	names = slices.Compact(names)
 	looked := screen.Count(s.calls*namesPerCall, "name")
 	switch {
-	case s.cursor == "0":
+	case s.finished || s.calls == 0:
 		return names, ""
 	case len(names) == 0:
 		a.search = s
@@ -67,37 +68,50 @@ func (a *Assistant) find(q query) (names []string, partial string) {
 	return names, "partial list, from about " + looked
 }
 
-func (a *Assistant) nextPage(s *search) (names []string, ok bool) {
+// advance goes on with the scan for as long as one Tab may take.
+func (s *search) advance(b backend.Backend) (names []string) {
+	command, options, stride := s.call()
+	if command == nil {
+		return nil
+	}
+	words := argv.Words(slices.Concat(command, []string{s.cursor}, options)...)
+	query := backend.Query{Words: words, CursorAt: len(command), InKey: s.inKey, From: s.place, Purpose: backend.Look}
+	deadline, lastCall := time.Now().Add(timePerTab), s.calls+callsPerTab
+	for page, err := range b.Scan(context.Background(), query) {
+		if err != nil {
+			break
+		}
+		for i, items := 0, page.Items; len(items) > 0; i++ {
+			if item := items.Value(); i%stride == 0 {
+				names = append(names, item.Text())
+			}
+		}
+		s.cursor, s.place, s.finished = page.Cursor, new(page.Place), page.Last
+		s.calls++
+		if s.calls == lastCall || len(names) >= enoughNames || time.Now().After(deadline) {
+			break
+		}
+	}
+	return names
+}
+
+// call returns the words before and after the search's cursor, and how many values each name comes in.
+func (s *search) call() (command, options []string, stride int) {
 	escape := strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`)
-	call := []string{s.cursor, "MATCH", escape.Replace(s.prefix) + "*", "COUNT", strconv.Itoa(namesPerCall)}
-	stride := 1
+	options = []string{"MATCH", escape.Replace(s.prefix) + "*", "COUNT", strconv.Itoa(namesPerCall)}
 	switch {
 	case !s.inKey && s.holds == engine.None:
-		call = slices.Concat([]string{"SCAN"}, call)
+		return []string{"SCAN"}, options, 1
 	case !s.inKey:
-		call = slices.Concat([]string{"SCAN"}, call, []string{"TYPE", s.holds.String()})
+		return []string{"SCAN"}, append(options, "TYPE", s.holds.String()), 1
 	case s.holds == engine.Set:
-		call = slices.Concat([]string{"SSCAN", s.key}, call)
+		return []string{"SSCAN", s.key}, options, 1
 	case s.holds == engine.SortedSet:
-		call, stride = slices.Concat([]string{"ZSCAN", s.key}, call), 2
+		return []string{"ZSCAN", s.key}, options, 2
+	case s.holds == engine.Hash && s.withValues:
+		return []string{"HSCAN", s.key}, options, 2
 	case s.holds == engine.Hash:
-		call = slices.Concat([]string{"HSCAN", s.key}, call, []string{"NOVALUES"})
-	default:
-		return nil, false
+		return []string{"HSCAN", s.key}, append(options, "NOVALUES"), 1
 	}
-	r, ok := a.shell.Peek(call...)
-	if !ok && s.inKey && s.holds == engine.Hash { // Redis has NOVALUES only since 7.4
-		r, ok = a.shell.Peek(call[:len(call)-1]...)
-		stride = 2
-	}
-	cursor, items, isPage := r.Page()
-	if !ok || !isPage {
-		return nil, false
-	}
-	s.cursor = string(cursor)
-	s.calls++
-	for element := range slices.Chunk(items.Values(), stride) {
-		names = append(names, element[0].Text())
-	}
-	return names, true
+	return nil, nil, 0
 }

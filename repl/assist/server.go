@@ -14,7 +14,7 @@ import (
 // LearnFromServer adds the commands that a real server describes, modules' included, and takes its
 // word on the syntax of the others. A server that will not say leaves the table as it is.
 func (a *Assistant) LearnFromServer() {
-	if docs, ok := a.shell.Peek("COMMAND", "DOCS"); ok {
+	if docs, ok := a.peek("COMMAND", "DOCS"); ok {
 		a.learn(docs.Fields())
 	}
 }

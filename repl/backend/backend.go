@@ -4,6 +4,7 @@ package backend
 
 import (
 	"context"
+	"errors"
 	"iter"
 
 	"scansh/commands/argv"
@@ -13,8 +14,8 @@ import (
 
 // A Backend runs Redis commands. It is for one goroutine at a time.
 type Backend interface {
-	// Run runs a batch's commands in order. An error from Redis is a reply. Run's own error says why
-	// a command has no reply, and how many more had been sent.
+	// Run runs a batch's commands in order. An error from Redis is a reply. Run's own error is a
+	// *LineError, which says why a command has no reply, and how many more had been sent.
 	Run(ctx context.Context, batch Batch) error
 
 	// Scan yields the pages of one iteration, until the last page, a page with a doubt, or an error.
@@ -58,7 +59,7 @@ type Batch struct {
 	Next func() []argv.Line
 
 	// Receive is given each reply with its command, in order. It returns false to stop the batch.
-	// It must not use the backend, except to ask for DB and InTransaction.
+	// It must not call Run or Scan.
 	Receive func(line *argv.Line, r *Reply) bool
 
 	// Stepwise keeps each command back until Receive has accepted the reply to the one before.
@@ -78,6 +79,15 @@ type Reply struct {
 	Note    string // what the user should know besides, such as that only one node was reached
 }
 
+// A LineError is why a batch ended early, at the command with this argv.Line.Number.
+type LineError struct {
+	Line int
+	Err  error
+}
+
+func (e *LineError) Error() string { return e.Err.Error() }
+func (e *LineError) Unwrap() error { return e.Err }
+
 // Lines returns a Batch.Next that gives these lines and no more.
 func Lines(lines ...argv.Line) func() []argv.Line {
 	return func() []argv.Line {
@@ -86,3 +96,17 @@ func Lines(lines ...argv.Line) func() []argv.Line {
 		return part
 	}
 }
+
+// Ended returns the context's error, if any. For context.Canceled it is in a user's words.
+func Ended(ctx context.Context) error {
+	err := ctx.Err()
+	if errors.Is(err, context.Canceled) {
+		return interruptedError{}
+	}
+	return err
+}
+
+type interruptedError struct{}
+
+func (interruptedError) Error() string { return "interrupted" }
+func (interruptedError) Unwrap() error { return context.Canceled }

@@ -33,8 +33,8 @@ func (e *Embedded) Run(ctx context.Context, batch Batch) error {
 				e.session.Prefetch(part[i:min(len(part), i+PrefetchSize)])
 			}
 			e.out.Reset()
-			if err := e.session.DoContext(ctx, part[i].Words, &e.out); err != nil {
-				return err
+			if ctx.Err() != nil || e.session.DoContext(ctx, part[i].Words, &e.out) != nil {
+				return &LineError{Line: part[i].Number, Err: Ended(ctx)}
 			}
 			e.answer.Reader = e.out.Reader()
 			if !batch.Receive(&part[i], &e.answer) {
@@ -53,8 +53,8 @@ func (e *Embedded) Scan(ctx context.Context, query Query) iter.Seq2[*Page, error
 		var page Page
 		var cursor []byte
 		for !page.Last {
-			if err := ctx.Err(); err != nil {
-				yield(nil, err)
+			if ctx.Err() != nil {
+				yield(nil, Ended(ctx))
 				return
 			}
 			out.Reset()

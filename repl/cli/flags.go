@@ -13,11 +13,12 @@ import (
 	"github.com/spf13/pflag"
 
 	"scansh/commands"
-	"scansh/commands/remote"
 	"scansh/engine"
 	"scansh/engine/dict"
 	"scansh/highlight"
 	"scansh/repl"
+	"scansh/repl/backend/remote"
+	"scansh/repl/job"
 	"scansh/repl/screen"
 )
 
@@ -33,13 +34,13 @@ type options struct {
 	server serverFlags
 	remote remote.Options
 
-	db, times     int
-	lastFromStdin bool
-	load          []string
-	pipe, scan    bool
-	query         repl.KeyQuery
-	lesson, talk  *string
-	help, version bool
+	db, times       int
+	lastFromStdin   bool
+	load            []string
+	pipe, scan      bool
+	selection       job.Selection
+	lesson, present *string
+	help, version   bool
 }
 
 func parse(args []string) (*options, error) {
@@ -73,9 +74,9 @@ func (o *options) defineRunning() {
 	f.StringArrayVar(&o.load, "load", nil, "run `FILE` first, printing only errors; repeatable")
 	f.BoolVar(&o.pipe, "pipe", false, "run standard input, printing only errors and a count")
 	f.BoolVar(&o.scan, "scan", false, "print every key")
-	f.Func("pattern", "with --scan: only keys that match `GLOB`", optional(&o.query.Pattern))
-	f.Func("type", "with --scan: only keys of this `TYPE`", optional(&o.query.Type))
-	f.Func("count", "with --scan: the COUNT `N` of each call (default 1000)", whole(&o.query.Count, 1))
+	f.Func("pattern", "with --scan: only keys that match `GLOB`", optional(&o.selection.Pattern))
+	f.Func("type", "with --scan: only keys of this `TYPE`", optional(&o.selection.Type))
+	f.Func("count", "with --scan: the COUNT `N` of each call (default 1000)", whole(&o.selection.Count, 1))
 	f.FuncP("db", "n", "start in database `N`", whole(&o.db, 0))
 	f.BoolVarP(&o.config.StopOnError, "stop-on-error", "e", false, "stop at the first error")
 	f.BoolVarP(&o.lastFromStdin, "stdin", "x", false, "take COMMAND's last argument from standard input")
@@ -92,7 +93,7 @@ func (o *options) defineRunning() {
 
 func (o *options) defineTeaching() {
 	o.flags.Func("lesson", "start the lesson `N|FILE`; try --lesson 1", optional(&o.lesson))
-	o.flags.Func("present", "show `N|FILE`, one command for each Enter", optional(&o.talk))
+	o.flags.Func("present", "show `N|FILE`, one command for each Enter", optional(&o.present))
 }
 
 func (o *options) defineOutput() {
@@ -137,14 +138,15 @@ func (o *options) defineEngine() {
 // check refuses flags that would otherwise be ignored.
 func (o *options) check() error {
 	var jobs []string
-	for job, asked := range map[string]bool{
-		"a command": len(o.command) > 0, "--pipe": o.pipe, "--scan": o.scan, "--lesson": o.lesson != nil, "--present": o.talk != nil,
+	for name, asked := range map[string]bool{
+		"a command": len(o.command) > 0, "--pipe": o.pipe, "--scan": o.scan, "--lesson": o.lesson != nil, "--present": o.present != nil,
 	} {
 		if asked {
-			jobs = append(jobs, job)
+			jobs = append(jobs, name)
 		}
 	}
-	if slices.Sort(jobs); len(jobs) > 1 {
+	slices.Sort(jobs)
+	if len(jobs) > 1 {
 		return fmt.Errorf("%s and %s cannot be used together", jobs[0], jobs[1])
 	}
 	return cmp.Or(

@@ -14,6 +14,8 @@ import (
 	"scansh/commands"
 	"scansh/commands/argv"
 	"scansh/repl"
+	"scansh/repl/session"
+	"scansh/repl/shell"
 )
 
 // The exit statuses.
@@ -37,27 +39,49 @@ func Run(version string, args []string, stdin io.Reader, stdout, stderr io.Write
 		return printAll(stdout, stderr, "scansh "+version+"\n")
 	}
 	o.chooseOutput(stdout, stderr)
-	shell := repl.New(o.config)
-	interactive := !o.isOneJob() && isTerminal(stdin)
-	err = o.runJobs(shell, stdin, interactive)
-	if err == nil && interactive {
-		err = shell.Interact(context.Background())
-	}
-	if errors.Is(err, repl.ErrQuit) {
-		err = nil
-	}
-	switch err = cmp.Or(err, shell.Flush()); {
+	err = o.run(stdin)
+	switch {
+	case err == nil:
+		return statusOK
 	case errors.Is(err, context.Canceled):
 		return statusInterrupted
-	case errors.Is(err, repl.ErrStopped):
-		return statusFailed
-	case err != nil:
+	case !errors.Is(err, session.ErrStopped):
 		complain(stderr, err)
-		return statusFailed
-	case shell.Failed() && !interactive:
-		return statusFailed
 	}
-	return statusOK
+	return statusFailed
+}
+
+// run does all that the command line asks for.
+func (o *options) run(stdin io.Reader) error {
+	if err := o.readInputs(stdin); err != nil {
+		return err
+	}
+	ctx, stopListening := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stopListening()
+	context.AfterFunc(ctx, stopListening) // A second Ctrl-C ends even a command that cannot be stopped.
+
+	r, err := o.open(ctx)
+	if err != nil {
+		return err
+	}
+	interactive := !o.isOneJob() && isTerminal(stdin)
+	err = o.prepare(ctx, r)
+	switch {
+	case err != nil:
+	case interactive:
+		stopListening() // The prompt has its own use for Ctrl-C.
+		err = r.Interact(context.Background())
+	default:
+		err = o.runJob(ctx, r, stdin)
+	}
+	if errors.Is(err, shell.ErrQuit) {
+		err = nil
+	}
+	err = cmp.Or(err, r.Out.Flush())
+	if err == nil && r.Failed() && !interactive {
+		return session.ErrStopped
+	}
+	return err
 }
 
 // isOneJob reports whether the command line names the work, and not a prompt or a script.
@@ -69,75 +93,70 @@ func (o *options) wantsData() bool {
 	return o.isOneJob() && !slices.ContainsFunc([]string{"HELP", ":HELP", ":LESSON", ":MATCH"}, isAbout)
 }
 
-// runJobs does all the work that Ctrl-C should end, which is everything but the prompt.
-func (o *options) runJobs(shell *repl.Shell, stdin io.Reader, interactive bool) error {
+// readInputs reads what flags take from standard input.
+func (o *options) readInputs(stdin io.Reader) error {
 	if o.server.askpass {
 		if err := o.askPassword(stdin); err != nil {
 			return err
 		}
 	}
 	if o.lastFromStdin {
-		if err := o.readLastArgument(stdin); err != nil {
-			return err
-		}
+		return o.readLastArgument(stdin)
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	defer stop()
-	context.AfterFunc(ctx, stop) // A second Ctrl-C ends even a command that cannot be stopped.
-
-	if o.isConnected() {
-		o.remote.RESP3 = o.config.RESP3
-		if err := shell.Connect(ctx, o.remote); err != nil {
-			return err
-		}
-	}
-	if err := o.prepare(ctx, shell); err != nil {
-		return err
-	}
-	if err := o.startTeaching(ctx, shell); err != nil || interactive {
-		return err
-	}
-	if o.wantsData() && len(o.load) == 0 && !o.isConnected() {
-		fmt.Fprintln(o.config.Stderr, "scansh: running on a temporary keyspace; use --load FILE for data, or -u URL for a real server")
-	}
-	switch {
-	case o.scan:
-		return shell.PrintKeys(ctx, o.query)
-	case o.pipe:
-		return shell.Pipe(ctx, "stdin", stdin)
-	case len(o.command) == 0:
-		return shell.RunScript(ctx, "stdin", stdin)
-	}
-	return shell.RunCommand(ctx, o.command, o.times)
+	return nil
 }
 
-// prepare runs the --load files. Each of them, and what follows, starts in the database that -n names.
-func (o *options) prepare(ctx context.Context, shell *repl.Shell) error {
+// open returns the shell, on the server that the flags name or else on the embedded engine.
+func (o *options) open(ctx context.Context) (*repl.REPL, error) {
+	if o.isConnected() {
+		return repl.Connect(ctx, o.config, o.remote)
+	}
+	return repl.New(o.config), nil
+}
+
+// prepare runs the --load files, and then starts any lesson. Each file, and what follows, starts in
+// the database that -n names.
+func (o *options) prepare(ctx context.Context, r *repl.REPL) error {
 	selectDB := func() error {
 		if !o.flags.Changed("db") && o.db == 0 {
 			return nil
 		}
-		return shell.Select(ctx, o.db)
+		return r.Select(ctx, o.db)
 	}
 	for _, path := range o.load {
 		if err := selectDB(); err != nil {
 			return err
 		}
-		if err := shell.Load(ctx, path); err != nil {
+		if err := r.Load(ctx, path); err != nil {
 			return err
 		}
 	}
-	return selectDB()
-}
-
-func (o *options) startTeaching(ctx context.Context, shell *repl.Shell) error {
+	if err := selectDB(); err != nil {
+		return err
+	}
 	switch {
 	case o.lesson != nil:
-		return shell.StartLesson(ctx, *o.lesson)
-	case o.talk != nil:
-		return shell.Present(ctx, *o.talk)
+		return r.StartLesson(ctx, *o.lesson)
+	case o.present != nil:
+		return r.Present(ctx, *o.present)
 	}
 	return nil
+}
+
+// runJob does the work of a run that has no prompt.
+func (o *options) runJob(ctx context.Context, r *repl.REPL, stdin io.Reader) error {
+	if o.wantsData() && len(o.load) == 0 && !o.isConnected() {
+		fmt.Fprintln(o.config.Stderr, "scansh: running on a temporary keyspace; use --load FILE for data, or -u URL for a real server")
+	}
+	switch {
+	case o.scan:
+		return r.PrintKeys(ctx, o.selection)
+	case o.pipe:
+		return r.Pipe(ctx, "stdin", stdin)
+	case len(o.command) == 0:
+		return r.RunScript(ctx, "stdin", stdin)
+	}
+	return r.RunWords(ctx, o.command, o.times)
 }
 
 func (o *options) readLastArgument(stdin io.Reader) error {

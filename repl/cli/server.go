@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/term"
 
-	"scansh/commands/remote"
+	"scansh/repl/backend/remote"
 )
 
 // serverFlags is what the command line says about a real server. The URL and the password are only

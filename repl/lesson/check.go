@@ -30,6 +30,9 @@ type pageFacts struct {
 	walk  *walk.Walk // nil if the call continued none
 }
 
+// NoteReply records the latest reply.
+func (e *Evidence) NoteReply(r reply.Reader) { e.Reply = append(e.Reply[:0], r...) }
+
 // NotePage records the latest page.
 func (e *Evidence) NotePage(page *walk.Page) {
 	e.Pages++

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"scansh/commands/argv"
-	"scansh/history"
+	"scansh/commands/redact"
 )
 
 // A Mark is the words before the colon that give a comment its part.
@@ -110,7 +110,7 @@ func (s *Script) comment(lines []argv.Line) (_ Mark, text string, length int) {
 }
 
 func uncommented(line *argv.Line) string {
-	_, text, _ := strings.Cut(string(history.MaskComment(line.Text)), "#")
+	_, text, _ := strings.Cut(string(redact.MaskComment(line.Text)), "#")
 	return strings.TrimRight(strings.TrimPrefix(strings.ReplaceAll(text, "\t", " "), " "), " ")
 }
 

@@ -5,12 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"scansh/commands/argv"
+	"scansh/repl/backend"
 	"scansh/repl/walk"
 )
 
 // nodeOf names the node of a cluster that a page came from.
 func nodeOf(page *walk.Page) string {
-	return fmt.Sprintf("node %d of %d", slices.Index(page.Nodes, page.Addr)+1, len(page.Nodes))
+	return fmt.Sprintf("node %d of %d", slices.Index(page.Place.Nodes, page.Addr)+1, len(page.Place.Nodes))
 }
 
 // NodeDone says, in plain text, that a page brought one node of a cluster to cursor 0.
@@ -23,28 +25,28 @@ func NodeDone(page *walk.Page) string {
 }
 
 // Position says how far a scan has got. A cluster node keeps a slot in its cursor, which then gives no share.
-func Position(cursor uint64, nodesDone int, nodes []string) string {
-	if nodes != nil {
-		return fmt.Sprintf("%d of %d nodes done", nodesDone, len(nodes))
+func Position(cursor uint64, place backend.Place) string {
+	if place.Nodes != nil {
+		return fmt.Sprintf("%d of %d nodes done", place.Done, len(place.Nodes))
 	}
 	return percent(walk.Table{}.Share(cursor))
 }
 
 // incomplete returns the last lines under a walk that something on the server disturbed.
 func (p *Painter) incomplete(w *walk.Walk) string {
-	return p.Wrap("", p.Bad.Paint("NOT COMPLETE")+" · "+doubt(w)+" · "+p.Command.Paint(clip(Spell(w.NextCall()), longestMention))+" starts again")
+	return p.Wrap("", p.Bad.Paint("NOT COMPLETE")+" · "+doubt(w)+" · "+p.Command.Paint(clip(argv.Spell(w.NextCall()), longestMention))+" starts again")
 }
 
 // route adds to a report what is known of the servers that a walk visited.
 func (s *sheet) route(w *walk.Walk) {
-	switch nodes := plain(strings.Join(w.Nodes, ", ")); {
+	switch nodes := plain(strings.Join(w.Place.Nodes, ", ")); {
 	case w.Doubt != "":
 		s.bad("%s", doubt(w))
-	case w.Nodes == nil:
+	case w.Place.Nodes == nil:
 	case w.Finished:
 		s.good("every primary was walked, and no slot moved meanwhile: %s", nodes)
 	default:
-		s.open("%d of %d primaries walked so far: %s", w.Node, len(w.Nodes), nodes)
+		s.open("%d of %d primaries walked so far: %s", w.Place.Done, len(w.Place.Nodes), nodes)
 	}
 }
 

@@ -135,13 +135,13 @@ func (p *Painter) Verdict(page *walk.Page, open *walk.Walk) string {
 func (p *Painter) Unfinished(w *walk.Walk) string {
 	state := p.Warning.Paint("NOT FINISHED") + " · " + p.Step
 	if w.IsBetweenNodes() {
-		return p.Wrap("", fmt.Sprintf("node %d of %d done, %s goes on to %s", w.Node, len(w.Nodes), state, plain(w.Nodes[w.Node])))
+		return p.Wrap("", fmt.Sprintf("node %d of %d done, %s goes on to %s", w.Place.Done, len(w.Place.Nodes), state, plain(w.Place.Nodes[w.Place.Done])))
 	}
 	return p.offer(state+" runs ", w)
 }
 
 func (p *Painter) offer(lead string, w *walk.Walk) string {
-	return p.Wrap("", lead+p.Command.Paint(clip(Spell(w.NextCall()), max(longestMention, p.Width-highlight.Width(lead)))))
+	return p.Wrap("", lead+p.Command.Paint(clip(argv.Spell(w.NextCall()), max(longestMention, p.Width-highlight.Width(lead)))))
 }
 
 // Skipped returns the line that stands for a run of empty pages.

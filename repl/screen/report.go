@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"scansh/commands/argv"
 	"scansh/engine/dict"
 	"scansh/repl/walk"
 )
@@ -31,7 +32,7 @@ func (p *Painter) Report(w *walk.Walk) Screen {
 	data := reportData{
 		Finished: w.Finished && w.Doubt == "", Calls: w.Calls, EmptyPages: w.EmptyPages, Returned: w.Returned,
 		Duplicates: names(audit.Duplicates), Missed: names(audit.Missed), Phantoms: names(audit.Phantoms),
-		Nodes: w.Nodes, Doubt: w.Doubt,
+		Nodes: w.Place.Nodes, Doubt: w.Doubt,
 	}
 	state := p.Warning.Paint("NOT FINISHED") + " after "
 	if w.Doubt != "" {
@@ -43,7 +44,7 @@ func (p *Painter) Report(w *walk.Walk) Screen {
 	if w.EmptyPages > 0 {
 		state += ", " + number(w.EmptyPages) + " empty"
 	}
-	s.say("", "%s · %s", p.Command.Paint(clip(Spell(w.Title()), p.Width/2)), state)
+	s.say("", "%s · %s", p.Command.Paint(clip(argv.Spell(w.Title()), p.Width/2)), state)
 	totals := "returned " + number(w.Returned)
 	if audit.Duplicates != nil {
 		data.Distinct = &audit.Distinct

@@ -12,15 +12,6 @@ import (
 // spell returns a word as it would be typed.
 func spell(word []byte) string { return string(argv.AppendQuoted(nil, word)) }
 
-// Spell returns words as they would be typed.
-func Spell(words [][]byte) string {
-	spelled := make([]string, len(words))
-	for i, word := range words {
-		spelled[i] = spell(word)
-	}
-	return strings.Join(spelled, " ")
-}
-
 // longestMention is the most room that a name takes in a sentence.
 const longestMention = 32
 

@@ -7,6 +7,7 @@ import (
 	"scansh/commands"
 	"scansh/commands/reply"
 	"scansh/engine"
+	"scansh/repl/backend"
 )
 
 // A Page is one call and its reply. It is valid until the next command.
@@ -15,12 +16,15 @@ type Page struct {
 	Scope engine.Scope
 	Next  uint64
 	Len   int
+	Reply reply.Reader
 
 	// Known only on the embedded engine.
 	Table             Table
 	Examined, Expired int
 
-	Leg // known only on a real server
+	Place backend.Place
+	Addr  string // the node that answered, if the walk is over a cluster's keyspace
+	Doubt string // why the walk can no longer be trusted, if that has just come to light
 
 	Walk     *Walk  // nil if the call's cursor continues no walk
 	Before   int    // how many names the walk had returned before
@@ -28,30 +32,27 @@ type Page struct {
 	Repeat   []byte // the first name on the page that had come before
 
 	values reply.Reader
-}
-
-// A Leg is how a call to a real server stands in its walk.
-type Leg struct {
-	Nodes   []string // for SCAN on a cluster: the primaries, in the order that they are walked
-	Addr    string   // the one of them that answered
-	Resumes bool     // a cursor of 0 begins the next node, not a new walk
-	Doubt   string   // why the walk can no longer be trusted, if that has just come to light
+	last   bool
 }
 
 // An Item is a name on a page, with its value if the command returns values.
 type Item struct{ Name, Value []byte }
 
-// ReadPage takes apart the reply to a cursor command. It returns false for an error, or any other reply.
-func ReadPage(scan commands.Scan, db int, r reply.Reader) (_ Page, ok bool) {
-	cursor, items, ok := r.Page()
-	if !ok {
-		return Page{}, false
+// NewPage returns the page that a call in database db was given. It returns false if the reply does
+// not have the shape that the call asks for.
+func NewPage(scan commands.Scan, db int, from *backend.Page) (*Page, bool) {
+	next, err := strconv.ParseUint(from.Cursor, 10, 64)
+	if err != nil || scan.HasValues() && from.Len%2 != 0 {
+		return nil, false
 	}
-	next, err := strconv.ParseUint(string(cursor), 10, 64)
-	if values := items.Next().Len; err != nil || scan.HasValues() && values%2 != 0 {
-		return Page{}, false
+	page := &Page{
+		Scan: scan, Scope: ScopeOf(&scan, db), Next: next, Reply: from.Reply,
+		Place: from.Place, Doubt: from.Doubt, values: from.Items, last: from.Last,
 	}
-	return Page{Scan: scan, Scope: ScopeOf(&scan, db), Next: next, values: items}, true
+	if from.Place.Nodes != nil {
+		page.Addr = from.Place.Nodes[from.Node]
+	}
+	return page, true
 }
 
 // Items yields what the page holds.

@@ -23,20 +23,25 @@ func NewTracker(e *engine.Engine) *Tracker {
 	return &Tracker{engine: e, store: dict.NewStore(dict.Seed([]byte("scansh walk book")))}
 }
 
-// Record takes in the page that words have just returned, and completes it.
-func (t *Tracker) Record(page *Page, words [][]byte) {
+// Engine returns the engine that the calls are made on, or nil.
+func (t *Tracker) Engine() *engine.Engine { return t.engine }
+
+// Record takes in the page that words have just returned, and completes it. A cursor of 0 starts a
+// new walk, unless the call resumes one: then it begins the next node of a cluster.
+func (t *Tracker) Record(page *Page, words [][]byte, resumes bool) {
 	if e := t.engine; e != nil {
 		page.Table = Table{e.LastScan.Shape, e.Seed(), e.Order()}
 		page.Examined, page.Expired = e.LastScan.Examined, e.LastScan.Expired
 	}
 	w := t.Over(page.Scope)
 	switch {
-	case page.Scan.Cursor == 0 && !page.Resumes:
+	case page.Scan.Cursor == 0 && !resumes:
 		t.makeRoom(w)
-		w = &Walk{Scope: page.Scope, Nodes: page.Nodes, engine: t.engine, ledger: ledger{store: t.store, table: t.store.NewTable(0)}}
+		w = &Walk{Scope: page.Scope, engine: t.engine, ledger: ledger{store: t.store, table: t.store.NewTable(0)}}
 	case w != nil && !w.Finished && w.Cursor == page.Scan.Cursor:
 		t.unlist(w)
 	default:
+		page.Doubt = "" // It is about a walk that this call is no part of.
 		for range page.Items() {
 			page.Len++
 		}

@@ -13,6 +13,7 @@ import (
 	"scansh/commands/argv"
 	"scansh/engine"
 	"scansh/engine/dict"
+	"scansh/repl/backend"
 )
 
 // A Walk is one iteration over a keyspace or a collection.
@@ -21,9 +22,8 @@ type Walk struct {
 	Cursor   uint64 // the one last returned
 	Finished bool
 
-	Nodes []string // for SCAN on a cluster: the primaries, walked one after another
-	Node  int      // which of them the next call goes to
-	Doubt string   // why a walk on a real server ended without SCAN's guarantees
+	Place backend.Place // where the next call goes
+	Doubt string        // why a walk on a real server ended without SCAN's guarantees
 
 	Calls, EmptyPages, Returned int
 	Added, Removed              int // changes to the scope since the first call
@@ -77,7 +77,7 @@ func (w *Walk) NextCall() [][]byte {
 
 // IsBetweenNodes reports whether the next call begins another node of a cluster. Typed out, with its
 // cursor of 0, that call would begin another walk.
-func (w *Walk) IsBetweenNodes() bool { return w.Node > 0 && w.Cursor == 0 && !w.Finished }
+func (w *Walk) IsBetweenNodes() bool { return w.Place.Done > 0 && w.Cursor == 0 && !w.Finished }
 
 // Title returns the words of the last call, less its cursor.
 func (w *Walk) Title() [][]byte {
@@ -104,15 +104,14 @@ func (w *Walk) add(page *Page, words [][]byte) {
 		}
 	}
 	w.take(page, names, &view)
-	if w.Returned += page.Len; page.Len == 0 {
+	w.Returned += page.Len
+	if page.Len == 0 {
 		w.EmptyPages++
 	}
-	w.Cursor, w.Finished = page.Next, page.Next == 0
+	w.Cursor, w.Place, w.Finished = page.Next, page.Place, page.last
 	switch {
 	case page.Doubt != "":
 		w.Cursor, w.Finished, w.Doubt = 0, true, page.Doubt
-	case w.Finished && w.Node+1 < len(w.Nodes):
-		w.Node, w.Finished = w.Node+1, false
 	case !w.Embedded():
 	case w.Finished:
 		w.stopObserving()

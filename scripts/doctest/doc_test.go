@@ -21,6 +21,7 @@ import (
 	"scansh/engine/dict"
 	"scansh/highlight"
 	"scansh/repl"
+	"scansh/repl/output"
 	"scansh/repl/termtest"
 )
 
@@ -113,12 +114,14 @@ func newPrompt(t *testing.T) func(string) string {
 func newShell(t *testing.T, palette highlight.Palette) func(string) string {
 	var out strings.Builder
 	shell := repl.New(repl.Config{
-		Stdout: &out, Stderr: new(strings.Builder), Seed: dict.DefaultSeed,
-		Printer: highlight.Printer{Format: highlight.Pretty, Palette: palette},
+		Options: output.Options{
+			Stdout: &out, Stderr: new(strings.Builder), Printer: highlight.Printer{Format: highlight.Pretty, Palette: palette},
+		},
+		Seed: dict.DefaultSeed,
 	})
 	return func(line string) string {
 		out.Reset()
-		if err := errors.Join(shell.RunScript(t.Context(), "transcript", strings.NewReader(line)), shell.Flush()); err != nil {
+		if err := errors.Join(shell.RunScript(t.Context(), "transcript", strings.NewReader(line)), shell.Out.Flush()); err != nil {
 			t.Fatalf("%s: %v", line, err)
 		}
 		return out.String()

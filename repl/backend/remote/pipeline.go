@@ -56,14 +56,20 @@ func (p *pipeline) run(ctx context.Context) error {
 			p.session.close()
 		case errors.Is(err, errDone):
 			return nil
-		case len(p.sent) > 0:
-			return p.session.fail(fmt.Errorf("%w; %d more had been sent and may have run", err, len(p.sent)))
 		default:
-			return p.session.fail(err)
+			return p.fail(err)
 		}
 		p.lines = p.lines[1:]
 	}
 	return nil
+}
+
+// fail ends the batch at its oldest line.
+func (p *pipeline) fail(err error) error {
+	if len(p.sent) > 0 {
+		err = fmt.Errorf("%w; %d more had been sent and may have run", err, len(p.sent))
+	}
+	return &backend.LineError{Line: p.lines[0].Number, Err: p.session.fail(err)}
 }
 
 // hasLines moves on to the next part if it must, and reports whether the batch goes on.

@@ -1,0 +1,207 @@
+// Package redact knows which words are secrets. History, errors, echo and painting all ask it.
+package redact
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/hbollon/go-edlib"
+)
+
+const (
+	hidden      = "(redacted)" // stands in for a credential, as in Redis's own logs
+	longestName = 32           // no command or setting that takes a credential has a longer name
+)
+
+// Mask returns a command's words with every credential replaced, and whether there was one. It errs
+// towards hiding: a password typed into a misspelt or malformed command is a password all the same.
+// The words passed in are not changed.
+func Mask(words [][]byte) (masked [][]byte, hadSecret bool) {
+	first := firstSecret(words)
+	if first >= len(words) {
+		return words, false
+	}
+	masked = slices.Clone(words)
+	for i := first; i < len(words); i++ {
+		masked[i] = []byte(hidden)
+	}
+	return masked, true
+}
+
+// MayHoldSecret is Mask's verdict on a line that could not be split into words.
+func MayHoldSecret(line []byte) bool {
+	words := bytes.FieldsFunc(line, func(r rune) bool {
+		return unicode.IsSpace(r) || unicode.Is(unicode.Quotation_Mark, r)
+	})
+	// The command may stand after a pasted prompt.
+	return firstSecret(words) < len(words) || len(words) > 1 && 1+firstSecret(words[1:]) < len(words)
+}
+
+// MaskComment is Mask for a comment, which may be a command that was switched off. It is stricter
+// about what counts as one, since most comments are prose.
+func MaskComment(comment []byte) []byte {
+	body := bytes.TrimLeft(comment, "# \t")
+	words := bytes.Fields(body)
+	first := len(words)
+	if readsAsCommand(words) {
+		first = firstSecret(words)
+	}
+	afterClient := false
+	for i, word := range words[:min(first, len(words))] {
+		if holdsCredential(word) || afterClient && isPasswordFlag(words[i-1]) {
+			first = i
+			break
+		}
+		afterClient = afterClient || isClient(lower(word))
+	}
+	if first >= len(words) {
+		return comment
+	}
+	return slices.Concat(comment[:len(comment)-len(body)], bytes.Join(append(words[:first], []byte(hidden)), []byte(" ")))
+}
+
+func readsAsCommand(words [][]byte) bool {
+	if len(words) < 2 {
+		return false
+	}
+	switch name, second := lower(words[0]), lower(words[1]); name {
+	case "auth":
+		return len(words) <= 3
+	case "hello":
+		return isNumber(second)
+	case "acl":
+		return second == "setuser"
+	case "config", "sentinel":
+		return second == "set" || second == "config"
+	default:
+		return name == "migrate" && len(words) > 2 && isNumber(lower(words[2]))
+	}
+}
+
+func isPasswordFlag(word []byte) bool { return string(word) == "-a" || string(word) == "--pass" }
+
+func isClient(name string) bool { return strings.HasSuffix(name, "-cli") || name == "scansh" }
+
+// holdsCredential reports whether a word is a URL with a user's part, or sets the password variable.
+func holdsCredential(word []byte) bool {
+	_, address, _ := bytes.Cut(word, []byte("://"))
+	return bytes.Contains(address, []byte("@")) || bytes.Contains(word, []byte("CLI_AUTH="))
+}
+
+// firstSecret returns the index of the first word that may be a credential, or one past the last
+// word. All that follows is suspect too, since a password with a space may have gone unquoted.
+func firstSecret(words [][]byte) int {
+	if len(words) == 0 {
+		return 0
+	}
+	name := lower(words[0])
+	within := func(skip int) int { return skip + firstSecret(words[min(skip, len(words)):]) }
+	switch {
+	case name == ":for" || name == ":each":
+		return within(2)
+	case name == "help" || name == ":help", isNumber(name) && len(words) > 1 && !isNumber(lower(words[1])): // or a repeat count
+		return within(1)
+	case holdsCredential(words[0]):
+		return 0
+	case resembles(name, "auth"), isClient(name), name == "export", name == "connect":
+		return 1
+	case name == "$" || name == "sudo": // a line for the system's shell
+		return 2
+	case strings.HasPrefix(name, "auth"): // the space is missing
+		return 0
+	case resembles(name, "hello"):
+		return firstHelloSecret(words)
+	case resembles(name, "acl"):
+		return firstACLSecret(words)
+	case resembles(name, "config"), resembles(name, "sentinel"):
+		return firstSecretSetting(words)
+	case resembles(name, "migrate"):
+		return firstMigrateSecret(words)
+	}
+	if i := slices.IndexFunc(words, isPasswordFlag); i > 0 { // a flag, put after the command by mistake
+		return i + 1
+	}
+	return len(words)
+}
+
+func firstHelloSecret(words [][]byte) int {
+	for i := 1; i < len(words); i++ {
+		switch word := lower(words[i]); {
+		case i == 1 && len(word) == 1 && isNumber(word):
+		case word == "setname":
+			i++
+		case word == "auth":
+			return i + 1
+		default:
+			return i
+		}
+	}
+	return len(words)
+}
+
+func firstACLSecret(words [][]byte) int {
+	if len(words) < 2 {
+		return len(words)
+	}
+	switch lower(words[1]) {
+	case "cat", "deluser", "genpass", "getuser", "help", "list", "load", "log", "save", "users", "whoami":
+		return len(words)
+	case "dryrun":
+		return 3 + firstSecret(words[min(3, len(words)):])
+	case "setuser":
+		if len(words) > 2 && bytes.ContainsAny(words[2], "><#!") { // the user's name was left out
+			return 2
+		}
+		return 3
+	}
+	return 1
+}
+
+func firstSecretSetting(words [][]byte) int {
+	if len(words) > 1 && lower(words[1]) == "get" {
+		return len(words)
+	}
+	for i := 1; i < len(words); i++ {
+		word := lower(words[i])
+		if !strings.Contains(word, "pas") && !strings.Contains(word, "auth") && !strings.Contains(word, "secret") &&
+			!resembles(word, "requirepass") && !resembles(word, "masterauth") && !resembles(word, "primaryauth") {
+			continue
+		}
+		if strings.ContainsAny(word, "=: ") || i == len(words)-1 { // the value is in the same word
+			return i
+		}
+		return i + 1
+	}
+	return len(words)
+}
+
+func firstMigrateSecret(words [][]byte) int {
+	for i := 1; i < len(words); i++ {
+		if word := lower(words[i]); resembles(word, "auth") || resembles(word, "auth2") {
+			return i + 1
+		}
+	}
+	return len(words)
+}
+
+// resembles reports whether word is name, give or take one slip of the fingers.
+func resembles(word, name string) bool {
+	// One slip changes the length by one at most, and leaves one of the first two letters near the
+	// start. That rules out most words cheaply.
+	if len(word) > len(name)+1 || len(word) < len(name)-1 || !strings.ContainsAny(word[:2], name[:2]) {
+		return false
+	}
+	return edlib.OSADamerauLevenshteinDistance(word, name) <= 1
+}
+
+func lower(word []byte) string {
+	return strings.ToLower(string(word[:min(len(word), longestName)]))
+}
+
+func isNumber(word string) bool {
+	_, err := strconv.Atoi(word)
+	return err == nil
+}

@@ -1,0 +1,111 @@
+package builtin
+
+import (
+	"context"
+
+	"scansh/commands"
+	"scansh/commands/argv"
+	"scansh/engine"
+	"scansh/repl/session"
+	"scansh/repl/shell"
+	"scansh/repl/walk"
+)
+
+// inspectCommands are the commands that explain. None of them changes anything.
+func inspectCommands() []shell.Command {
+	return []shell.Command{
+		{
+			Name: ":report", Run: report,
+			Summary: "Audit the latest walk: what came twice, and what never came.",
+			Example: sampleWalk + ":all\n:report",
+		},
+		{
+			Name: ":buckets", Syntax: "[key]", Max: 1, NeedsEngine: true, Run: buckets,
+			Summary: "Draw the keyspace's table, or a key's, with the cursor on it.",
+			Example: ":for 1..200 SADD crowd guest:{i}\n:buckets crowd",
+		},
+		{
+			Name: ":cursor", Syntax: "cursor", Min: 1, Max: 1, Run: cursor,
+			Summary: "Explain a cursor: its bits, its bucket and what follows it.",
+			Example: sampleWalk + ":cursor 6",
+		},
+		{
+			Name: ":why", Syntax: "name", Min: 1, Max: 1, Run: why,
+			Summary: "Tell why the latest walk did or did not return a name.",
+			Example: sampleWalk + ":why user:7",
+		},
+		{
+			Name: ":match", Syntax: "pattern [name]", Min: 1, Max: 2, Run: match,
+			Summary: "Explain a glob, and where a name stops matching it.",
+			Example: ":match user:[0-9]* user:x1",
+		},
+	}
+}
+
+func report(_ context.Context, c *shell.Call) error {
+	w, err := c.LatestWalk()
+	if err != nil {
+		return err
+	}
+	return c.Out.Show(c.Out.Painter.Report(w))
+}
+
+func buckets(_ context.Context, c *shell.Call) error {
+	scope := engine.Scope{DB: c.Backend.DB()}
+	if len(c.Args) == 1 {
+		k := c.Engine().DB(scope.DB).Peek(c.Args[0])
+		scope.Key, scope.Type = string(c.Args[0]), k.Type()
+		switch scope.Type {
+		case engine.None:
+			return session.Mistakef("there is no key %s. :buckets alone draws the keyspace", argv.Spell(c.Args))
+		case engine.String, engine.List:
+			return session.Mistakef("%s is a %s, which has no buckets. Name a hash, set or sorted set, or type :buckets alone",
+				argv.Spell(c.Args), scope.Type)
+		case engine.Hash, engine.Set, engine.SortedSet:
+		}
+	}
+	return c.Out.Show(c.Out.Painter.Buckets(c.Engine(), scope, c.Walks.Over(scope)))
+}
+
+func cursor(_ context.Context, c *shell.Call) error {
+	cursor, ok := commands.ParseCursor(c.Args[0])
+	if !ok {
+		return c.Usage()
+	}
+	latest := c.Walks.Latest()
+	if c.Backend.About().Cluster && (latest == nil || latest.Scope.IsKeyspace()) {
+		return session.Mistake("a cluster node may keep a slot in its SCAN cursor, so what the bits mean cannot be known from outside")
+	}
+	return c.Out.Show(c.Out.Painter.ExplainCursor(cursor, tableInUse(c.Workspace)))
+}
+
+// tableInUse returns the table of the latest walk, or else the keyspace's. It is zero if it cannot be seen.
+func tableInUse(w *session.Workspace) walk.Table {
+	e, db := w.Engine(), w.Backend.DB()
+	if e == nil {
+		return walk.Table{}
+	}
+	view := e.DB(db).View()
+	if latest := w.Walks.Latest(); latest != nil && latest.Scope.DB == db {
+		if walked := e.View(latest.Scope); walked.Shape().Size > 0 {
+			view = walked
+		}
+	}
+	return walk.Table{Shape: view.Shape(), Order: e.Order()}
+}
+
+func why(_ context.Context, c *shell.Call) error {
+	w, err := c.LatestWalk()
+	if err != nil {
+		return err
+	}
+	return c.Out.Show(c.Out.Painter.Why(w, c.Args[0]))
+}
+
+func match(_ context.Context, c *shell.Call) error {
+	var name []byte
+	if len(c.Args) == 2 {
+		name = append([]byte{}, c.Args[1]...)
+	}
+	return c.Out.Show(c.Out.Painter.ExplainMatch(c.Args[0], name))
+}

@@ -1,0 +1,115 @@
+package output
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"strings"
+
+	"scansh/commands"
+	"scansh/commands/argv"
+	"scansh/commands/redact"
+	"scansh/commands/reply"
+	"scansh/highlight"
+	"scansh/repl/screen"
+)
+
+// Reply prints the reply to a command.
+func (o *Output) Reply(words [][]byte, r reply.Reader) {
+	if o.quiet || o.writes != nil && o.isOneWriteTooMany(words) {
+		return
+	}
+	printer := o.printer.For(words)
+	if o.interrupt == nil && !o.IsPretty() { // A script's replies take the shortest way.
+		printer.Print(o.stdout, r)
+		return
+	}
+	o.printTall(func(w *bufio.Writer) {
+		if o.IsPretty() && commands.RepliesInPairs(words) {
+			printer.PrintPairs(w, r)
+		} else {
+			printer.Print(w, r)
+		}
+	})
+}
+
+// Value prints a short reply that belongs to no Redis command.
+func (o *Output) Value(r reply.Reader) {
+	if !o.quiet {
+		o.printer.Print(o.stdout, r)
+	}
+}
+
+// Name prints one name of a listing, even when quiet. It reports whether it had to add quotes.
+func (o *Output) Name(name []byte) (quoted bool) {
+	// As two lines it would name two other keys, which the next program may well delete.
+	isBareLine := o.printer.Format == highlight.Raw && o.printer.Terminator == "\n" && !o.formatChosen
+	quoted = isBareLine && bytes.IndexByte(name, '\n') >= 0
+	if quoted {
+		name = argv.AppendQuoted(nil, name)
+	}
+	o.printer.PrintName(o.stdout, name)
+	return quoted
+}
+
+// Show prints the answer to a shell command, in the form that suits the format.
+func (o *Output) Show(answer screen.Screen) error {
+	switch {
+	case o.quiet:
+	case o.IsJSON():
+		encoder := json.NewEncoder(o.stdout)
+		encoder.SetEscapeHTML(false)
+		return writeError(encoder.Encode(answer.Data))
+	case o.printer.Format == highlight.CSV:
+		var cell reply.Buffer
+		for line := range strings.Lines(answer.Text) {
+			cell.Reset()
+			cell.BulkString(strings.TrimSuffix(line, "\n"))
+			o.printer.Print(o.stdout, cell.Reader())
+		}
+	default:
+		o.printTall(func(w *bufio.Writer) { w.WriteString(answer.Text) })
+	}
+	return nil
+}
+
+// Say answers a shell command with a sentence. A program gets data instead.
+func (o *Output) Say(sentence, data string) error {
+	return o.Show(screen.Screen{Text: o.Painter.Wrap("", sentence), Data: data})
+}
+
+// Done answers a shell command that has only to say that it worked. A program gets OK.
+func (o *Output) Done(sentence string) error { return o.Say(sentence, "OK") }
+
+// Print adds text in any format.
+func (o *Output) Print(text string) { o.stdout.WriteString(text) }
+
+// Prose adds text that only a person should see.
+func (o *Output) Prose(text string) {
+	if o.ShowsProse() {
+		o.Print(text)
+	}
+}
+
+// Echo prints a line before its reply.
+func (o *Output) Echo(line *argv.Line) {
+	if o.quiet || line.Kind == argv.Blank && !o.IsPretty() {
+		return
+	}
+	written := redact.Line(line)
+	var rows []string
+	for row := range bytes.SplitSeq(written, []byte("\n")) {
+		rows = append(rows, highlight.Text(bytes.ReplaceAll(row, []byte("\t"), []byte(" "))))
+	}
+	text := strings.Join(rows, "\n")
+	switch line.Kind {
+	case argv.Blank:
+		text = ""
+	case argv.Comment:
+		text = o.Painter.Faint.Paint(text)
+	default:
+		text = o.Painter.Faint.Paint("scansh>") + " " + o.Painter.Command.Paint(text)
+	}
+	data := map[string]screen.Name{"echo": screen.Name(written)}
+	_ = o.Show(screen.Screen{Text: text + "\n", Data: data}) // Err reports a failed write.
+}

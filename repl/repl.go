@@ -1,0 +1,116 @@
+// Package repl wires the shell together, and offers the jobs that a command line can ask for.
+package repl
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"time"
+
+	"scansh/commands/argv"
+	"scansh/engine"
+	"scansh/engine/dict"
+	"scansh/repl/backend"
+	"scansh/repl/backend/remote"
+	"scansh/repl/builtin"
+	"scansh/repl/job"
+	"scansh/repl/output"
+	"scansh/repl/prompt"
+	"scansh/repl/session"
+	"scansh/repl/shell"
+	"scansh/repl/teach"
+)
+
+// Config is what the command line decides.
+type Config struct {
+	output.Options
+	RESP3       bool
+	Echo        bool
+	StopOnError bool
+	Interval    time.Duration // to wait between commands
+	Seed        dict.Seed
+	MaxMemory   int64
+}
+
+// A REPL is a shell with every : command.
+type REPL struct {
+	*shell.Shell
+	classroom *teach.Classroom
+}
+
+// New returns a shell on an empty embedded engine.
+func New(config Config) *REPL {
+	e := engine.New(config.Seed, time.Now)
+	e.MaxMemory = config.MaxMemory
+	return newOn(backend.NewEmbedded(e, config.RESP3), config)
+}
+
+// Connect returns a shell on a real server.
+func Connect(ctx context.Context, config Config, options remote.Options) (*REPL, error) {
+	options.RESP3 = config.RESP3
+	client, err := remote.Dial(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	return newOn(client, config), nil
+}
+
+func newOn(b backend.Backend, config Config) *REPL {
+	classroom := &teach.Classroom{RESP3: config.RESP3}
+	commands := slices.Concat(builtin.Commands(), classroom.Commands())
+	s := shell.New(commands, session.NewWorkspace(b), output.New(config.Options))
+	s.Echo = config.Echo
+	s.Rules = session.Rules{StopOnError: config.StopOnError, Pacer: session.NewPacer(config.Interval)}
+	return &REPL{s, classroom}
+}
+
+// Interact runs the prompt until the user leaves.
+func (r *REPL) Interact(ctx context.Context) error { return prompt.Run(ctx, r.Shell) }
+
+// Load runs a script before anything else. It prints only errors, and stops at the first.
+func (r *REPL) Load(ctx context.Context, path string) error { return r.preparer().RunFile(ctx, path) }
+
+// Select switches to a database before anything else runs, and prints nothing unless that fails.
+func (r *REPL) Select(ctx context.Context, db int) error {
+	if db == r.Workspace().Backend.DB() {
+		return nil
+	}
+	return r.preparer().RunWords(ctx, argv.Words("SELECT", strconv.Itoa(db)), 1)
+}
+
+// preparer returns the shell for what comes before the job itself. It is quiet and not paced.
+func (r *REPL) preparer() *shell.Shell {
+	s := r.With(r.Out.Quiet())
+	s.Echo, s.Rules = false, session.Rules{StopOnError: true}
+	return s
+}
+
+// Pipe is RunScript that prints only errors, and a count at the end.
+func (r *REPL) Pipe(ctx context.Context, name string, in io.Reader) error {
+	r.Tally.Replies = 0
+	s := r.With(r.Out.Quiet())
+	s.Echo = false
+	err := s.RunScript(ctx, name, in)
+	r.Out.Print(fmt.Sprintf("errors: %d, replies: %d\n", r.Tally.Errors, r.Tally.Replies))
+	return err
+}
+
+// PrintKeys prints every selected key, one a line.
+func (r *REPL) PrintKeys(ctx context.Context, selection job.Selection) error {
+	return job.PrintKeys(ctx, r.Session(), selection)
+}
+
+// StartLesson opens a built-in lesson by its number, or else a file.
+func (r *REPL) StartLesson(ctx context.Context, name string) error {
+	return r.classroom.StartLesson(ctx, r.Shell, name)
+}
+
+// Present starts to present a built-in lesson by its number, or else a file.
+func (r *REPL) Present(ctx context.Context, name string) error {
+	return r.classroom.Present(ctx, r.Shell, name)
+}
+
+// Failed reports whether any command has failed.
+func (r *REPL) Failed() bool { return r.Tally.Errors > 0 }

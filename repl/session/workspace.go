@@ -1,0 +1,92 @@
+package session
+
+import (
+	"slices"
+
+	"scansh/commands/reply"
+	"scansh/engine"
+	"scansh/repl/backend"
+	"scansh/repl/screen"
+	"scansh/repl/walk"
+)
+
+// A Workspace is some data, and all that the shell knows about it.
+type Workspace struct {
+	Backend   backend.Backend
+	Walks     *walk.Tracker
+	Explained screen.Explained // the notes that the user has had
+	Mark      *Snapshot        // nil if there is none
+	Practice  bool             // the data is made up for a lesson, and is not the user's
+	Observer  Observer         // may be nil
+
+	transaction transaction
+}
+
+// An Observer is shown each reply and each page. Neither is valid after the call.
+type Observer interface {
+	NoteReply(reply.Reader)
+	NotePage(*walk.Page)
+}
+
+// NewWorkspace returns a workspace that has seen no command yet.
+func NewWorkspace(b backend.Backend) *Workspace {
+	w := &Workspace{Backend: b}
+	w.Walks = walk.NewTracker(w.Engine())
+	return w
+}
+
+// Engine returns the engine behind the data, or nil if its tables cannot be seen.
+func (w *Workspace) Engine() *engine.Engine {
+	if lab, ok := w.Backend.(backend.Lab); ok {
+		return lab.Engine()
+	}
+	return nil
+}
+
+func (w *Workspace) observeReply(r reply.Reader) {
+	if w.Observer != nil {
+		w.Observer.NoteReply(r)
+	}
+}
+
+// Clone returns an independent copy, with no mark and no observer. The workspace must have an Engine.
+func (w *Workspace) Clone() *Workspace {
+	lab := w.Backend.(backend.Lab).Clone()
+	return &Workspace{
+		Backend:     lab,
+		Walks:       w.Walks.CloneOnto(lab.Engine()),
+		Explained:   w.Explained,
+		Practice:    w.Practice,
+		transaction: slices.Clone(w.transaction),
+	}
+}
+
+// A Snapshot is a workspace as it was. Its clock is stopped, so that nothing in it expires.
+type Snapshot struct {
+	workspace *Workspace
+	clockRan  bool
+}
+
+// Snapshot records the data, the walks and the transaction. The workspace must have an Engine.
+func (w *Workspace) Snapshot() *Snapshot {
+	shot := &Snapshot{workspace: w.Clone(), clockRan: !w.Engine().Clock.Paused()}
+	e := shot.workspace.Engine()
+	e.Begin() // or the clock would stop at the time of the last command, however long ago
+	e.Clock.Pause()
+	return shot
+}
+
+// Open returns a new workspace in the state of the snapshot, which stays as it is.
+func (s *Snapshot) Open() *Workspace {
+	w := s.workspace.Clone()
+	if s.clockRan {
+		w.Engine().Clock.Resume()
+	}
+	return w
+}
+
+// Rewind returns to the mark, which stays. Notes that were given since are not given again.
+func (w *Workspace) Rewind() {
+	marked := w.Mark.Open()
+	w.Backend, w.Walks, w.transaction = marked.Backend, marked.Walks, marked.transaction
+}

@@ -1,0 +1,54 @@
+package shell
+
+import (
+	"cmp"
+
+	"scansh/repl/assist"
+	"scansh/repl/backend"
+	"scansh/repl/screen"
+)
+
+// A lazyAssistant is made on first use, which most scripts never come to.
+type lazyAssistant struct {
+	painter   *screen.Painter
+	assistant *assist.Assistant
+}
+
+// Assistant returns what helps with Redis's commands and the shell's own.
+func (s *shared) Assistant() *assist.Assistant {
+	if s.helper.assistant == nil {
+		s.helper.assistant = assist.New(assistantView{s}, s.helper.painter, s.Commands.entries())
+	}
+	return s.helper.assistant
+}
+
+func (s *shared) advise(words [][]byte, message string) string {
+	return s.Assistant().Advise(words, message)
+}
+
+// entries describes the commands for help, hints and completion.
+func (t Table) entries() []assist.Entry {
+	var entries []assist.Entry
+	for _, c := range t {
+		entries = append(entries, assist.Entry{
+			Name: c.Name, Syntax: c.Syntax, Summary: c.Summary, Example: c.Example, Group: cmp.Or(c.Group, "shell"),
+		})
+	}
+	return append(entries,
+		assist.Entry{Name: "HELP", Syntax: HelpSyntax, Summary: "The same as :help.", Example: "HELP @scan", Group: "shell"},
+		assist.Entry{Name: "CLEAR", Summary: "The same as :clear.", Example: "CLEAR", Group: "shell"},
+		assist.Entry{Name: "EXIT", Summary: "The same as QUIT.", Example: "EXIT", Group: "shell"},
+	)
+}
+
+// HelpSyntax is the syntax of both HELP and :help.
+const HelpSyntax = "[topic [subcommand]]"
+
+// An assistantView is the shell as its assistant sees it.
+type assistantView struct{ shell *shared }
+
+func (v assistantView) Backend() backend.Backend { return v.shell.Workspace().Backend }
+
+func (v assistantView) NextCall() [][]byte { return v.shell.Workspace().NextCall() }
+
+func (assistantView) ExpandHome(path string) (string, error) { return expandHome(path) }

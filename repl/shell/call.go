@@ -1,0 +1,74 @@
+package shell
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+	"strings"
+
+	"scansh/repl/session"
+)
+
+// A Call is one use of a Command. Its session has the data, and the output to answer on.
+type Call struct {
+	*session.Session
+	Command *Command
+	Args    [][]byte // without the name
+	Shell   *Shell   // for a command that runs lines of its own
+
+	text string // for an Unsplit command, all after its name; empty if the words came already split
+}
+
+func (c *Call) setText(text string) {
+	c.text = strings.TrimSpace(text)
+	if c.text != "" {
+		c.Args = [][]byte{[]byte(c.text)}
+	}
+}
+
+// Usage is the answer to arguments that make no sense.
+func (c *Call) Usage() error {
+	command := c.Command
+	if command.Syntax == "" {
+		return session.Mistakef("%s takes no arguments", command.Name)
+	}
+	lines := strings.Split(command.Example, "\n")
+	i := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, command.Name+" ") })
+	if i < 0 {
+		return session.Mistakef("type %s %s", command.Name, command.Syntax)
+	}
+	return session.Mistakef("type %s %s, as in %s", command.Name, command.Syntax, lines[i])
+}
+
+// Count reads argument i as a positive number, which is 1 if it is left out.
+func (c *Call) Count(i int) (int, error) {
+	if i >= len(c.Args) {
+		return 1, nil
+	}
+	n, err := strconv.Atoi(string(c.Args[i]))
+	if err != nil || n < 1 {
+		return 0, c.Usage()
+	}
+	return n, nil
+}
+
+// Keyword returns the first argument in lower case, or "" if there is none.
+func (c *Call) Keyword() string {
+	if len(c.Args) == 0 {
+		return ""
+	}
+	return strings.ToLower(string(c.Args[0]))
+}
+
+// Phrase returns all the arguments as one text.
+func (c *Call) Phrase() string { return string(bytes.Join(c.Args, []byte(" "))) }
+
+// DropFirstWord removes the first word from the arguments of an Unsplit command, which has more.
+func (c *Call) DropFirstWord() {
+	if c.text == "" && len(c.Args) > 1 {
+		c.Args = c.Args[1:]
+		return
+	}
+	phrase := strings.TrimSpace(c.Phrase())
+	c.setText(strings.TrimPrefix(phrase, strings.Fields(phrase)[0]))
+}

@@ -1,0 +1,67 @@
+package shell
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"scansh/commands/argv"
+	"scansh/repl/output"
+	"scansh/repl/session"
+)
+
+// RunScript runs the lines that in holds. name is what error messages call it.
+func (s *Shell) RunScript(ctx context.Context, name string, in io.Reader) error {
+	s = s.With(s.Out.InFile(name))
+	lines := newFeed(s.Commands.NewReader(in), s.Echo || s.Guide != nil)
+	defer lines.close()
+	for {
+		if !lines.isReady() { // Whoever writes the input may be waiting for an answer.
+			if err := s.Out.Flush(); err != nil {
+				return err
+			}
+		}
+		line, err := lines.peek(ctx)
+		switch {
+		case err != nil:
+			return s.endOfScript(err)
+		case isPlain(line) && !s.Echo && s.Guide == nil: // RunLine would add nothing, so they go in bulk.
+			err = s.Session().Run(ctx, session.Work{Next: lines.takePlain})
+		default:
+			err = s.RunLine(ctx, lines.take())
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func (s *Shell) endOfScript(err error) error {
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	if errors.Is(err, context.Canceled) {
+		return err
+	}
+	if syntax, ok := errors.AsType[*argv.SyntaxError](err); ok {
+		s.Out.Line = syntax.Line
+		return s.Session().Abort(syntax.Error())
+	}
+	return fmt.Errorf("%s: %w", s.Out.File, output.WithoutPath(err))
+}
+
+// RunFile runs the script in a file.
+func (s *Shell) RunFile(ctx context.Context, path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return session.Mistakef("cannot read %s: %v", path, output.WithoutPath(err))
+	}
+	defer func() { _ = file.Close() }()
+	err = s.RunScript(ctx, path, file)
+	if errors.Is(err, ErrQuit) { // It ends only its own file: whoever loaded that wants the data.
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,128 @@
+package teach
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"scansh/highlight"
+	"scansh/repl/lesson"
+	"scansh/repl/output"
+	"scansh/repl/screen"
+)
+
+// A narration is a screen of a lesson or a presentation in the making.
+type narration struct {
+	strings.Builder
+	*screen.Painter
+}
+
+func newNarration(out *output.Output) *narration { return &narration{Painter: &out.Painter} }
+
+// String returns the text. A Painter has a style of the same name.
+func (n *narration) String() string { return n.Builder.String() }
+
+// gap starts a new part of the screen.
+func (n *narration) gap() {
+	if n.Len() > 0 {
+		n.WriteString("\n")
+	}
+}
+
+func (n *narration) heading(text string) {
+	n.gap()
+	n.WriteString(n.Wrap("── ", n.Strong.Paint(highlight.Text([]byte(text)))))
+}
+
+func (n *narration) say(text string) { n.paragraphs(highlight.Style{}, "", text) }
+
+func (n *narration) footer(text string) { n.paragraphs(n.Note, "→ ", text) }
+
+func (n *narration) verdict(good bool, text string) {
+	if good {
+		n.paragraphs(n.Good, "✓ ", text)
+	} else {
+		n.paragraphs(n.Warning, "✗ ", text)
+	}
+}
+
+func (n *narration) block(block lesson.Block) {
+	lead, style := string(block.Mark)+":", n.Note
+	switch block.Mark {
+	case lesson.Title:
+		n.heading(block.Text)
+		return
+	case lesson.Narration:
+		n.gap()
+		n.say(block.Text)
+		return
+	case lesson.InProduction:
+		n.gap()
+		n.WriteString(n.Bad.Paint(lead) + "\n")
+		n.say(block.Text)
+		return
+	case lesson.Predict, lesson.Try:
+		n.gap()
+		style = n.Warning
+	default:
+	}
+	n.paragraphs(style, lead+" ", block.Text)
+}
+
+// paragraphs fills lines to the screen's width. An indented line, such as a choice or code, keeps
+// its own line.
+func (n *narration) paragraphs(style highlight.Style, lead, text string) {
+	hanging := strings.Repeat(" ", utf8.RuneCountInString(lead))
+	lead = style.Paint(lead)
+	var filling []string
+	flush := func() {
+		if len(filling) > 0 {
+			n.WriteString(n.fill(lead, strings.Join(filling, " ")))
+			lead, filling = hanging, nil
+		}
+	}
+	for line := range strings.Lines(text) {
+		line = strings.TrimSuffix(line, "\n")
+		switch trimmed := strings.TrimLeft(line, " "); {
+		case trimmed == "":
+			flush()
+			n.WriteString("\n")
+		case trimmed != line:
+			flush()
+			n.WriteString(n.fill(hanging+line[:len(line)-len(trimmed)], trimmed))
+		default:
+			filling = append(filling, line)
+		}
+	}
+	flush()
+}
+
+// fill wraps a paragraph, and keeps each `command` in it on one line.
+func (n *narration) fill(lead, text string) string {
+	const unbreakable = "\u00a0"
+	parts := strings.Split(highlight.Text([]byte(text)), "`")
+	for i := 1; i < len(parts); i += 2 {
+		if i == len(parts)-1 {
+			parts[i] = "`" + parts[i]
+			break
+		}
+		quote := n.Faint.Paint("`")
+		if strings.HasPrefix(parts[i], ":") || parts[i] == output.EnterKey { // These stand out without colour too.
+			quote = ""
+		}
+		parts[i] = quote + n.Key.Paint(strings.ReplaceAll(parts[i], " ", unbreakable)) + quote
+	}
+	return strings.ReplaceAll(n.Wrap(lead, strings.Join(parts, "")), unbreakable, " ")
+}
+
+// listing adds a lesson's row to the list of them all.
+func (n *narration) listing(number int, l *lesson.Lesson, done bool, resume int) {
+	sign, title := " ", l.Title
+	if done {
+		sign = n.Good.Paint("✓")
+	}
+	if resume > 0 {
+		title += n.Faint.Paint(fmt.Sprintf(" (at step %d of %d)", resume+1, len(l.Steps)))
+	}
+	n.WriteString(n.Wrap(fmt.Sprintf("%s %2d  ", sign, number), title))
+}

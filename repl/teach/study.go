@@ -1,0 +1,201 @@
+package teach
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"scansh/repl/lesson"
+	"scansh/repl/output"
+	"scansh/repl/screen"
+	"scansh/repl/session"
+	"scansh/repl/shell"
+)
+
+// A study is a learner's run through one lesson.
+//
+// Each step opens on the state that the script's own commands lead to, whatever the learner did
+// before. So the narration is always true, the whole room sees the same cursors, and resuming,
+// restarting and going on are one operation.
+type study struct {
+	*lesson.Lesson
+	room   *Classroom
+	id     string // under which progress is saved
+	number int    // 0 for a file
+
+	workspace *session.Workspace
+	step      int  // len(Steps) at the ending
+	passed    bool // the step's explanation is on the screen, and Enter goes on
+	hints     int  // given so far
+	keys      int  // in the database when the step opened
+	evidence  lesson.Evidence
+}
+
+// Workspace implements shell.Guide.
+func (st *study) Workspace() *session.Workspace { return st.workspace }
+
+// StepKey implements shell.Guide. Any other step may be passed in mid-walk, and then takes Enter.
+func (st *study) StepKey() string {
+	if st.isAsking() && st.current().WantsWholeWalk() {
+		return output.EnterKey
+	}
+	return output.NextCommand
+}
+
+// TakesEnter implements shell.Guide.
+func (st *study) TakesEnter() bool {
+	return !st.isAsking() || st.current().IsPrediction() || st.workspace.NextCall() == nil
+}
+
+// Next goes on from a step that is passed, and otherwise repeats what is wanted.
+func (st *study) Next(ctx context.Context, s *shell.Shell) error {
+	if st.passed {
+		return st.open(ctx, s, st.step+1, "")
+	}
+	text := newNarration(s.Out)
+	if st.isAsking() {
+		text.block(st.current().Question)
+	} else {
+		text.say("The lesson is finished.")
+	}
+	text.footer(st.options())
+	return st.show(s, text, "asked")
+}
+
+// jump opens the step with the number that the learner typed.
+func (st *study) jump(ctx context.Context, s *shell.Shell, typed string) error {
+	number, err := strconv.Atoi(typed)
+	if err != nil || number < 1 || number > len(st.Steps) {
+		return session.Mistakef("give a step from 1 to %d, as in :lesson step 1", len(st.Steps))
+	}
+	st.saveProgress(s, number-1)
+	return st.open(ctx, s, number-1, "")
+}
+
+// open shows a step.
+func (st *study) open(ctx context.Context, s *shell.Shell, step int, remark string) error {
+	text := newNarration(s.Out)
+	if err := st.enter(ctx, s, text, step, remark); err != nil {
+		return err
+	}
+	return st.show(s, text, "asked")
+}
+
+// enter sets a step up, and adds its screen to text. If that fails, the shell stays as it was.
+func (st *study) enter(ctx context.Context, s *shell.Shell, text *narration, step int, remark string) error {
+	blocks := st.Ending
+	if step < len(st.Steps) {
+		blocks = st.Steps[step].Opening
+	}
+	text.heading(st.heading(step))
+	text.say(remark)
+	w := st.room.nextWorkspace(s)
+	p := newPlayer(s, w, st.File)
+	if err := p.runUnseen(ctx, st.Before(step)); err != nil {
+		return err
+	}
+	if err := p.recite(ctx, text, blocks); err != nil {
+		return err
+	}
+	s.Guide = st
+	st.workspace, st.step, st.passed, st.hints = w, step, false, 0
+	st.keys, st.evidence = st.countKeys(), lesson.Evidence{}
+	w.Observer = &st.evidence
+	if st.isAsking() {
+		text.block(st.current().Question)
+	}
+	text.footer(st.options())
+	return nil
+}
+
+// solve runs the step's own commands, from the state in which it opened, and passes it.
+func (st *study) solve(ctx context.Context, s *shell.Shell, text *narration, result string) error {
+	step := st.current()
+	w := st.room.nextWorkspace(s)
+	p := newPlayer(s, w, st.File)
+	if err := p.runUnseen(ctx, slices.Concat(st.Before(st.step), lesson.CommandsIn(step.Opening))); err != nil {
+		return err
+	}
+	if err := p.runShown(ctx, text, step.Commands); err != nil {
+		return err
+	}
+	st.workspace = w
+	return st.pass(ctx, s, text, result)
+}
+
+// pass ends the step. At the prompt an explanation waits for Enter, so that the next step does not
+// push what it explains off the screen.
+func (st *study) pass(ctx context.Context, s *shell.Shell, text *narration, result string) error {
+	step := st.current()
+	st.saveProgress(s, st.step+1)
+	text.block(lesson.Block{Mark: lesson.Why, Text: step.Why})
+	st.passed = true
+	if s.Out.IsTyped() && (step.Why != "" || len(step.Commands) > 0) {
+		text.footer(st.options())
+	} else if err := st.enter(ctx, s, text, st.step+1, ""); err != nil {
+		return err
+	}
+	return st.show(s, text, result)
+}
+
+func (st *study) saveProgress(s *shell.Shell, step int) {
+	st.room.warnOnce(s.Out, st.room.progress.Save(st.id, st.Lesson, step))
+}
+
+func (st *study) current() *lesson.Step { return &st.Steps[st.step] }
+
+func (st *study) countKeys() int { return st.workspace.Engine().DB(st.workspace.Backend.DB()).Len() }
+
+// isAsking reports whether a question is waiting for the learner.
+func (st *study) isAsking() bool { return st.step < len(st.Steps) && !st.passed }
+
+func (st *study) heading(step int) string {
+	heading := st.Title
+	if st.number > 0 {
+		heading = fmt.Sprintf("Lesson %d: %s", st.number, st.Title)
+	}
+	if step == len(st.Steps) {
+		return heading + " · done"
+	}
+	return fmt.Sprintf("%s · step %d of %d", heading, step+1, len(st.Steps))
+}
+
+// options says what to do next.
+func (st *study) options() string {
+	switch {
+	case st.passed:
+		return "Press `Enter` to go on."
+	case st.isAsking() && st.current().HasChoices():
+		return "Type a letter. Stuck? `:hint` or `:solution`"
+	case st.isAsking() && st.current().IsPrediction():
+		return "Type your guess. Stuck? `:hint` or `:solution`"
+	case st.isAsking():
+		return "Your turn. Stuck? `:hint`, `:solution`, or `:lesson restart` to undo"
+	case st.number > 0 && st.number < len(lesson.Catalog()):
+		return fmt.Sprintf("Type `:lesson %d` for the next lesson, or `:lesson quit` to leave.", st.number+1)
+	}
+	return "Type `:lesson` for the list of lessons, or `:lesson quit` to leave."
+}
+
+// A report is a lesson's screen as a program sees it.
+type report struct {
+	Lesson   screen.Name `json:"lesson"`
+	Step     int         `json:"step"`
+	Steps    int         `json:"steps"`
+	Result   string      `json:"result"` // what became of the last input
+	Finished bool        `json:"finished"`
+	Text     screen.Name `json:"text"`
+}
+
+// show prints what the lesson has to say.
+func (st *study) show(s *shell.Shell, text *narration, result string) error {
+	return s.Out.Show(screen.Screen{Text: text.String(), Data: report{
+		Lesson:   screen.Name(st.Title),
+		Step:     min(st.step+1, len(st.Steps)),
+		Steps:    len(st.Steps),
+		Result:   result,
+		Finished: st.step == len(st.Steps),
+		Text:     screen.Name(text.String()),
+	}})
+}
