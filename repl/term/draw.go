@@ -34,7 +34,8 @@ func (l *lineEdit) fitHint(hint string, width int) string {
 	if l.palette.Faint != (highlight.Style{}) {
 		return l.palette.Faint.Paint(clip(hint, width))
 	}
-	if hint = clip(strings.TrimPrefix(hint, " "), width-len(" <>")); hint == "" {
+	hint = clip(strings.TrimPrefix(hint, " "), width-len(" <>"))
+	if hint == "" {
 		return ""
 	}
 	return " ‹" + hint + "›"
@@ -56,6 +57,9 @@ func (l *lineEdit) leave(mark string) {
 	l.write(l.drawn.top() + l.finished(l.prompt, toBytes(l.editor.line), mark))
 	l.drawn = frame{}
 }
+
+// erase takes the prompt and its line off the screen.
+func (l *lineEdit) erase() { l.write(l.drawn.top() + eraseBelow) }
 
 // Echo shows a line as if it had been typed at the prompt.
 func (t *Terminal) Echo(prompt Prompt, line []byte) { t.write(t.finished(prompt, line, "")) }

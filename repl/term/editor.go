@@ -3,17 +3,32 @@ package term
 import (
 	"io"
 	"slices"
-	"unicode/utf8"
+	"unicode"
 
 	"github.com/chzyer/readline"
 )
 
 const recallLimit = 20_000 // lines that Up and Ctrl-R reach
 
-// A buffer is a line and the cursor's place in it.
-type buffer struct {
-	line []rune
-	pos  int
+// readlineKeys has every key that readline gets right by itself, spelt as it expects to read it.
+var readlineKeys = map[Key]string{
+	KeyHome: "\x01", "\x01": "\x01", // Ctrl-A
+	KeyEnd: "\x05", "\x05": "\x05", // Ctrl-E
+	KeyLeft: "\x02", "\x02": "\x02", // Ctrl-B
+	KeyRight: "\x06", "\x06": "\x06", // Ctrl-F
+	KeyUp: "\x10", "\x10": "\x10", // Ctrl-P
+	KeyDown: "\x0e", "\x0e": "\x0e", // Ctrl-N
+
+	keyWordLeft:     "\x1bb",
+	keyWordRight:    "\x1bf",
+	keyKillNextWord: "\x1bd",
+	KeyBackspace:    "\x08",
+	keyKillToStart:  "\x15",
+	"\x0b":          "\x0b", // Ctrl-K cuts to the end
+	"\x14":          "\x14", // Ctrl-T swaps two characters
+	"\x19":          "\x19", // Ctrl-Y puts back what was cut
+	keySearch:       "\x12",
+	keyCancel:       "\x07",
 }
 
 // An editor runs readline in lockstep: each key is answered before the next is sent. So although
@@ -74,7 +89,7 @@ func (e *editor) begin() {
 
 // end finishes the line, and has readline forget it.
 func (e *editor) end() {
-	e.press(keyEnter)
+	e.send("\r")
 	<-e.ended
 	e.remember("")
 }
@@ -82,15 +97,34 @@ func (e *editor) end() {
 // remember cannot fail, since readline has no file to write.
 func (e *editor) remember(line string) { _ = e.readline.SaveHistory(line) }
 
-func (e *editor) press(k key) {
-	_, _ = io.WriteString(e.keys, string(k))
+// press acts on an editing key, and ignores any other.
+func (e *editor) press(k Key) {
+	switch k {
+	case keyDelete, KeyCtrlD:
+		if len(e.line) > 0 { // On an empty line, readline would take it for the end of input.
+			e.send("\x04")
+		}
+	case keyKillArgument:
+		e.killBack(func(r rune) bool { return !unicode.IsSpace(r) })
+	case keyKillWord:
+		e.killBack(func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
+	default:
+		if spelling, ok := readlineKeys[k]; ok {
+			e.send(spelling)
+		}
+	}
+}
+
+// send gives readline the bytes of one key, and waits for the line that results.
+func (e *editor) send(key string) {
+	_, _ = io.WriteString(e.keys, key)
 	e.buffer = <-e.changed
 }
 
 // set replaces the line, and ends any search.
 func (e *editor) set(b buffer) {
 	e.rewrite <- b
-	e.press(keyEnd)
+	e.press(KeyEnd)
 }
 
 // replace puts text in place of the runes from start to end, and the cursor after it.
@@ -98,53 +132,30 @@ func (e *editor) replace(start, end int, text []rune) {
 	e.set(buffer{slices.Concat(e.line[:start], text, e.line[end:]), start + len(text)})
 }
 
-func (e *editor) insert(text []byte) { e.replace(e.pos, e.pos, toRunes(text)) }
+// insert has readline type one character. Longer text goes in whole, because readline would copy the
+// line for each character, and act on the control characters of a paste.
+func (e *editor) insert(text []byte) {
+	runes := toRunes(text)
+	if len(runes) == 1 && unicode.IsPrint(runes[0]) {
+		e.send(string(text))
+		return
+	}
+	e.replace(e.pos, e.pos, runes)
+}
 
 // killBack removes the word before the cursor, and keeps it for Ctrl-Y. readline's own Ctrl-W
 // erases the whole line when the cursor is in the first word.
 func (e *editor) killBack(inWord func(rune) bool) {
-	was, start := e.buffer, e.pos
+	was := e.buffer
+	start := was.pos
 	for start > 0 && !inWord(was.line[start-1]) {
 		start--
 	}
 	for start > 0 && inWord(was.line[start-1]) {
 		start--
 	}
+	// With the text before the word out of the way, Ctrl-U cuts just the word.
 	e.set(buffer{was.line[start:], was.pos - start})
 	e.press(keyKillToStart)
 	e.set(buffer{slices.Concat(was.line[:start], e.line), start})
-}
-
-// strayByte plus a byte is the rune that stands for it where it is not UTF-8. These runes are
-// surrogates, which no valid text holds.
-const strayByte = 0xDC00
-
-func toRunes(text []byte) []rune {
-	runes := make([]rune, 0, len(text))
-	for len(text) > 0 {
-		r, size := utf8.DecodeRune(text)
-		if r == utf8.RuneError && size == 1 {
-			r = strayByte + rune(text[0])
-		}
-		runes, text = append(runes, r), text[size:]
-	}
-	return runes
-}
-
-func toBytes(runes []rune) []byte {
-	text := make([]byte, 0, len(runes))
-	for _, r := range runes {
-		if r&^0xFF == strayByte {
-			text = append(text, byte(r))
-		} else {
-			text = utf8.AppendRune(text, r)
-		}
-	}
-	return text
-}
-
-// text returns the line as bytes, and the cursor's offset in them.
-func (b buffer) text() (line []byte, pos int) {
-	before := toBytes(b.line[:b.pos])
-	return append(before, toBytes(b.line[b.pos:])...), len(before)
 }

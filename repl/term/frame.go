@@ -147,7 +147,8 @@ func (f *frame) crop(height int) {
 	}
 	first := max(0, min(f.cursor.row-height/2, extra))
 	f.cursor.row -= first
-	if f.rows = f.rows[first:]; first < extra {
+	f.rows = f.rows[first:]
+	if first < extra { // Rows are cut below too.
 		last := strings.TrimSuffix(f.rows[height-1], "\r\n")
 		f.rows, f.row, f.overflow = f.rows[:height-1], []byte(last), false
 	}

@@ -2,10 +2,10 @@ package term
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"io"
-	"strings"
-	"unicode"
+	"slices"
 
 	"scansh/highlight"
 )
@@ -16,9 +16,10 @@ var ErrInterrupted = errors.New("interrupted")
 // A Prompt says how to read one line. Its functions may be nil, and are called on the goroutine
 // that called ReadLine.
 type Prompt struct {
-	Label   string
-	Start   []byte // already on the line
-	Default []byte // what Enter on an empty line stands for
+	Label     string
+	Start     []byte // already on the line
+	Default   []byte // what Enter on an empty line stands for
+	Shortcuts []Key  // on an empty line these end the read, and come back as Input.Shortcut
 
 	Paint      func(line []byte) []highlight.Span
 	Hint       func(line []byte) string // shown after the line while the cursor is at its end
@@ -26,10 +27,11 @@ type Prompt struct {
 	Unfinished func(line []byte) bool // Enter starts another row of the same line
 }
 
-// An Input is a typed line, or a paste of one or more whole lines.
+// An Input is a typed line, a paste of one or more whole lines, or a shortcut.
 type Input struct {
-	Text   []byte
-	Pasted bool // Text is not on the screen, and its last line may lack a line end
+	Text     []byte
+	Pasted   bool // Text is not on the screen, and its last line may lack a line end
+	Shortcut Key  // if it is not empty, there is no Text, and the prompt is off the screen
 }
 
 // A lineEdit is the state of one call to ReadLine.
@@ -43,24 +45,25 @@ type lineEdit struct {
 
 // ReadLine lets the user edit a line. It returns io.EOF after Ctrl-D on an empty line.
 func (t *Terminal) ReadLine(prompt Prompt) (Input, error) {
-	if t.plain {
-		return t.readPlain(prompt)
+	return t.readLine(context.Background(), prompt)
+}
+
+func (t *Terminal) readLine(ctx context.Context, prompt Prompt) (Input, error) {
+	if t.isIn(plain) {
+		return t.readPlain(ctx, prompt)
 	}
 	l := lineEdit{Terminal: t, prompt: prompt}
 	t.editor.begin()
 	defer t.editor.end()
 	t.editor.insert(prompt.Start)
 	for {
-		if t.input.idle() {
+		if t.events.isEmpty() {
 			l.draw()
 		}
-		e := t.input.take()
-		if e.key == keyResize {
-			l.reflow()
-			continue
-		}
-		if l.steerSearch(e) || l.steerMenu(e.key) {
-			continue
+		e, err := t.events.take(ctx)
+		if err != nil {
+			l.leave("")
+			return Input{}, err
 		}
 		if input, done, err := l.handle(e); done {
 			return input, err
@@ -69,60 +72,60 @@ func (t *Terminal) ReadLine(prompt Prompt) (Input, error) {
 }
 
 // handle acts on one event, and reports whether it ended the line.
-func (l *lineEdit) handle(e event) (input Input, done bool, err error) {
+func (l *lineEdit) handle(e Event) (input Input, done bool, err error) {
+	if e.Key == KeyResize {
+		l.reflow()
+		return Input{}, false, nil
+	}
+	if l.handleSearch(e) || l.handleMenu(e.Key) {
+		return Input{}, false, nil
+	}
+	isEmpty := len(l.editor.line) == 0
 	switch {
-	case e.key == keyEnter:
-		return l.enter()
-	case e.key == keyInterrupt:
-		l.leave("^C")
-		return Input{}, true, ErrInterrupted
-	case e.key == keyClosed, e.key == keyEndOrDelete && len(l.editor.line) == 0:
+	case isEmpty && slices.Contains(l.prompt.Shortcuts, e.Key):
+		l.erase()
+		return Input{Shortcut: e.Key}, true, nil
+	case isEmpty && e.Key == KeyCtrlD:
 		l.leave("")
 		return Input{}, true, io.EOF
-	case e.key == keyPaste && bytes.ContainsRune(e.text, '\n'):
-		l.editor.insert(e.text)
-		l.write(l.drawn.top() + eraseBelow)
+	case e.Key == KeyEnter:
+		input, done = l.enter()
+		return input, done, nil
+	case e.Key == KeyInterrupt:
+		l.leave("^C")
+		return Input{}, true, ErrInterrupted
+	case e.Key == KeyPaste && bytes.ContainsRune(e.Text, '\n'):
+		l.editor.insert(e.Text)
+		l.erase()
 		return Input{Text: toBytes(l.editor.line), Pasted: true}, true, nil
 	}
 	l.edit(e)
 	return Input{}, false, nil
 }
 
-func (l *lineEdit) enter() (input Input, done bool, err error) {
+func (l *lineEdit) enter() (input Input, done bool) {
 	if len(l.editor.line) == 0 {
 		l.editor.insert(l.prompt.Default)
 	}
 	line := toBytes(l.editor.line)
 	if l.prompt.Unfinished != nil && l.prompt.Unfinished(line) {
-		l.editor.press(keyEnd)
+		l.editor.press(KeyEnd)
 		l.editor.insert([]byte("\n"))
-		return Input{}, false, nil
+		return Input{}, false
 	}
 	l.leave("")
-	return Input{Text: line}, true, nil
+	return Input{Text: line}, true
 }
 
-// edit passes on only the keys that readline is known to get right.
-func (l *lineEdit) edit(e event) {
-	switch e.key {
-	case keyText, keyPaste:
-		l.editor.insert(e.text)
-	case keyHome, keyEnd, keyLeft, keyRight, keyWordLeft, keyWordRight, keyUp, keyDown,
-		keyBackspace, keyKillToStart, keyKillToEnd, keyKillNextWord, keyYank, keyTranspose:
-		l.editor.press(e.key)
-	case keyDelete, keyEndOrDelete:
-		if len(l.editor.line) > 0 { // readline would take it for the end of input
-			l.editor.press(keyDelete)
-		}
-	case keyKillArgument:
-		l.editor.killBack(func(r rune) bool { return !unicode.IsSpace(r) })
-	case keyKillWord:
-		l.editor.killBack(func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
-	case keyTab:
+// edit acts on an event that does not end the line.
+func (l *lineEdit) edit(e Event) {
+	switch e.Key {
+	case KeyText, KeyPaste:
+		l.editor.insert(e.Text)
+	case KeyTab:
 		l.complete()
 	case keySearch:
-		l.search = &search{before: l.editor.buffer}
-		l.editor.press(keySearch)
+		l.startSearch()
 	case keyClear:
 		l.Clear()
 		l.drawn = frame{}
@@ -130,13 +133,6 @@ func (l *lineEdit) edit(e event) {
 		l.leave("^Z")
 		l.suspend()
 	default:
+		l.editor.press(e.Key)
 	}
-}
-
-// Confirm asks a question whose answer is no unless the user says otherwise.
-func (t *Terminal) Confirm(question string) bool {
-	defer t.input.setAside()()
-	answer, err := t.ReadLine(Prompt{Label: question + " [y/N] "})
-	word := strings.ToLower(string(bytes.TrimSpace(answer.Text)))
-	return err == nil && (word == "y" || word == "yes")
 }

@@ -53,20 +53,20 @@ func (l *lineEdit) complete() {
 	l.menu = &menu{Completion: c, before: l.editor.buffer, start: start, selected: -1}
 }
 
-// steerMenu reports whether an open menu used up the key. Any other key closes it.
-func (l *lineEdit) steerMenu(k key) bool {
+// handleMenu reports whether an open menu used up the key. Any other key closes it.
+func (l *lineEdit) handleMenu(k Key) bool {
 	m := l.menu
 	switch {
 	case m == nil:
 		return false
-	case k == keyEscape || k == keyCancel:
+	case k == KeyEscape || k == keyCancel:
 		l.editor.set(m.before)
 		l.menu = nil
 		return true
-	case k != keyTab && k != keyBackTab || len(m.Candidates) == 0:
+	case k != KeyTab && k != KeyBackTab || len(m.Candidates) == 0:
 		l.menu = nil
 		return false
-	case k == keyTab:
+	case k == KeyTab:
 		m.selected = (m.selected + 1) % len(m.Candidates)
 	default:
 		m.selected = (max(m.selected, 0) + len(m.Candidates) - 1) % len(m.Candidates)
@@ -81,7 +81,8 @@ func (l *lineEdit) steerMenu(k key) bool {
 func (l *lineEdit) menuLines(width, height int) []string {
 	m := l.menu
 	height = max(1, min(menuRows, height-1))
-	cell, noted := 1, len(m.Candidates) <= height
+	cell := 1                            // the width of a column
+	noted := len(m.Candidates) <= height // each candidate gets a row, with its note
 	for _, c := range m.Candidates {
 		cell = min(max(cell, runewidth.StringWidth(c.Label)), width)
 		noted = noted && c.Note != ""
@@ -90,8 +91,9 @@ func (l *lineEdit) menuLines(width, height int) []string {
 	if noted {
 		columns = 1
 	}
-	first := max(m.selected, 0) / (columns * height) * (columns * height)
-	page := m.Candidates[first:min(first+columns*height, len(m.Candidates))]
+	perPage := columns * height
+	first := max(m.selected, 0) / perPage * perPage
+	page := m.Candidates[first:min(first+perPage, len(m.Candidates))]
 	rows := make([]string, (len(page)+columns-1)/columns)
 	for i, c := range page {
 		label := clip(c.Label, cell)
@@ -109,7 +111,8 @@ func (l *lineEdit) menuLines(width, height int) []string {
 	}
 	footer := m.Partial
 	if len(page) < len(m.Candidates) {
-		footer = strings.TrimSuffix(fmt.Sprintf("%d-%d of %d · %s", first+1, first+len(page), len(m.Candidates), footer), " · ")
+		position := fmt.Sprintf("%d-%d of %d", first+1, first+len(page), len(m.Candidates))
+		footer = strings.TrimSuffix(position+" · "+footer, " · ")
 	}
 	if footer != "" {
 		rows = append(rows, l.palette.Faint.Paint(clip(footer, width)))

@@ -2,31 +2,32 @@ package term
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 
-	"scansh/highlight"
-
 	"github.com/mattn/go-shellwords"
+
+	"scansh/highlight"
 )
 
 // HasPager reports whether there is any point in collecting text for Page.
-func (t *Terminal) HasPager() bool { return !t.plain && os.Getenv("PAGER") != "" }
+func (t *Terminal) HasPager() bool {
+	return os.Getenv("PAGER") != "" && !t.redirected && !t.isIn(plain)
+}
 
 // Page shows text, through $PAGER if it is taller than the screen. If the pager fails, the text is
 // printed after all and the error says why.
 func (t *Terminal) Page(text []byte) error {
-	var err error
-	if !t.fits(text) {
-		if err = t.runPager(os.Getenv("PAGER"), text); err == nil {
-			return nil
-		}
-		err = fmt.Errorf("PAGER: %w", err)
+	if t.fits(text) {
+		_, err := t.out.Write(text)
+		return err
 	}
-	_, writeErr := t.out.Write(text)
-	return errors.Join(err, writeErr)
+	if err := t.runPager(os.Getenv("PAGER"), text); err != nil {
+		t.write(string(text))
+		return fmt.Errorf("PAGER: %w", err)
+	}
+	return nil
 }
 
 // fits reports whether text leaves a row of the screen for the prompt.
@@ -37,7 +38,8 @@ func (t *Terminal) fits(text []byte) bool {
 	}
 	for line := range bytes.Lines(text) {
 		columns := highlight.Width(string(line))
-		if height -= max(1, (columns+width-1)/width); height < 1 {
+		height -= max(1, (columns+width-1)/width)
+		if height < 1 {
 			return false
 		}
 	}
@@ -58,10 +60,8 @@ func (t *Terminal) runPager(commandLine string, text []byte) error {
 	// Unless the user has a LESS of their own: show colours, and leave the page on the screen.
 	pager.Env = append([]string{"LESS=FRX"}, os.Environ()...)
 
-	t.input.source.pause()
-	defer t.input.source.resume()
-	t.setRaw(false)
-	defer t.setRaw(true)
+	previous := t.setMode(released)
+	defer t.setMode(previous)
 	err = pager.Run()
 	if pager.ProcessState != nil && !pager.ProcessState.Exited() { // Ctrl-C ended it
 		return nil

@@ -1,8 +1,8 @@
 package term
 
 import (
+	"context"
 	"errors"
-	"io"
 )
 
 // driverLimit is the length at which Linux's terminal driver silently cuts a line.
@@ -12,18 +12,17 @@ const driverLimit = 4095
 var errLineCut = errors.New("this terminal cuts lines at 4095 bytes; put the command in a file")
 
 // readPlain is ReadLine without a single escape sequence.
-func (t *Terminal) readPlain(prompt Prompt) (Input, error) {
+func (t *Terminal) readPlain(ctx context.Context, prompt Prompt) (Input, error) {
 	var line []byte
 	for label := prompt.Label; ; label = continuation(prompt.Label) {
 		t.write(label)
-		row, err := t.readPlainRow()
+		row, err := t.readPlainRow(ctx)
 		if err != nil {
 			return Input{}, err
 		}
-		if line = append(line, row...); len(line) == 0 {
-			if len(prompt.Default) > 0 {
-				t.write(label + string(prompt.Default) + "\n")
-			}
+		line = append(line, row...)
+		if len(line) == 0 && len(prompt.Default) > 0 {
+			t.write(label + string(prompt.Default) + "\n")
 			return Input{Text: prompt.Default}, nil
 		}
 		if prompt.Unfinished == nil || !prompt.Unfinished(line) {
@@ -33,19 +32,20 @@ func (t *Terminal) readPlain(prompt Prompt) (Input, error) {
 	}
 }
 
-func (t *Terminal) readPlainRow() ([]byte, error) {
+func (t *Terminal) readPlainRow(ctx context.Context) ([]byte, error) {
 	for {
-		switch e := t.input.take(); {
-		case e.key == keyInterrupt:
+		e, err := t.events.take(ctx)
+		if e.Key == KeyInterrupt {
+			err = ErrInterrupted
+		}
+		switch {
+		case err != nil:
 			t.write("\n")
-			return nil, ErrInterrupted
-		case e.key == keyClosed:
-			t.write("\n")
-			return nil, io.EOF
-		case len(e.text) >= driverLimit:
+			return nil, err
+		case len(e.Text) >= driverLimit:
 			return nil, errLineCut
-		case e.key == keyLine:
-			return e.text, nil
+		case e.Key == keyLine:
+			return e.Text, nil
 		}
 	}
 }

@@ -12,27 +12,32 @@ type search struct {
 	query  []rune
 }
 
-// steerSearch reports whether an open search used up the event. Any key that means nothing to the
+func (l *lineEdit) startSearch() {
+	l.search = &search{before: l.editor.buffer}
+	l.editor.press(keySearch)
+}
+
+// handleSearch reports whether an open search used up the event. Any key that means nothing to the
 // search ends it, leaving the match on the line.
-func (l *lineEdit) steerSearch(e event) bool {
+func (l *lineEdit) handleSearch(e Event) bool {
 	s := l.search
 	if s == nil {
 		return false
 	}
-	switch e.key {
-	case keyText, keyPaste:
-		for _, r := range string(e.text) {
+	switch e.Key {
+	case KeyText, KeyPaste:
+		for _, r := range string(e.Text) {
 			if !unicode.IsControl(r) && r != utf8.RuneError && len(s.query) < longestQuery {
 				s.query = append(s.query, r)
-				l.editor.press(key(r))
+				l.editor.send(string(r))
 			}
 		}
-	case keyBackspace:
+	case KeyBackspace:
 		s.query = s.query[:max(0, len(s.query)-1)]
-		l.editor.press(keyBackspace)
+		l.editor.press(KeyBackspace)
 	case keySearch:
 		l.editor.press(keySearch)
-	case keyCancel, keyInterrupt:
+	case keyCancel, KeyInterrupt:
 		l.editor.press(keyCancel)
 		l.editor.set(s.before)
 		l.search = nil

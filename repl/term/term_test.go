@@ -31,13 +31,19 @@ func TestMain(m *testing.M) {
 	}
 	defer t.Close()
 	for {
-		input, err := t.ReadLine(Prompt{Label: "> ", Hint: testHint, Complete: testCompletion})
+		input, err := t.ReadLine(Prompt{Label: "> ", Hint: testHint, Complete: testCompletion, Shortcuts: shortcuts})
 		if errors.Is(err, io.EOF) {
 			return
+		}
+		if input.Shortcut != "" {
+			fmt.Println("pressed", input.Shortcut)
+			continue
 		}
 		testCommand(t, string(input.Text), err)
 	}
 }
+
+var shortcuts = []Key{KeyPageUp, KeyPageDown, KeyRight, KeyDown}
 
 func testCommand(t *Terminal, line string, err error) {
 	ctx, done := t.Interruptible(context.Background())
@@ -49,8 +55,10 @@ func testCommand(t *Terminal, line string, err error) {
 		fmt.Println("blocked")
 		<-ctx.Done()
 		fmt.Println("stopped")
+	case line == "view":
+		fmt.Println("closed", t.FullScreen(showEvents))
 	case line == "ask":
-		for t.input.idle() { // until there is something typed ahead
+		for t.events.isEmpty() { // until there is something typed ahead
 			t.Size()
 		}
 		fmt.Println("answer", t.Confirm("sure?"))
@@ -112,6 +120,15 @@ func TestEditingKeys(t *testing.T) {
 		s.Type("\x0c" + c.keys + "\r")
 		s.Until(c.name, func() bool { return strings.HasSuffix(s.Screen(), fmt.Sprintf("got %q\n>", c.want)) })
 	}
+}
+
+func TestShortcutsActOnlyOnAnEmptyLine(t *testing.T) {
+	s := start(t, termtest.Options{})
+	s.ExpectLine("> ")
+	s.Type(termtest.PageDown + termtest.PageUp + termtest.Right + termtest.Down + "\x0e")
+	s.Type("ac" + termtest.Left + termtest.Left + termtest.Right + termtest.PageDown + "b\r")
+	const want = "pressed page down\npressed page up\npressed right\npressed down\n> abc\ngot \"abc\"\n>"
+	s.Until("four shortcuts and a line", func() bool { return s.Screen() == want })
 }
 
 func TestCancelledSearchWithNoHistory(t *testing.T) {
@@ -261,18 +278,18 @@ func TestNoKeysPanicReadline(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	keys := []key{
-		keyHome, keyEnd, keyLeft, keyRight, keyWordLeft, keyWordRight, keyUp, keyDown, keyBackspace, keyKillToStart,
-		keyKillToEnd, keyKillNextWord, keyYank, keyTranspose, keyDelete, keyKillArgument, keyKillWord, keyCancel,
-		keySearch, keySearch, keyText, keyText, keyText, keyText, keyText, keyText,
+	keys := []Key{
+		KeyHome, KeyEnd, KeyLeft, KeyRight, keyWordLeft, keyWordRight, KeyUp, KeyDown, KeyBackspace, keyKillToStart,
+		"\x0b", keyKillNextWord, "\x19", "\x14", keyDelete, keyKillArgument, keyKillWord, keyCancel,
+		keySearch, keySearch, KeyText, KeyText, KeyText, KeyText, KeyText, KeyText,
 	}
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 1000 {
 		l := lineEdit{Terminal: &Terminal{editor: e}}
 		e.begin()
 		for range 30 {
-			pressed := event{keys[random.IntN(len(keys))], []byte([]string{"a", "B", " ", "é", "ab a"}[random.IntN(5)])}
-			if !l.steerSearch(pressed) {
+			pressed := Event{keys[random.IntN(len(keys))], []byte([]string{"a", "B", " ", "é", "ab a"}[random.IntN(5)])}
+			if !l.handleSearch(pressed) {
 				l.edit(pressed)
 			}
 			if e.pos < 0 || e.pos > len(e.line) {

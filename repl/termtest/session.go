@@ -20,24 +20,29 @@ import (
 
 // Keys for Type.
 const (
-	Up    = "\x1b[A"
-	Down  = "\x1b[B"
-	Left  = "\x1b[D"
-	CtrlC = "\x03"
-	CtrlD = "\x04"
-	CtrlR = "\x12"
-	CtrlU = "\x15"
+	Up       = "\x1b[A"
+	Down     = "\x1b[B"
+	Left     = "\x1b[D"
+	Right    = "\x1b[C"
+	PageUp   = "\x1b[5~"
+	PageDown = "\x1b[6~"
+	CtrlC    = "\x03"
+	CtrlD    = "\x04"
+	CtrlR    = "\x12"
+	CtrlU    = "\x15"
+	CtrlZ    = "\x1a"
 )
 
 const patience = 30 * time.Second
 
 // Options say how to start a Session. The zero Options run scansh at 80 by 24, in a new home.
 type Options struct {
-	Program       string // instead of scansh
-	Args          []string
-	Env           []string // added to a bare environment
-	Home          string   // also the working directory
-	Width, Height int
+	Program        string // instead of scansh
+	Args           []string
+	Env            []string // added to a bare environment
+	Home           string   // also the working directory
+	Width, Height  int
+	Stdout, Stderr io.Writer // instead of the terminal
 }
 
 // A Session is a running program and its terminal. It ends with the test.
@@ -64,6 +69,7 @@ func Start(t testing.TB, o Options) *Session {
 	program := exec.Command(o.Program, o.Args...)
 	program.Dir = cmp.Or(o.Home, t.TempDir())
 	program.Env = append([]string{"TERM=xterm", "LANG=C.UTF-8", "HOME=" + program.Dir, "PATH=" + os.Getenv("PATH")}, o.Env...)
+	program.Stdout, program.Stderr = o.Stdout, o.Stderr
 	master, err := pty.StartWithSize(program, &pty.Winsize{Cols: uint16(width), Rows: uint16(height)})
 	if errors.Is(err, pty.ErrUnsupported) {
 		t.Skip("needs a pseudo-terminal")
@@ -156,7 +162,15 @@ func (s *Session) Wait() *os.ProcessState {
 	return s.status
 }
 
-// Restored reports whether the terminal has the settings of a new one, and pastes are unmarked.
+// switches has the sequences that change how a terminal behaves, each with the one that undoes it.
+var switches = map[string]string{
+	"\x1b[?2004h": "\x1b[?2004l", // marked pastes
+	"\x1b[?1049h": "\x1b[?1049l", // the alternate screen
+	"\x1b[?25l":   "\x1b[?25h",   // a hidden cursor
+	"\x1b[?7l":    "\x1b[?7h",    // no wrapping
+}
+
+// Restored reports whether the terminal has the settings of a new one, and every switch is undone.
 func (s *Session) Restored() bool {
 	s.t.Helper()
 	fresh, other, err := pty.Open()
@@ -170,5 +184,10 @@ func (s *Session) Restored() bool {
 		s.t.Fatal(err)
 	}
 	output := s.Output()
-	return reflect.DeepEqual(got, want) && strings.LastIndex(output, "\x1b[?2004l") >= strings.LastIndex(output, "\x1b[?2004h")
+	for on, off := range switches {
+		if strings.LastIndex(output, on) > strings.LastIndex(output, off) {
+			return false
+		}
+	}
+	return reflect.DeepEqual(got, want)
 }

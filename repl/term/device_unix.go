@@ -1,0 +1,99 @@
+//go:build unix
+
+package term
+
+import (
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+	"time"
+
+	"github.com/chzyer/readline"
+	"github.com/muesli/cancelreader"
+	"golang.org/x/sys/unix"
+)
+
+const screenPath = "/dev/tty"
+
+// questionMode leaves a lone question to the driver, so that Ctrl-C also stops the calling script.
+var questionMode = plain
+
+func isDumb() bool { return os.Getenv("TERM") == "dumb" }
+
+// EnableEscapes has a terminal act on escape sequences. Only Windows needs to be told.
+func EnableEscapes(*os.File) {}
+
+// makeRaw is readline's, which unlike x/term's leaves a newline in the output meaning a new line.
+func makeRaw(in *os.File) error {
+	_, err := readline.MakeRaw(int(in.Fd()))
+	return err
+}
+
+// openKeyboard has no use for onResize, since a resize is a signal here.
+func openKeyboard(in *os.File, _ func()) (cancelreader.CancelReader, error) {
+	return cancelreader.NewReader(in)
+}
+
+// inForeground also holds for a terminal without job control, which is not the controlling one.
+func inForeground(terminal *os.File) bool {
+	owner, err := unix.IoctlGetInt(int(terminal.Fd()), unix.TIOCGPGRP)
+	return err != nil || owner == syscall.Getpgrp()
+}
+
+// stopInBackground stops a job that was started with &, as reading the terminal would. Until fg, the
+// terminal's settings are those of the parent shell's own editor, and not the ones to go back to.
+func stopInBackground(terminal *os.File) {
+	for !inForeground(terminal) {
+		stopJob(syscall.SIGTTIN)
+	}
+}
+
+// stopJob returns once the job is continued, or shortly if no shell is there to continue it.
+func stopJob(s syscall.Signal) {
+	_ = syscall.Kill(0, s)
+	time.Sleep(100 * time.Millisecond) // The stop comes a moment after Kill returns.
+}
+
+func watchedSignals() []os.Signal {
+	fatal := slices.DeleteFunc([]os.Signal{syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT}, signal.Ignored)
+	return append(fatal, syscall.SIGINT, syscall.SIGWINCH, syscall.SIGCONT)
+}
+
+func (d *device) onSignal(s os.Signal) {
+	switch s {
+	case syscall.SIGINT:
+		d.interrupt()
+	case syscall.SIGWINCH:
+		d.events.add(Event{Key: KeyResize})
+	case syscall.SIGCONT:
+		go d.resume() // It may wait, and a SIGTERM must not wait behind it.
+	default:
+		d.mu.Lock() // It stays locked, so that nothing makes the terminal raw again.
+		d.apply(released)
+		signal.Reset(s)
+		_ = syscall.Kill(os.Getpid(), s.(syscall.Signal))
+	}
+}
+
+// suspend stops the job, as the terminal driver would on Ctrl-Z. It returns once the job is in the
+// foreground again.
+func (d *device) suspend() {
+	d.mu.Lock()
+	d.apply(released)
+	stopJob(syscall.SIGTSTP)
+	d.mu.Unlock()
+	d.resume()
+}
+
+// resume sets the terminal up again, since whoever had it meanwhile has changed its settings.
+func (d *device) resume() {
+	// This has to poll, because fg sends no signal to a job that bg has set running.
+	for !inForeground(d.in) {
+		time.Sleep(50 * time.Millisecond)
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.apply(d.wanted)
+	d.events.add(Event{Key: KeyResize})
+}
