@@ -25,6 +25,10 @@ func TestMain(m *testing.M) {
 		m.Run()
 		return
 	}
+	if len(os.Args) > 1 {
+		askOnce(os.Args[1])
+		return
+	}
 	t, err := Open(os.Stdin, os.Stdout, highlight.Colors())
 	if err != nil {
 		panic(err)
