@@ -1,6 +1,7 @@
 package term
 
 import (
+	"errors"
 	"io"
 	"os"
 	"os/signal"
@@ -62,12 +63,13 @@ type device struct {
 func (d *device) open(in, out *os.File, m mode) error {
 	d.in, d.out = in, out
 	d.events.arrived = make(chan struct{}, 1)
-	stopInBackground(in)
+	if err := awaitForeground(in); err != nil {
+		return err
+	}
 	var err error
 	if d.original, err = term.GetState(int(in.Fd())); err != nil {
 		return err
 	}
-	EnableEscapes(out)
 	d.signals = make(chan os.Signal, 8)
 	signal.Notify(d.signals, watchedSignals()...)
 	go func() {
@@ -76,6 +78,18 @@ func (d *device) open(in, out *os.File, m mode) error {
 		}
 	}()
 	d.setMode(m)
+	return nil
+}
+
+// awaitForeground stops a job that was started with &, until fg. Before that, the terminal's settings
+// are those of the parent shell's own editor, and not the ones to go back to.
+func awaitForeground(terminal *os.File) error {
+	if !inForeground(terminal) {
+		_ = discardTyped(terminal) // The system stops a background job that tries to change its terminal.
+	}
+	if !inForeground(terminal) {
+		return errors.New("cannot read the terminal from the background")
+	}
 	return nil
 }
 
@@ -110,6 +124,7 @@ func (d *device) apply(m mode) {
 		d.applied = released
 		return
 	}
+	EnableEscapes(d.out) // each time, since a pager may have undone it
 	d.write(d.applied.leave)
 	switch {
 	case m.raw:

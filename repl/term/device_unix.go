@@ -41,19 +41,8 @@ func inForeground(terminal *os.File) bool {
 	return err != nil || owner == syscall.Getpgrp()
 }
 
-// stopInBackground stops a job that was started with &, as reading the terminal would. Until fg, the
-// terminal's settings are those of the parent shell's own editor, and not the ones to go back to.
-func stopInBackground(terminal *os.File) {
-	for !inForeground(terminal) {
-		stopJob(syscall.SIGTTIN)
-	}
-}
-
-// stopJob returns once the job is continued, or shortly if no shell is there to continue it.
-func stopJob(s syscall.Signal) {
-	_ = syscall.Kill(0, s)
-	time.Sleep(100 * time.Millisecond) // The stop comes a moment after Kill returns.
-}
+// wasInterrupted reports whether a signal, such as that of Ctrl-C, ended a program.
+func wasInterrupted(state *os.ProcessState) bool { return !state.Exited() }
 
 func watchedSignals() []os.Signal {
 	fatal := slices.DeleteFunc([]os.Signal{syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT}, signal.Ignored)
@@ -81,7 +70,9 @@ func (d *device) onSignal(s os.Signal) {
 func (d *device) suspend() {
 	d.mu.Lock()
 	d.apply(released)
-	stopJob(syscall.SIGTSTP)
+	_ = syscall.Kill(0, syscall.SIGTSTP)
+	// The stop comes a moment after Kill returns, or never if no shell is there to continue the job.
+	time.Sleep(100 * time.Millisecond)
 	d.mu.Unlock()
 	d.resume()
 }

@@ -45,8 +45,12 @@ func watchedSignals() []os.Signal { return []os.Signal{os.Interrupt} }
 
 func (d *device) onSignal(os.Signal) { d.interrupt() }
 
+// wasInterrupted reports whether Ctrl-C ended a program.
+func wasInterrupted(state *os.ProcessState) bool {
+	return windows.NTStatus(state.ExitCode()) == windows.STATUS_CONTROL_C_EXIT
+}
+
 // Windows has no job control.
 
 func inForeground(*os.File) bool { return true }
-func stopInBackground(*os.File)  {}
 func (d *device) suspend()       {}

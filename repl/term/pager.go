@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime"
+	"strings"
 
 	"github.com/mattn/go-shellwords"
 
@@ -48,6 +50,9 @@ func (t *Terminal) fits(text []byte) bool {
 
 func (t *Terminal) runPager(commandLine string, text []byte) error {
 	parser := shellwords.NewParser()
+	if runtime.GOOS == "windows" { // There a backslash is part of a path, and escapes nothing.
+		commandLine = strings.ReplaceAll(commandLine, `\`, `\\`)
+	}
 	words, err := parser.Parse(commandLine)
 	if err != nil {
 		return err
@@ -63,7 +68,7 @@ func (t *Terminal) runPager(commandLine string, text []byte) error {
 	previous := t.setMode(released)
 	defer t.setMode(previous)
 	err = pager.Run()
-	if pager.ProcessState != nil && !pager.ProcessState.Exited() { // Ctrl-C ended it
+	if pager.ProcessState != nil && wasInterrupted(pager.ProcessState) {
 		return nil
 	}
 	return err

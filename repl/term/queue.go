@@ -88,6 +88,15 @@ func (q *queue) takeAll() []Event {
 	return events
 }
 
+// remove drops every event of one key, and reports whether there was any.
+func (q *queue) remove(k Key) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	before := len(q.events)
+	q.events = slices.DeleteFunc(q.events, func(e Event) bool { return e.Key == k })
+	return len(q.events) < before
+}
+
 func (q *queue) isEmpty() bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()

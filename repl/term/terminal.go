@@ -70,6 +70,9 @@ func (t *Terminal) Remember(line string) { t.editor.remember(line) }
 func (t *Terminal) Interruptible(parent context.Context) (ctx context.Context, done func()) {
 	ctx, cancel := context.WithCancel(parent)
 	restore := t.events.onInterrupt(cancel)
+	if t.events.remove(keySuspend) { // It came right after Enter, and must not wait for the command.
+		t.suspend()
+	}
 	return ctx, func() {
 		restore()
 		cancel()
