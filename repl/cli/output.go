@@ -4,22 +4,23 @@ import (
 	"io"
 	"os"
 
-	"golang.org/x/term"
-
 	"scansh/highlight"
+	"scansh/repl/term"
 )
 
 // chooseOutput settles what the flags left to the place where output goes.
 func (o *options) chooseOutput(stdout, stderr io.Writer) {
 	config, printer := &o.config, &o.config.Printer
 	config.Stdout, config.Stderr = stdout, stderr
-	if file, ok := stderr.(*os.File); ok {
-		config.ShowProgress = isTerminal(file)
+	if file, ok := stderr.(*os.File); ok && isTerminal(file) {
+		term.EnableEscapes(file)
+		config.ShowProgress = true
 	}
 	onTerminal := false
 	if file, ok := stdout.(*os.File); ok && isTerminal(file) {
 		onTerminal = true
-		config.Width, _, _ = term.GetSize(int(file.Fd())) // 0 if it is unknown
+		term.EnableEscapes(file)
+		config.Width, _ = term.Size(file)
 	}
 	if !config.FormatChosen {
 		if printer.Format = highlight.Raw; onTerminal {
@@ -46,5 +47,5 @@ func (o *options) wantsColor(onTerminal bool) bool {
 
 func isTerminal(in io.Reader) bool {
 	file, ok := in.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
+	return ok && term.IsTerminal(file)
 }

@@ -10,9 +10,8 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/term"
-
 	"scansh/repl/backend/remote"
+	"scansh/repl/term"
 )
 
 // serverFlags is what the command line says about a real server. The URL and the password are only
@@ -92,7 +91,7 @@ func (o *options) checkServer() error {
 // askPassword reads the password unseen from a terminal, or else as the first line of standard input.
 func (o *options) askPassword(stdin io.Reader) (err error) {
 	if isTerminal(stdin) {
-		o.remote.Password, err = readUnseen(stdin.(*os.File), o.config.Stderr)
+		o.remote.Password, err = term.ReadPassword(stdin.(*os.File), "Password: ")
 	} else {
 		o.remote.Password, err = readFirstLine(stdin)
 	}
@@ -100,19 +99,6 @@ func (o *options) askPassword(stdin io.Reader) (err error) {
 		return errors.New("--askpass: no password was given")
 	}
 	return nil
-}
-
-// readUnseen works in raw mode, where Ctrl-C is a key and cannot leave the echo switched off.
-func readUnseen(in *os.File, out io.Writer) (string, error) {
-	before, err := term.MakeRaw(int(in.Fd()))
-	if err != nil {
-		return "", err
-	}
-	defer func() { _ = term.Restore(int(in.Fd()), before) }()
-	return term.NewTerminal(struct {
-		io.Reader
-		io.Writer
-	}{in, out}, "").ReadPassword("Password: ")
 }
 
 // readFirstLine takes a byte at a time, to leave the rest for the script.

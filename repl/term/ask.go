@@ -13,7 +13,7 @@ var ErrNoAnswer = errors.New("no answer")
 
 // CanAsk reports whether someone could answer Ask: the process runs in the foreground, with standard
 // input and standard error on a terminal.
-func CanAsk() bool { return isTerminal(os.Stdin) && isTerminal(os.Stderr) && inForeground(os.Stdin) }
+func CanAsk() bool { return IsTerminal(os.Stdin) && IsTerminal(os.Stderr) && inForeground(os.Stdin) }
 
 // Ask is Confirm for a run without a prompt, on standard input and standard error. It returns
 // ErrNoAnswer after limit, and context.Canceled after Ctrl-C.

@@ -157,17 +157,8 @@ func (d *device) interrupt() {
 	d.events.add(Event{Key: KeyInterrupt})
 }
 
-// Size returns the screen's width and height, or 80 by 24 if the terminal does not say.
-func (d *device) Size() (width, height int) {
-	width, height, _ = term.GetSize(int(d.out.Fd()))
-	if width < 2 {
-		width = 80
-	}
-	if height < 1 {
-		height = 24
-	}
-	return width, height
-}
+// Size returns the screen's width and height.
+func (d *device) Size() (width, height int) { return Size(d.out) }
 
 // write drops errors for the same reason as apply.
 func (d *device) write(text string) {

@@ -33,7 +33,7 @@ func Open(in, out *os.File, palette highlight.Palette) (*Terminal, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Terminal{palette: palette, redirected: !isTerminal(out), editor: editor}
+	t := &Terminal{palette: palette, redirected: !IsTerminal(out), editor: editor}
 	if t.redirected {
 		if out, err = openScreen(); err != nil {
 			return nil, err
@@ -81,10 +81,23 @@ func (t *Terminal) Interruptible(parent context.Context) (ctx context.Context, d
 
 // openScreen returns a way to the screen when standard output is none.
 func openScreen() (*os.File, error) {
-	if isTerminal(os.Stderr) {
+	if IsTerminal(os.Stderr) {
 		return os.Stderr, nil
 	}
 	return os.OpenFile(screenPath, os.O_RDWR, 0)
 }
 
-func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+// IsTerminal reports whether a file is a terminal.
+func IsTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+// Size returns the width and height of a terminal, or 80 by 24 if it does not say.
+func Size(terminal *os.File) (width, height int) {
+	width, height, _ = term.GetSize(int(terminal.Fd()))
+	if width < 2 {
+		width = 80
+	}
+	if height < 1 {
+		height = 24
+	}
+	return width, height
+}
