@@ -54,6 +54,7 @@ func populate(c *call) {
 			k.SetText(value, engine.NoDeadline)
 		}
 	}
+	c.db.GrowToFit(int(count))
 	c.ok()
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"scansh/commands/reply"
 	"scansh/engine"
+	"scansh/engine/dict"
 )
 
 var scanCommands = []Command{
@@ -26,8 +27,8 @@ var scanCommands = []Command{
 		Example: "SADD tags red green grey\nSSCAN tags 0 MATCH gr*",
 	},
 	{
-		Name: "ZSCAN", Arity: -3, Syntax: "key cursor [MATCH pattern] [COUNT count]", Type: engine.SortedSet, run: scan,
-		Summary: "Fetch one page of a sorted set's members and scores.",
+		Name: "ZSCAN", Arity: -3, Syntax: "key cursor [MATCH pattern] [COUNT count] [NOSCORES]", Type: engine.SortedSet, run: scan,
+		Summary: "Fetch one page of members and scores; only Valkey takes NOSCORES.",
 		Example: "ZADD scores 12 Ada 7 Lin\nZSCAN scores 0",
 	},
 }
@@ -42,7 +43,7 @@ type Scan struct {
 	Cursor   uint64
 	Count    int64
 	Filter   engine.Filter
-	NoValues bool
+	NoValues bool // NOVALUES or NOSCORES
 }
 
 // CursorAt returns the position of the cursor among the command's words.
@@ -55,7 +56,7 @@ func (s *Scan) CursorAt() int {
 
 // HasValues reports whether each name on a page is followed by a value.
 func (s *Scan) HasValues() bool {
-	return s.Type == engine.SortedSet || s.Type == engine.Hash && !s.NoValues
+	return (s.Type == engine.SortedSet || s.Type == engine.Hash) && !s.NoValues
 }
 
 // IsScan reports whether a name is that of a cursor command. It is quick to say no.
@@ -63,7 +64,7 @@ func IsScan(name []byte) bool {
 	return len(name) >= len("SCAN") && Is(name[len(name)-len("SCAN"):], "SCAN") && Lookup(name) != nil
 }
 
-// ParseScan reads words if they are a valid call of a cursor command.
+// ParseScan reads words if Redis or Valkey takes them for a call of a cursor command.
 func ParseScan(words [][]byte) (s Scan, ok bool) {
 	command := Lookup(words[0])
 	if !IsScan(words[0]) || !command.accepts(len(words)) {
@@ -71,7 +72,7 @@ func ParseScan(words [][]byte) (s Scan, ok bool) {
 	}
 	defer catch(func(failure) {})
 	s = parseScanTarget(command, words)
-	s.parseOptions(words)
+	s.parseOptions(words, eitherDialect)
 	return s, true
 }
 
@@ -80,10 +81,13 @@ func scan(c *call) {
 	view, missing := c.db.View(), false
 	if s.Type != engine.None {
 		collection := c.collection(1, s.Type)
+		if collection.Exists() && c.Engine.Model() == dict.Valkey { // Valkey shrinks a sparse table as it walks it.
+			collection.Trim()
+		}
 		view, missing = collection.View(), !collection.Exists()
 	}
 	if !missing { // Redis answers for a missing key before it has read the options.
-		s.parseOptions(c.args)
+		s.parseOptions(c.args, dialects[c.Engine.Model()])
 	}
 	page := view.Page(s.Cursor, s.Count)
 	var digits [32]byte
@@ -143,30 +147,47 @@ func ParseCursor(word []byte) (cursor uint64, ok bool) {
 	return cursor, err == nil
 }
 
-func (s *Scan) parseOptions(words [][]byte) {
-	for rest := words[s.CursorAt()+1:]; len(rest) > 0; rest = rest[1:] {
-		option := rest[0]
-		if Is(option, "NOVALUES") {
-			if s.Type != engine.Hash {
-				fail("ERR NOVALUES option can only be used in HSCAN")
-			}
-			s.NoValues = true
-			continue
-		}
-		if rest = rest[1:]; len(rest) == 0 {
-			fail(errSyntax)
-		}
-		switch value := rest[0]; {
-		case Is(option, "COUNT"):
-			if s.Count = integer(value); s.Count < 1 {
+// A dialect is where the servers differ on the options of the cursor commands.
+type dialect struct {
+	takesNoScores    bool
+	takesUnknownType bool // and then returns no keys
+}
+
+var (
+	dialects      = [...]dialect{dict.Redis: {takesUnknownType: true}, dict.Valkey: {takesNoScores: true}}
+	eitherDialect = dialect{takesNoScores: true, takesUnknownType: true}
+)
+
+func (s *Scan) parseOptions(words [][]byte, d dialect) {
+	for rest := options(words[s.CursorAt()+1:]); rest.more(); {
+		switch {
+		case rest.take("COUNT", 1):
+			s.Count = integer(rest.next())
+			if s.Count < 1 {
 				fail(errSyntax)
 			}
-		case Is(option, "MATCH"):
-			s.Filter.Pattern, s.Filter.ByPattern = value, true
-		case Is(option, "TYPE") && s.Type == engine.None:
-			s.Filter.Type, s.Filter.ByType = engine.TypeNamed(string(value)), true
+		case rest.take("MATCH", 1):
+			s.Filter.Pattern, s.Filter.ByPattern = rest.next(), true
+		case s.Type == engine.None && rest.take("TYPE", 1):
+			name := rest.next()
+			s.Filter.Type, s.Filter.ByType = engine.TypeNamed(string(name)), true
+			if s.Filter.Type == engine.None && !d.takesUnknownType {
+				failf("ERR unknown type name '%s'", cString(name))
+			}
+		case rest.take("NOVALUES", 0):
+			s.omitValues(engine.Hash, "ERR NOVALUES option can only be used in HSCAN")
+		case d.takesNoScores && rest.take("NOSCORES", 0):
+			s.omitValues(engine.SortedSet, "ERR NOSCORES option can only be used in ZSCAN")
 		default:
 			fail(errSyntax)
 		}
 	}
+}
+
+// omitValues applies an option that only the command for one type takes.
+func (s *Scan) omitValues(only engine.Type, complaint failure) {
+	if s.Type != only {
+		fail(complaint)
+	}
+	s.NoValues = true
 }

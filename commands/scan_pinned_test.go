@@ -9,11 +9,12 @@ import (
 	"testing"
 
 	"scansh/commands/redistest"
+	"scansh/engine/dict"
 )
 
-var fullGrid = flag.Bool("full", false, "compare with Redis up to 100,000 elements, which takes minutes")
+var fullGrid = flag.Bool("full", false, "compare with the servers up to 100,000 elements, which takes minutes")
 
-// A scanPair is the embedded engine beside a real Redis with the same hash key.
+// A scanPair is the embedded engine beside a real server with the same hash key.
 type scanPair struct {
 	t     *testing.T
 	ours  embeddedServer
@@ -21,9 +22,13 @@ type scanPair struct {
 	pages int // compared so far
 }
 
-func newScanPair(t *testing.T) *scanPair {
+func newScanPair(t *testing.T, model dict.Model) *scanPair {
 	t.Helper()
-	p := &scanPair{t: t, ours: newEmbedded(t, redistest.PinnedSeed), redis: newPinned(t)}
+	return pairOf(t, newEmbedded(t, model, redistest.PinnedSeed), newPinned(t, model))
+}
+
+func pairOf(t *testing.T, ours embeddedServer, server pinnedServer) *scanPair {
+	p := &scanPair{t: t, ours: ours, redis: server}
 	t.Cleanup(func() { t.Logf("compared %d pages", p.pages) })
 	return p
 }
@@ -50,13 +55,28 @@ func (p *scanPair) compare(what string, got, want []string) {
 	p.t.Fatalf("%s, at %d\n got %.300s\nwant %.300s", what, i, got[i], want[i])
 }
 
-func TestEveryPageMatchesRedis(t *testing.T) {
+// compareWalks makes a whole iteration with each count, once the server's table has settled.
+func (p *scanPair) compareWalks(line string, counts ...int) {
+	p.t.Helper()
+	key := scanCall(expandWords(line)).key()
+	size := p.redis.settledSize(key)
+	for _, count := range counts {
+		call := scanCall(append(expandWords(line), "COUNT", strconv.Itoa(count)))
+		want := call.walk(p.redis, size > 0)
+		p.compare(fmt.Sprintf("%v over %d buckets, and %d here", call, size, p.ours.settledSize(key)), call.walk(p.ours, size > 0), want)
+		p.pages += len(want)
+	}
+}
+
+func TestEveryPageMatchesTheServer(t *testing.T) { forEachModel(t, testEveryPage) }
+
+func testEveryPage(t *testing.T, model dict.Model) {
 	sizes, counts := []int{10, 129, 600}, []int{1, 10, 1000}
 	if *fullGrid {
 		sizes = []int{10, 16, 100, 128, 129, 512, 513, 1000, 1024, 4097, 10_000, 65_536, 100_000}
 		counts = []int{1, 2, 3, 7, 10, 50, 100, 999, 1000}
 	}
-	p := newScanPair(t)
+	p := newScanPair(t, model)
 	for _, n := range sizes {
 		p.do("FLUSHALL")
 		p.do("MSET 5..%d key:# #", n)
@@ -70,14 +90,33 @@ func TestEveryPageMatchesRedis(t *testing.T) {
 			"SSCAN set 0", "SSCAN set 0 MATCH *:?", "SSCAN integers 0", "SSCAN integers 0 MATCH 1*",
 			"ZSCAN zset 0", "ZSCAN zset 0 MATCH *[^0-4]",
 		} {
-			hasTable := p.redis.settledSize(scanCall(expandWords(line)).key()) > 0
-			for _, count := range counts {
-				call := scanCall(append(expandWords(line), "COUNT", strconv.Itoa(count)))
-				want := call.walk(p.redis, hasTable)
-				p.compare(fmt.Sprint(call, " over ", n), call.walk(p.ours, hasTable), want)
-				p.pages += len(want)
-			}
+			p.compareWalks(line, counts...)
 		}
+	}
+}
+
+// This server has nothing preloaded: it is started as a user would start it.
+func TestTheKeyspaceMatchesValkeyWithAHashSeed(t *testing.T) {
+	server := redistest.StartProgram(t, "valkey-server", "--hash-seed", "any text", "--hz", "500")
+	p := pairOf(t, newEmbedded(t, dict.Valkey, "valkey:any text"), pinnedServer{server.Dial(t), dict.Valkey})
+	largest := 1000
+	if *fullGrid {
+		largest = 100_000
+	}
+	// The sizes are each of the first few, and those on both sides of every resize.
+	sizes := []int{1, 2, 3, 4, 5, largest}
+	for room := 7; room < largest; room *= 2 {
+		sizes = append(sizes, room*13/100, room*13/100+1, room-1, room, room+1)
+	}
+	slices.Sort(sizes)
+	sizes = slices.Compact(sizes) // starts with 0
+	for i := 1; i < len(sizes); i++ {
+		p.do("MSET %d..%d key:# #", sizes[i-1]+1, sizes[i])
+		p.compareWalks("SCAN 0", 1, 10, 100)
+	}
+	for i := len(sizes) - 1; i > 0; i-- {
+		p.do("DEL %d..%d key:#", sizes[i-1]+1, sizes[i])
+		p.compareWalks("SCAN 0", 1, 10, 100)
 	}
 }
 
@@ -99,7 +138,7 @@ func TestPagesMatchRedisDuringAResize(t *testing.T) {
 // newPausedPair has a set of 256 members in 256 buckets.
 func newPausedPair(t *testing.T) *scanPair {
 	t.Helper()
-	p := newScanPair(t)
+	p := newScanPair(t, dict.Redis)
 	p.do("SADD set 1..256 m#")
 	p.redis.settledSize("set")
 	p.ours.Engine.PauseRehash()

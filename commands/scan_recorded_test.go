@@ -13,27 +13,30 @@ import (
 	"time"
 
 	"scansh/commands/redistest"
+	"scansh/engine/dict"
 )
 
-var updateScans = flag.Bool("update", false, "record the answers in testdata from a real Redis")
+var updateScans = flag.Bool("update", false, "record the answers in testdata from the real servers")
 
-// Each file in testdata/scan has lines of the form "request => answer", with the answers that Redis
-// gave. A request is a command, written for expandWords, or one of these:
+// Each file in testdata/scan/MODEL has lines of the form "request => answer", with the answers that
+// server gave. A request is a command, written for expandWords, or one of these:
 //
 //	size [key]    the number of buckets, once the table has settled
 //	walk command  a whole iteration, in summary
 //	sleep         long enough for a key with PX 1 to expire
 //
 // To add a case, write its request and run the tests with -update.
-func TestRecordedScans(t *testing.T) {
-	paths, _ := filepath.Glob("testdata/scan/*.txt")
+func TestRecordedScans(t *testing.T) { forEachModel(t, testRecordedScans) }
+
+func testRecordedScans(t *testing.T, model dict.Model) {
+	paths, _ := filepath.Glob("testdata/scan/" + model.String() + "/*.txt")
 	if len(paths) == 0 {
 		t.Fatal("there are no recordings")
 	}
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
-			t.Run("redis", func(t *testing.T) { replayScans(t, newPinned(t), path, *updateScans) })
-			t.Run("scansh", func(t *testing.T) { replayScans(t, newEmbedded(t, redistest.PinnedSeed), path, false) })
+			t.Run("server", func(t *testing.T) { replayScans(t, newPinned(t, model), path, *updateScans) })
+			t.Run("scansh", func(t *testing.T) { replayScans(t, newEmbedded(t, model, redistest.PinnedSeed), path, false) })
 		})
 	}
 }
@@ -89,7 +92,7 @@ func answerTo(s scanServer, words []string) string {
 // The answers are those of a Redis that was given the default seed as its hash key.
 func TestTutorialPages(t *testing.T) {
 	const load = "MSET 1..10 mkey# #"
-	s, reseeded := newEmbedded(t, "18"), newEmbedded(t, "19")
+	s, reseeded := newEmbedded(t, dict.Redis, "18"), newEmbedded(t, dict.Redis, "19")
 	s.Do(expandWords(load)...)
 	for request, want := range map[string]string{
 		"size":                "16",
@@ -111,8 +114,17 @@ func TestTutorialPages(t *testing.T) {
 	}
 }
 
+// The answer is that of valkey-server --hash-seed abc.
+func TestAPageUnderValkeysHashSeed(t *testing.T) {
+	s := newEmbedded(t, dict.Valkey, "valkey:abc")
+	s.Do(expandWords("MSET 1..30 k# v")...)
+	if got, want := answerTo(s, expandWords("SCAN 0 COUNT 1")), "4 k13 k17 k24 k25 k30"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestAHugeCountAllocatesOnlyWhatItReturns(t *testing.T) {
-	s := newEmbedded(t, "18")
+	s := newEmbedded(t, dict.Redis, "18")
 	s.Do(expandWords("MSET 1..10 mkey# #")...)
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)

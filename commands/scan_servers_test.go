@@ -25,13 +25,15 @@ type scanServer interface {
 
 type embeddedServer struct{ *commands.Session }
 
-func newEmbedded(t *testing.T, seed string) embeddedServer {
+func newEmbedded(t *testing.T, model dict.Model, seed string) embeddedServer {
 	t.Helper()
 	parsed, err := dict.ParseSeed(seed)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return embeddedServer{commands.NewSession(engine.New(parsed, time.Now))}
+	e := engine.New(parsed, time.Now)
+	e.SetModel(model)
+	return embeddedServer{commands.NewSession(e)}
 }
 
 func (s embeddedServer) Do(words ...string) reply.Reader {
@@ -52,11 +54,22 @@ func (s embeddedServer) settledSize(key string) int {
 	return 0
 }
 
-type pinnedServer struct{ *redistest.Client }
+// A pinnedServer is a real server whose hash key is known.
+type pinnedServer struct {
+	*redistest.Client
+	model dict.Model
+}
 
-func newPinned(t *testing.T) pinnedServer {
+func newPinned(t *testing.T, model dict.Model) pinnedServer {
 	t.Helper()
-	return pinnedServer{redistest.StartPinned(t, "--hz", "500").Dial(t)}
+	return pinnedServer{redistest.StartProgramPinned(t, model.String()+"-server", "--hz", "500").Dial(t), model}
+}
+
+// forEachModel runs a test once for Redis and once for Valkey.
+func forEachModel(t *testing.T, test func(t *testing.T, model dict.Model)) {
+	for _, model := range []dict.Model{dict.Redis, dict.Valkey} {
+		t.Run(model.String(), func(t *testing.T) { test(t, model) })
+	}
 }
 
 var (
@@ -75,7 +88,7 @@ func (s pinnedServer) settledSize(key string) int {
 		if key != "" || stats == s.tableStats(key) {
 			if match := tableSizes.FindStringSubmatch(stats); match != nil {
 				size, _ := strconv.Atoi(match[1])
-				return size
+				return size / s.model.BucketRoom()
 			}
 			return 0
 		}
@@ -152,7 +165,10 @@ func (c scanCall) page(s scanServer, hasTable bool) []string {
 		return texts
 	}
 	width := 1
-	if c[0] == "ZSCAN" || c[0] == "HSCAN" && !slices.ContainsFunc(c, func(word string) bool { return strings.EqualFold(word, "NOVALUES") }) {
+	omitsValues := func(word string) bool {
+		return strings.EqualFold(word, "NOVALUES") || strings.EqualFold(word, "NOSCORES")
+	}
+	if (c[0] == "ZSCAN" || c[0] == "HSCAN") && !slices.ContainsFunc(c, omitsValues) {
 		width = 2
 	}
 	var elements []string

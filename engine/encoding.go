@@ -42,7 +42,11 @@ func (c *Collection) putCompact(name, value []byte) outcome {
 	enc := c.encodingWith(name, value, found)
 	switch {
 	case enc == boxed:
-		o := c.tabulate(0)
+		room := c.Len()
+		if c.kind == Set { // Only a set counts the member that makes it convert.
+			room++
+		}
+		o := c.tabulate(room)
 		c.box(c.kind, o)
 		return c.putBoxed(o, name, value)
 	case enc == intset:

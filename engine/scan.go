@@ -64,7 +64,7 @@ func (p Page) Each(visit func(Element)) {
 }
 
 // Serve completes the call: it gives emit what passes the filter, removes the expired keys that
-// passed MATCH, and leaves a trace in the engine's LastScan.
+// passed MATCH (in Valkey, TYPE too), and leaves a trace in the engine's LastScan.
 func (p Page) Serve(filter *Filter, emit func(Element)) {
 	db := p.view.collection.db
 	trace := ScanTrace{Shape: p.view.Shape()}
@@ -73,6 +73,7 @@ func (p Page) Serve(filter *Filter, emit func(Element)) {
 		trace.Examined++
 		switch {
 		case !filter.PassesName(element.Name):
+		case !filter.PassesType(element.Type) && db.engine.Model() == dict.Valkey:
 		case element.Expired:
 			expired = append(expired, bytes.Clone(element.Name))
 		case filter.PassesType(element.Type):

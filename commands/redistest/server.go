@@ -66,10 +66,16 @@ func StartProgram(t testing.TB, program string, options ...string) *Server {
 // StartPinned runs Redis 8.8 with PinnedSeed as its hash key, so that its cursors can be predicted.
 func StartPinned(t testing.TB, options ...string) *Server {
 	t.Helper()
+	return StartProgramPinned(t, "redis-server", options...)
+}
+
+// StartProgramPinned is StartPinned for another server, such as valkey-server.
+func StartProgramPinned(t testing.TB, program string, options ...string) *Server {
+	t.Helper()
 	if runtime.GOOS != "linux" {
 		Missing(t, "Linux, to preload a library")
 	}
-	server := exec.Command(Need(t, "redis-server"))
+	server := exec.Command(Need(t, program))
 	library := filepath.Join(t.TempDir(), "pin.so")
 	compile := exec.Command(Need(t, "gcc"), "-shared", "-fPIC", "-o", library, "-x", "c", "-", "-ldl")
 	compile.Stdin = strings.NewReader(pinSource)

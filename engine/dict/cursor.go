@@ -85,8 +85,12 @@ func (t *Table) step(cursor uint64, found []Ref) (next uint64, _ []Ref) {
 	if order == Plain {
 		part &= mask
 	}
-	for ; part&mask == cursor&mask; part = Reversed.Next(part, len(large)) {
+	for part&mask == cursor&mask {
 		visit(large, part)
+		part = Reversed.Next(part, len(large))
+		if part == 0 { // The mask cannot show this end if the smaller array has one bucket.
+			break
+		}
 	}
 	return order.Next(cursor, len(small)), found
 }

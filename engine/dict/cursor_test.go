@@ -72,11 +72,11 @@ func (m *model) walk(t *testing.T, a *audit, count int64, between func()) {
 
 // stormyWalks audits walks of tables that swell and drain around a few lasting elements. In three
 // out of four, each resize takes many calls. It also returns how many walks broke a guarantee.
-func stormyWalks(t *testing.T, order Order) (a audit, broken int) {
+func stormyWalks(t *testing.T, sizing Model, order Order) (a audit, broken int) {
 	t.Helper()
 	const walks = 2000
 	for seed := range uint64(walks) {
-		m := newModel(seed)
+		m := newModelOf(sizing, seed)
 		m.store.Order = order
 		lasting := 1 + m.random.IntN(24)
 		m.resizeTo(lasting + m.random.IntN(400))
@@ -106,18 +106,22 @@ func stormyWalks(t *testing.T, order Order) (a audit, broken int) {
 }
 
 func TestGuaranteesHoldWhileTheTableResizes(t *testing.T) {
-	a, broken := stormyWalks(t, Reversed)
-	if broken > 0 {
-		t.Error("a guarantee was broken")
-	}
-	if a.callsGrowing < 1000 || a.callsShrinking < 1000 || a.repeats == 0 {
-		t.Error("the walks were too calm to prove anything")
+	for _, sizing := range []Model{Redis, Valkey} {
+		a, broken := stormyWalks(t, sizing, Reversed)
+		if broken > 0 {
+			t.Errorf("%v: a guarantee was broken", sizing)
+		}
+		if a.callsGrowing < 1000 || a.callsShrinking < 1000 || a.repeats == 0 {
+			t.Errorf("%v: the walks were too calm to prove anything", sizing)
+		}
 	}
 }
 
 func TestCountingUpwardBreaksTheGuarantee(t *testing.T) {
-	if a, _ := stormyWalks(t, Plain); a.missed == 0 {
-		t.Error("the audit found nothing missed")
+	for _, sizing := range []Model{Redis, Valkey} {
+		if a, _ := stormyWalks(t, sizing, Plain); a.missed == 0 {
+			t.Errorf("%v: the audit found nothing missed", sizing)
+		}
 	}
 }
 
@@ -129,7 +133,10 @@ func TestAStillTableGivesEachElementOnce(t *testing.T) {
 	shrinking.Rehash(40)
 	settled := newModel(1)
 	settled.resizeTo(300)
-	for _, m := range []*model{newModel(0), settled, halfResized(2), shrinking} {
+	fromOneBucket := newModelOf(Valkey, 1)
+	fromOneBucket.store.Paused = true
+	fromOneBucket.resizeTo(12)
+	for _, m := range []*model{newModel(0), settled, halfResized(2), shrinking, fromOneBucket} {
 		for _, m.store.Order = range []Order{Reversed, Plain} {
 			for _, count := range []int64{1, 10, 33, math.MaxInt64} {
 				var a audit

@@ -19,9 +19,13 @@ type model struct {
 	serial int
 }
 
-func newModel(seed uint64) *model {
+func newModel(seed uint64) *model { return newModelOf(Redis, seed) }
+
+func newModelOf(sizing Model, seed uint64) *model {
+	store := NewStore(Seed{byte(seed), byte(seed >> 8)})
+	store.Model = sizing
 	return &model{
-		Table:  NewStore(Seed{byte(seed), byte(seed >> 8)}).NewTable(0),
+		Table:  store.NewTable(0),
 		random: rand.New(rand.NewPCG(seed, 0)),
 		want:   map[string][]byte{},
 	}
@@ -129,7 +133,7 @@ func (m *model) check(t *testing.T) {
 
 func (m *model) checkBuckets(t *testing.T, buckets []Ref) {
 	t.Helper()
-	if len(buckets) < minSize || bits.OnesCount(uint(len(buckets))) != 1 {
+	if len(buckets) < m.store.Model.fit(0) || bits.OnesCount(uint(len(buckets))) != 1 {
 		t.Fatalf("there are %d buckets", len(buckets))
 	}
 	for i, head := range buckets {

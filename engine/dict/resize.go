@@ -2,23 +2,17 @@ package dict
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 
 	"scansh/engine/arena"
 )
 
 const (
-	minSize    = 4
-	sparseness = 8 // a table shrinks when it has this many buckets to each element
-	refSize    = 4
+	refSize = 4
 
 	// A paused resize is finished anyway at this many elements to a bucket, or filling it would take quadratic time.
 	longestHeldChain = 1024
 )
-
-// fit returns the smallest table size that holds n elements.
-func fit(n int) int { return 1 << bits.Len(uint(max(n, minSize)-1)) }
 
 // A Shape is the size of a table, and how far a resize has come.
 type Shape struct {
@@ -51,18 +45,24 @@ func (t *Table) Shrink() { t.shrinkFor(t.count) }
 func (t *Table) Dip() { t.shrinkFor(t.count - 1) }
 
 func (t *Table) shrinkFor(count int) {
-	if count*sparseness <= len(t.buckets) {
-		t.resize(fit(count))
+	if t.store.Model.isSparse(count, len(t.buckets)) {
+		t.resize(t.store.Model.fit(count))
 	}
 }
 
-// Full reports whether Settle would grow the table.
-func (t *Table) Full() bool { return t.count >= len(t.buckets) && len(t.buckets) > minSize }
+// GrowToFit resizes a table that is smaller than one made for n elements would be.
+func (t *Table) GrowToFit(n int) { t.resize(max(len(t.buckets), t.store.Model.fit(n))) }
 
-// Settle does what Redis does to its keyspace when idle: it does not wait for the next change to resize.
+// hasRoom reports whether one more element can be added without a resize.
+func (t *Table) hasRoom() bool { return t.count < len(t.buckets)*t.store.Model.BucketRoom() }
+
+// Full reports whether Settle would grow the table.
+func (t *Table) Full() bool { return !t.hasRoom() && t.store.Model.growsWhenIdle(len(t.buckets)) }
+
+// Settle does what a server does to its keyspace when idle: it does not wait for the next change to resize.
 func (t *Table) Settle() {
 	if t.Full() {
-		t.resize(fit(t.count + 1))
+		t.resize(t.store.Model.fit(t.count + 1))
 	}
 	t.Shrink()
 }
@@ -98,9 +98,14 @@ func (t *Table) Rehash(n int) (done int) {
 }
 
 // Rebuild files every element anew in a table that fits, after the store's seed has changed.
-func (t *Table) Rebuild() {
+func (t *Table) Rebuild() { t.rebuild(t.store.Model.fit(t.count)) }
+
+// Regrow gives the table the size that adding its elements one by one would, after the store's model has changed.
+func (t *Table) Regrow() { t.rebuild(t.store.Model.grownSize(t.count)) }
+
+func (t *Table) rebuild(size int) {
 	before := *t
-	t.buckets, t.old, t.moved = t.allocate(fit(t.count)), nil, 0
+	t.buckets, t.old, t.moved = t.allocate(size), nil, 0
 	for ref := range before.All() {
 		record := t.store.Record(ref)
 		record.setHash(t.store.Hash(record.Name()))

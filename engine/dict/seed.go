@@ -2,6 +2,7 @@ package dict
 
 import (
 	"crypto/rand"
+	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
 	"errors"
@@ -16,7 +17,12 @@ type Seed [16]byte
 var DefaultSeed = Seed{15: 0x18}
 
 // ParseSeed reads up to 32 hexadecimal digits, padded with zeros on the left, or the word "random".
+// It also reads valkey:TEXT, for the key that valkey-server --hash-seed TEXT hashes with.
 func ParseSeed(text string) (seed Seed, err error) {
+	if prefix, hashSeed, _ := strings.Cut(text, ":"); strings.EqualFold(prefix, "valkey") && hashSeed != "" {
+		digest := sha256.Sum256([]byte(hashSeed))
+		return Seed(digest[:len(seed)]), nil
+	}
 	if strings.EqualFold(text, "random") {
 		_, err = rand.Read(seed[:])
 		return seed, err
@@ -26,7 +32,7 @@ func ParseSeed(text string) (seed Seed, err error) {
 			return seed, nil
 		}
 	}
-	return Seed{}, errors.New("a seed is 1 to 32 hexadecimal digits, or random")
+	return Seed{}, errors.New("a seed is 1 to 32 hexadecimal digits, random, or valkey:TEXT")
 }
 
 func (s Seed) String() string { return hex.EncodeToString(s[:]) }

@@ -21,6 +21,7 @@ func TestSumMatchesRedis(t *testing.T) {
 func TestParseSeed(t *testing.T) {
 	for text, want := range map[string]Seed{
 		"18":                           DefaultSeed,
+		"valkey:abc":                   Seed([]byte("\xba\x78\x16\xbf\x8f\x01\xcf\xea\x41\x41\x40\xde\x5d\xae\x22\x23")),
 		"0":                            {},
 		"aBc":                          {14: 0x0a, 15: 0xbc},
 		"f1" + strings.Repeat("0", 30): {0: 0xf1},
@@ -30,7 +31,7 @@ func TestParseSeed(t *testing.T) {
 			t.Errorf("ParseSeed(%q) = %v, %v, want %v", text, got, err, want)
 		}
 	}
-	for _, text := range []string{"", "0x18", "-1", " 18", "g", strings.Repeat("1", 33)} {
+	for _, text := range []string{"", "0x18", "-1", " 18", "g", "valkey", "valkey:", strings.Repeat("1", 33)} {
 		if seed, err := ParseSeed(text); err == nil {
 			t.Errorf("ParseSeed(%q) = %v, want an error", text, seed)
 		}

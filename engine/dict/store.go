@@ -2,10 +2,11 @@ package dict
 
 import "scansh/engine/arena"
 
-// A Store is what a family of tables shares: memory, the hash key and the lab's two switches.
+// A Store is what a family of tables shares: memory, the hash key, the sizing rule and the lab's two switches.
 type Store struct {
 	arena.Arena
 	Seed   Seed
+	Model  Model
 	Order  Order
 	Paused bool // resizes start, but move no buckets until told to
 

@@ -1,4 +1,4 @@
-// Package dict is a hash table that sizes itself, and is walked by a cursor, exactly as Redis's is.
+// Package dict is a hash table that sizes itself, and is walked by a cursor, exactly as Redis's or Valkey's is.
 //
 // Glossary:
 //
@@ -6,6 +6,7 @@
 //	bucket   the chain of elements whose hashes end in the same bits
 //	resize   the move to a bucket array of another size; until it ends, the table has two
 //	cursor   the number of the bucket that a walk visits next
+//	model    the server whose rule says when to resize, and to what size
 package dict
 
 import (
@@ -31,7 +32,7 @@ type Table struct {
 // NewTable returns an empty table of the size that fits n elements.
 func (s *Store) NewTable(n int) *Table {
 	t := &Table{store: s}
-	t.buckets = t.allocate(fit(n))
+	t.buckets = t.allocate(s.Model.fit(n))
 	return t
 }
 
@@ -69,11 +70,11 @@ func (t *Table) findIn(buckets []Ref, name []byte, hash uint32) Ref {
 
 // Insert adds a name that is not in the table, and returns its value for the caller to fill.
 func (t *Table) Insert(name []byte, hash uint32, tag byte, valueLen int) (Ref, []byte) {
-	if t.count >= len(t.buckets) {
+	if !t.hasRoom() {
 		if t.count >= len(t.buckets)*longestHeldChain {
 			t.Rehash(math.MaxInt)
 		}
-		t.resize(fit(t.count + 1))
+		t.resize(t.store.Model.fit(t.count + 1))
 	}
 	ref, block := t.store.Alloc(nameAt + SizedLen(len(name)) + SizedLen(valueLen))
 	record := Record(block)
@@ -217,8 +218,8 @@ func (t *Table) touchFrom(buckets []Ref, i int, bytes reach) {
 // Random picks an element of a table that is not empty.
 func (t *Table) Random(random *rand.Rand) Ref {
 	// Trying a place in a chain that may be shorter makes up for crowded buckets, up to this length.
-	const fairLength = 6
-	chain := make([]Ref, 0, 8)
+	fairLength := 4 + 2*t.store.Model.BucketRoom()
+	chain := make([]Ref, 0, 32)
 	for {
 		buckets, i := t.buckets, random.IntN(len(t.buckets)+len(t.old))
 		if i >= len(buckets) {

@@ -11,7 +11,7 @@ import (
 
 func TestAgreesWithAMap(t *testing.T) {
 	for seed := range uint64(10) {
-		m := newModel(seed)
+		m := newModelOf(Model(seed/2%2), seed)
 		m.store.Paused = seed%2 == 1
 		for _, addShare := range []float64{0.9, 0.1, 0.5, 0.7, 0.2} {
 			for range 40 {
@@ -116,6 +116,23 @@ func TestRebuildFilesUnderTheNewSeed(t *testing.T) {
 	}
 }
 
+func TestRegrowGivesTheSizeThatAddingDoes(t *testing.T) {
+	for n := range 250 {
+		for _, models := range [][2]Model{{Redis, Valkey}, {Valkey, Redis}} {
+			switched, native := newModelOf(models[0], 1), newModelOf(models[1], 1)
+			switched.store.Paused = n%2 == 0
+			switched.resizeTo(n)
+			native.resizeTo(n)
+			switched.store.Model = models[1]
+			switched.Regrow()
+			switched.check(t)
+			if switched.Shape() != native.Shape() {
+				t.Errorf("%v, %d elements: got %+v, want %+v", models, n, switched.Shape(), native.Shape())
+			}
+		}
+	}
+}
+
 func TestNamesWithOneHashStayApart(t *testing.T) {
 	const hash = 7
 	store := NewStore(DefaultSeed)
@@ -140,7 +157,9 @@ func TestRandomIsAboutEven(t *testing.T) {
 	full.resizeTo(256)
 	sparse.resizeTo(256)
 	sparse.resizeTo(33)
-	for _, m := range []*model{full, sparse, halfResized(3)} {
+	crowded := newModelOf(Valkey, 1)
+	crowded.resizeTo(224)
+	for _, m := range []*model{full, sparse, halfResized(3), crowded} {
 		draws := map[string]int{}
 		for range drawsEach * m.Len() {
 			draws[m.name(m.Random(m.random))]++
