@@ -64,11 +64,16 @@ func (c *call) addScores(how scoring) {
 	for i := 0; i < len(pairs); i += 2 {
 		scores = append(scores, floatOr(pairs[i], errNotFloat))
 	}
+	c.putScores(how, scores, pairs[1:], 2)
+}
+
+// putScores gives each score to its member, and replies. The members are every step'th word, from the first.
+func (c *call) putScores(how scoring, scores []float64, words [][]byte, step int) {
 	zset, counted := c.subject(), 0
 	zset.Expect(len(scores))
-	zset.ExpectBytes(totalLength(pairs[1:], 2) + len(scores)*engine.ScoreSize)
+	zset.ExpectBytes(totalLength(words, step) + len(scores)*engine.ScoreSize)
 	for i, score := range scores {
-		member := pairs[2*i+1]
+		member := words[i*step]
 		if how == (scoring{}) { // The old score does not matter, which saves a lookup.
 			if zset.SetScore(member, score) {
 				counted++

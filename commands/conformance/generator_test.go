@@ -182,6 +182,9 @@ func (g *generator) spoil(words []string) []string {
 
 // fill returns a word for a placeholder.
 func (g *generator) fill(placeholder string) string {
+	if word, ok := g.overlayWord(placeholder); ok {
+		return word
+	}
 	name := g.command.Name
 	switch placeholder {
 	case "numkeys", "numfields":

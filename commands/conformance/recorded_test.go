@@ -48,6 +48,7 @@ func record(t *testing.T) {
 		d.endRound()
 		all = append(all, d.log...)
 	}
+	all = append(all, d.overlayRecording()...)
 	var text strings.Builder
 	for _, e := range all {
 		if e.words[0] == "HELLO" {

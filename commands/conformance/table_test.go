@@ -83,7 +83,7 @@ func TestAritiesAndFlagsMatchRedis(t *testing.T) {
 		}
 		full := newEmbedded(time.Now)
 		full.Engine.MaxMemory = 1
-		got := full.Do(append(strings.Fields(command.Name), "1", "1", "1", "1", "1")[:max(command.Arity, -command.Arity)]...)
+		got := full.Do(strings.Fields(command.Name + strings.Repeat(" 1", 9))[:max(command.Arity, -command.Arity)]...)
 		if strings.HasPrefix(string(got), "-OOM") != slices.Contains(info, "denyoom") {
 			t.Errorf("past maxmemory, %s gave %q; Redis says %q", command.Name, got, info)
 		}
@@ -192,10 +192,10 @@ func FuzzCommands(f *testing.F) {
 	})
 }
 
-var middlingNumber = regexp.MustCompile(`\b\d{6,9}\b`)
+var middlingNumber = regexp.MustCompile(`\b\d{6,10}\b`)
 
 // isCostly reports whether a call may be allowed to take a second or a gigabyte.
 func isCostly(words []string) bool {
 	name := nameOf(words)
-	return (isOneOf(name, "SETRANGE "+pickCommands) || name == "DEBUG POPULATE") && slices.ContainsFunc(words, middlingNumber.MatchString)
+	return (isOneOf(name, "SETRANGE SETBIT "+pickCommands) || name == "DEBUG POPULATE") && slices.ContainsFunc(words, middlingNumber.MatchString)
 }

@@ -11,7 +11,7 @@ import (
 	"scansh/commands/redistest"
 )
 
-// This file is the whole list of what the duel does not send, because the two sides would differ by
+// This file, with tameOverlay, is the whole list of what the duel does not send, because the two sides would differ by
 // design or by chance.
 
 // tame may rewrite a call, and reports whether it can be sent.
@@ -19,7 +19,7 @@ func (d *duel) tame(words []string) bool {
 	name, line := nameOf(words), strings.ToUpper(fmt.Sprint(words))
 	seesLapsed := d.queuing && d.lapsed // Outside a transaction, expired keys are cleared away first.
 	switch {
-	case !d.tameNumbers(name, words):
+	case !d.tameNumbers(name, words) || !d.tameOverlay(name, words):
 		return false
 	case name == "":
 		return !commands.IsRedis([]byte(words[0])) || len(words) > 1 && !commands.IsRedis([]byte(words[1])) && !d.queuing

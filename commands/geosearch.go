@@ -1,0 +1,176 @@
+package commands
+
+import (
+	"cmp"
+	"slices"
+
+	"scansh/commands/geo"
+	"scansh/engine"
+)
+
+// A placeQuery is the options of GEOSEARCH or GEOSEARCHSTORE.
+type placeQuery struct {
+	area geo.Area
+	unit float64 // in metres
+
+	fromMember, fromPoint, byRadius bool // which options have described the area
+
+	direction int   // 1 for the nearest first, -1 for the farthest, 0 for no order
+	count     int64 // 0 for all
+	anyFound  bool  // the first count places that are found will do
+
+	withDistance, withScore, withPoint, storeDistance bool
+}
+
+// A place is a member that a search has found.
+type place struct {
+	name   []byte
+	score  float64
+	metres float64 // from the centre, roughly
+}
+
+func geoSearch(c *call) {
+	q, places := c.searchPlaces(1, false)
+	extras := 0
+	for _, wanted := range [...]bool{q.withDistance, q.withScore, q.withPoint} {
+		if wanted {
+			extras++
+		}
+	}
+	c.out.Array(len(places))
+	for _, p := range places {
+		if extras > 0 {
+			c.out.Array(1 + extras)
+		}
+		c.out.Bulk(p.name)
+		if q.withDistance {
+			c.replyDistance(q.distanceTo(p))
+		}
+		if q.withScore {
+			c.out.Int(int64(p.score))
+		}
+		if q.withPoint {
+			c.replyPoint(geo.PointOf(p.score))
+		}
+	}
+}
+
+func geoSearchStore(c *call) {
+	q, places := c.searchPlaces(2, true)
+	result := c.draft(engine.SortedSet)
+	for _, p := range places {
+		if q.storeDistance {
+			p.score = q.distanceTo(p)
+		}
+		result.SetScore(p.name, p.score)
+	}
+	c.store(&result)
+}
+
+// searchPlaces searches the key in argument i by the options that follow it.
+func (c *call) searchPlaces(i int, storing bool) (q placeQuery, places []place) {
+	zset := c.collection(i, engine.SortedSet)
+	q.parse(c.args[i+1:], &zset, storing)
+	switch {
+	case storing && (q.withDistance || q.withScore || q.withPoint):
+		fail("ERR GEOSEARCHSTORE is not compatible with WITHDIST, WITHHASH and WITHCOORD options")
+	case !q.fromMember && !q.fromPoint:
+		failf("ERR exactly one of FROMMEMBER or FROMLONLAT can be specified for %s", c.args[0])
+	case !q.byRadius && !q.area.IsBox:
+		failf("ERR exactly one of BYRADIUS and BYBOX can be specified for %s", c.args[0])
+	case q.anyFound && q.count == 0:
+		fail("ERR the ANY argument requires COUNT argument")
+	case q.count > 0 && q.direction == 0 && !q.anyFound:
+		q.direction = 1
+	}
+	if !zset.Exists() {
+		return q, nil
+	}
+	places = q.find(&zset)
+	if q.direction != 0 {
+		slices.SortStableFunc(places, func(a, b place) int { return q.direction * cmp.Compare(a.metres, b.metres) })
+	}
+	if q.count > 0 {
+		places = places[:capped(q.count, len(places))]
+	}
+	return q, places
+}
+
+func (q *placeQuery) find(zset *engine.Collection) (places []place) {
+	for _, scores := range q.area.Ranges() {
+		from, to := zset.CountBelow(scores.From, false), zset.CountBelow(scores.To, false)
+		for name, score := range zset.Range(from, to, false) {
+			if metres, inside := q.area.Contains(geo.PointOf(score)); inside {
+				places = append(places, place{name, score, metres})
+			}
+			if q.anyFound && int64(len(places)) == q.count {
+				return places
+			}
+		}
+	}
+	return places
+}
+
+// distanceTo returns how far a place is from the centre, in the query's unit.
+func (q *placeQuery) distanceTo(p place) float64 {
+	return geo.Distance(q.area.Centre, geo.PointOf(p.score)) / q.unit
+}
+
+func (q *placeQuery) parse(rest options, zset *engine.Collection, storing bool) {
+	for rest.more() {
+		switch {
+		case rest.take("WITHDIST", 0):
+			q.withDistance = true
+		case rest.take("WITHHASH", 0):
+			q.withScore = true
+		case rest.take("WITHCOORD", 0):
+			q.withPoint = true
+		case storing && rest.take("STOREDIST", 0):
+			q.storeDistance = true
+		case rest.take("ASC", 0):
+			q.direction = 1
+		case rest.take("DESC", 0):
+			q.direction = -1
+		case rest.take("ANY", 0):
+			q.anyFound = true
+		case rest.take("COUNT", 1):
+			q.count = integer(rest.next())
+			if q.count <= 0 {
+				fail("ERR COUNT must be > 0")
+			}
+		default:
+			q.parseArea(&rest, zset)
+		}
+	}
+}
+
+// parseArea reads one option that gives the area's centre or its shape.
+func (q *placeQuery) parseArea(rest *options, zset *engine.Collection) {
+	switch {
+	case !q.fromPoint && rest.take("FROMMEMBER", 1):
+		centre, found := placeOf(zset, rest.next())
+		if !found && zset.Exists() {
+			fail("ERR could not decode requested zset member")
+		}
+		q.area.Centre, q.fromMember = centre, true
+	case !q.fromMember && rest.take("FROMLONLAT", 2):
+		q.area.Centre, q.fromPoint = parsePoint(rest.next(), rest.next()), true
+	case !q.area.IsBox && rest.take("BYRADIUS", 2):
+		radius := floatOr(rest.next(), "ERR need numeric radius")
+		if radius < 0 {
+			fail("ERR radius cannot be negative")
+		}
+		q.unit, q.byRadius = metresPer(rest.next()), true
+		q.area.HalfWidth, q.area.HalfHeight = radius*q.unit, radius*q.unit
+	case !q.byRadius && rest.take("BYBOX", 3):
+		width := floatOr(rest.next(), "ERR need numeric width")
+		height := floatOr(rest.next(), "ERR need numeric height")
+		if width < 0 || height < 0 {
+			fail("ERR height or width cannot be negative")
+		}
+		q.unit, q.area.IsBox = metresPer(rest.next()), true
+		q.area.HalfWidth, q.area.HalfHeight = width/2*q.unit, height/2*q.unit
+	default:
+		fail(errSyntax)
+	}
+}

@@ -1,0 +1,113 @@
+package commands
+
+import (
+	"bytes"
+	"slices"
+
+	"scansh/commands/hyperloglog"
+	"scansh/engine"
+)
+
+var hyperLogLogCommands = []Command{
+	{
+		Name: "PFADD", Arity: -2, Syntax: "key [element ...]", Flags: grow, run: pfadd,
+		Summary: "Add elements to a HyperLogLog, a string that counts them roughly.",
+		Example: "PFADD visitors Ada Lin Ada",
+	},
+	{
+		Name: "PFCOUNT", Arity: -2, Syntax: "key [key ...]", run: pfcount,
+		Summary: "Estimate how many different elements some HyperLogLogs have seen.",
+		Example: "PFADD visitors Ada Lin Ada\nPFCOUNT visitors",
+	},
+	{
+		Name: "PFMERGE", Arity: -2, Syntax: "destination [key ...]", Flags: grow, run: pfmerge,
+		Summary: "Add all that some HyperLogLogs have seen to another.",
+		Example: "PFADD monday Ada Lin\nPFADD tuesday Ada Bo\nPFMERGE week monday tuesday\nPFCOUNT week",
+	},
+}
+
+// sketchKey looks up the key named by argument i, which must be missing or a HyperLogLog.
+func (c *call) sketchKey(i int) engine.Key {
+	k := c.key(i, engine.String)
+	if k.Exists() && !hyperloglog.Sketch(k.Text()).IsValid() {
+		fail("WRONGTYPE Key is not a valid HyperLogLog string value.")
+	}
+	return k
+}
+
+// editSketch returns a key's sketch to be changed, or a new one. It must end in storeSketch.
+func editSketch(k *engine.Key) hyperloglog.Sketch {
+	if !k.Exists() {
+		return hyperloglog.New()
+	}
+	return slices.Clip(k.Edit()) // Growing must not run over what is stored after it.
+}
+
+func storeSketch(k *engine.Key, sketch hyperloglog.Sketch) {
+	if len(sketch) != len(k.Text()) {
+		sketch = bytes.Clone(sketch) // It may be a slice of the old value.
+		k.SetText(sketch, k.Deadline())
+	}
+	copy(k.Edit(), sketch)
+	k.Touch()
+}
+
+func needIntact(err error) {
+	if err != nil {
+		fail("INVALIDOBJ Corrupted HLL object detected")
+	}
+}
+
+func pfadd(c *call) {
+	k := c.sketchKey(1)
+	sketch, changed := editSketch(&k), !k.Exists()
+	var err error
+	for rest := options(c.args[2:]); rest.more() && err == nil; {
+		var raised bool
+		raised, err = sketch.Add(rest.next())
+		changed = changed || raised
+	}
+	if changed { // As in Redis, what was added before a corrupt part came to light stays.
+		sketch.MarkStale()
+		storeSketch(&k, sketch)
+	}
+	needIntact(err)
+	c.yesNo(changed)
+}
+
+func pfcount(c *call) {
+	if len(c.args) > 2 {
+		var all hyperloglog.Union
+		c.includeSketches(&all)
+		c.out.Int(all.Count())
+		return
+	}
+	k := c.sketchKey(1)
+	sketch := editSketch(&k)
+	wasStale := sketch.IsStale()
+	count, err := sketch.Count()
+	needIntact(err)
+	if wasStale {
+		storeSketch(&k, sketch)
+	}
+	c.out.Int(count)
+}
+
+func pfmerge(c *call) {
+	var all hyperloglog.Union
+	c.includeSketches(&all)
+	k := c.sketchKey(1)
+	sketch := editSketch(&k)
+	needIntact(all.StoreIn(&sketch))
+	storeSketch(&k, sketch)
+	c.ok()
+}
+
+// includeSketches adds the sketch of every key that the call names to a union.
+func (c *call) includeSketches(all *hyperloglog.Union) {
+	for i := 1; i < len(c.args); i++ {
+		if k := c.sketchKey(i); k.Exists() {
+			needIntact(all.Include(k.Text()))
+		}
+	}
+}
