@@ -99,7 +99,7 @@ type arena struct {
 }
 
 var (
-	labChanges = []string{":clock +1", ":rehash pause", ":rehash step 3", ":rehash step", ":rehash resume"}
+	labChanges = []string{":clock +1", ":rehash pause", ":rehash step 3", ":rehash step", ":rehash resume", ":model redis", ":model valkey"}
 	arenas     = map[string]arena{
 		"keys": {
 			":for 0..60 SET n{i} x\nSELECT 1\n:for 30..90 SET n{i} x\nSELECT 0", "SCAN", "KEYS *",
@@ -139,7 +139,8 @@ func randomWalk(t *testing.T, a arena, seed uint64) (script []string, last repor
 		return line
 	}
 	order := []string{"reversed", "plain"}[seed%2]
-	d.run(do(":clock pause\n:order " + order + "\n" + a.setUp))
+	model := []string{"redis", "valkey"}[seed/2%2]
+	d.run(do(":clock pause\n:model " + model + "\n:order " + order + "\n" + a.setUp))
 	filter, passes := "", func(string) bool { return true }
 	if seed%3 == 0 {
 		filter, passes = " MATCH *[0-4]", func(name string) bool { return name[len(name)-1] <= '4' }
@@ -159,7 +160,7 @@ func randomWalk(t *testing.T, a arena, seed uint64) (script []string, last repor
 		}
 	}
 	if order == "reversed" && len(last.Missed) > 0 && !strings.Contains(strings.Join(script, ""), ":seed") {
-		t.Fatalf("seed %d: Redis's order missed %v", seed, last.Missed)
+		t.Fatalf("seed %d: the reversed order missed %v", seed, last.Missed)
 	}
 	for i := range 100 {
 		name := fmt.Sprint("n", i)

@@ -31,6 +31,7 @@ type Config struct {
 	StopOnError bool
 	Interval    time.Duration // to wait between commands
 	Seed        dict.Seed
+	Model       dict.Model
 	MaxMemory   int64
 }
 
@@ -44,6 +45,7 @@ type REPL struct {
 func New(config Config) *REPL {
 	e := engine.New(config.Seed, time.Now)
 	e.MaxMemory = config.MaxMemory
+	e.SetModel(config.Model)
 	return newOn(backend.NewEmbedded(e, config.RESP3), config)
 }
 

@@ -27,6 +27,11 @@ func labCommands() []shell.Command {
 			Example: ":order plain\n" + sampleWalk + ":order reversed",
 		},
 		{
+			Name: ":model", Syntax: "[REDIS|VALKEY]", Max: 1, Run: model,
+			Summary: "Size tables as Redis does, or as Valkey does.",
+			Example: ":model valkey\n" + sampleWalk + ":buckets\n:model redis",
+		},
+		{
 			Name: ":seed", Syntax: "[hex|RANDOM]", Max: 1, Run: seed,
 			Summary: "Show the hash key, or change it as a restart would.",
 			Example: ":seed 2a",
@@ -102,6 +107,19 @@ func order(_ context.Context, c *shell.Call) error {
 		text = "The order is plain, unlike Redis: 8 buckets go 0 1 2 3 4 5 6 7."
 	}
 	return c.Out.Say(text, c.Engine().Order().String())
+}
+
+func model(_ context.Context, c *shell.Call) error {
+	if len(c.Args) == 1 {
+		chosen, err := dict.ParseModel(c.Keyword())
+		if err != nil {
+			return c.Usage()
+		}
+		c.Engine().SetModel(chosen)
+	}
+	current := c.Engine().Model()
+	text := fmt.Sprintf("Tables are sized as in %s: one is full at %s to a bucket.", current.Title(), screen.Count(current.BucketRoom(), "element"))
+	return c.Out.Say(text, current.String())
 }
 
 func seed(_ context.Context, c *shell.Call) error {

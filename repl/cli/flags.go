@@ -122,7 +122,11 @@ func (o *options) defineOutput() {
 }
 
 func (o *options) defineEngine() {
-	o.flags.Func("seed", "the hash key: up to 32 `HEX` digits, or random", func(text string) (err error) {
+	o.flags.Func("model", "size tables as `SERVER` does: redis (default) or valkey", func(name string) (err error) {
+		o.config.Model, err = dict.ParseModel(name)
+		return err
+	})
+	o.flags.Func("seed", "the hash key: up to 32 `HEX` digits, random, or valkey:TEXT to match valkey-server --hash-seed TEXT", func(text string) (err error) {
 		o.config.Seed, err = dict.ParseSeed(text)
 		return err
 	})

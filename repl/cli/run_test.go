@@ -170,7 +170,8 @@ func TestPasswordsReachNoOutput(t *testing.T) {
 func TestWrongFlags(t *testing.T) {
 	for args, cause := range map[string]string{
 		"-n abc": "whole number", "--scan --count 0": "1 or more", "--bigkeys": "--bigkeys", "--seed xyz": "hexadecimal",
-		"--color maybe": "always", "-i soon PING": "seconds", "--maxmemory lots": "size", "--pattern a*": "needs --scan",
+		"--model dragonfly": "redis or valkey",
+		"--color maybe":     "always", "-i soon PING": "seconds", "--maxmemory lots": "size", "--pattern a*": "needs --scan",
 		"-r 2": "needs a command", "--scan PING": "together", "--json=no": "no value",
 	} {
 		if got := run("", strings.Fields(args)...); got.status != 2 || got.stdout != "" || !strings.Contains(got.stderr, cause) {

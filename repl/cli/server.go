@@ -81,7 +81,7 @@ func (o *options) checkServer() error {
 	o.remote.Password = cmp.Or(given.Password, fromURL.Password, os.Getenv("REDISCLI_AUTH"))
 	o.remote.DB, o.remote.TLS = o.db, given.TLS || fromURL.TLS
 	return cmp.Or(
-		o.needs("the embedded engine, not a real server", false, "seed", "maxmemory"),
+		o.needs("the embedded engine, not a real server", false, "model", "seed", "maxmemory"),
 		o.needs("--tls or a rediss:// URL", o.remote.TLS, "cacert", "cert", "key"),
 		o.needs("--key", given.Key != "", "cert"),
 		o.needs("--cert", given.Cert != "", "key"),

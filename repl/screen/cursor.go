@@ -19,8 +19,11 @@ type cursorData struct {
 	Share  float64 `json:"share"`
 }
 
-// binary returns the bits of n that count in a table of this size.
+// binary returns the bits of n that count in a table of this size. With one bucket, none does.
 func binary(n uint64, size int) string {
+	if size == 1 {
+		return ""
+	}
 	return fmt.Sprintf("%0*b", bits.Len(uint(size-1)), n&uint64(size-1))
 }
 
@@ -40,6 +43,11 @@ func (p *Painter) ExplainCursor(cursor uint64, table walk.Table) Screen {
 	data.Share = float64(place) / float64(size)
 
 	s.say("", "cursor %s in a table of %s", p.cursor(cursor), Count(size, "bucket"))
+	if size == 1 {
+		s.say("  ", "No bits are needed to pick the only bucket, so every cursor means bucket %s.", p.cursor(0))
+		s.say("", "%s done · next comes cursor %s, the end", p.progress(data.Share), p.cursor(next))
+		return s.screen(data)
+	}
 	step := func(label string, n uint64, format string, args ...any) {
 		s.say("  "+pad(label, len("mirror back"))+"  "+p.Strong.Paint(binary(n, size))+"  ", format, args...)
 	}

@@ -13,11 +13,12 @@ import (
 )
 
 // Explained is the set of surprises, things that people tend to misread, that have had their note.
-type Explained uint8
+type Explained uint16
 
 const (
 	emptyPage Explained = 1 << iota
 	overCount
+	overCountInValkey
 	compact
 	repeat
 	strayCursor
@@ -80,6 +81,10 @@ func (n notes) size() {
 		if n.explained.first(compact) {
 			n.add("%s This %s is compact: it has no table, so it comes whole. A larger one will come in pages.",
 				size, typeName(page.Scope.Type))
+		}
+	case n.engine != nil && n.engine.Model() == dict.Valkey:
+		if n.explained.first(overCountInValkey) {
+			n.add("%s A bucket is always returned whole, and Valkey keeps several to a bucket.", size)
 		}
 	case n.explained.first(overCount):
 		n.add("%s A bucket is always returned whole.", size)

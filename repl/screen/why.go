@@ -71,6 +71,9 @@ func bucketIn(table walk.Table, name []byte) uint64 {
 
 func (s *sheet) place(table walk.Table, name []byte) string {
 	bucket := bucketIn(table, name)
+	if table.Shape.Size == 1 {
+		return "bucket " + s.cursor(bucket) + ", the only one"
+	}
 	return fmt.Sprintf("bucket %s (%s) of %s", s.cursor(bucket), binary(bucket, table.Shape.Size), number(table.Shape.Size))
 }
 
