@@ -61,7 +61,7 @@ func (a *Assistant) overview() screen.Screen {
 		{":buckets", "Draw the embedded engine's hash table, with the cursor on it."},
 		{":report", "Audit the walk."},
 		{"HELP command", "Its syntax, what it does, and an example."},
-		{"HELP @group", "List a group of commands. @shell and @lessons have the : ones."},
+		{"HELP @group", "List a group. @shell, @lab and @lessons have the : commands."},
 		{"Tab", "Complete a command, option, key, field, cursor or file."},
 		{"Up, Ctrl-R", "Recall or search earlier lines."},
 		{"Ctrl-C", "Clear the line, or stop the running command."},

@@ -53,7 +53,7 @@ func labCommands() []shell.Command {
 		},
 	}
 	for i := range commands {
-		commands[i].NeedsEngine = true
+		commands[i].Group, commands[i].NeedsEngine = "lab", true
 	}
 	return commands
 }
