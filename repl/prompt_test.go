@@ -170,7 +170,7 @@ func TestCtrlCKeepsTheData(t *testing.T) {
 func TestPager(t *testing.T) {
 	redistest.Need(t, "sh")
 	s := newPrompt(t, `PAGER=sh -c 'echo paged $(wc -l) lines; read -r key </dev/tty; echo "pager read $key"'`)
-	s.Type("DEBUG POPULATE 50\rSCAN 0 COUNT 99\r")
+	s.Type("DEBUG POPULATE 50 a-name-too-long-for-two-to-share-a-line\rSCAN 0 COUNT 99\r")
 	s.Expect("paged 50 lines")
 	s.Type("q\r")
 	s.Expect("pager read q\ncursor 0 → 0")

@@ -107,7 +107,7 @@ func TestShellCommandMistakesSayWhatToType(t *testing.T) {
 		":cursor -1":                      ":cursor 6",
 		":match":                          ":match pattern [name]",
 		":buckets nothing":                ":buckets alone",
-		"SET s 1\n:buckets s":             "hash, set or sorted set",
+		"SET s 1\n:buckets s t":           "[key [name]]",
 		":rehash":                         ":rehash pause",
 		":rehash step":                    ":rehash pause",
 		":rehash pause 2":                 ":rehash pause",

@@ -4,8 +4,6 @@ import (
 	"context"
 
 	"scansh/commands"
-	"scansh/commands/argv"
-	"scansh/engine"
 	"scansh/repl/session"
 	"scansh/repl/shell"
 	"scansh/repl/walk"
@@ -18,11 +16,6 @@ func inspectCommands() []shell.Command {
 			Name: ":report", Run: report,
 			Summary: "Audit the latest walk: what came twice, and what never came.",
 			Example: sampleWalk + ":all\n:report",
-		},
-		{
-			Name: ":buckets", Syntax: "[key]", Max: 1, NeedsEngine: true, Run: buckets,
-			Summary: "Draw the keyspace's table, or a key's, with the cursor on it.",
-			Example: ":for 1..200 SADD crowd guest:{i}\n:buckets crowd",
 		},
 		{
 			Name: ":cursor", Syntax: "cursor", Min: 1, Max: 1, Run: cursor,
@@ -48,23 +41,6 @@ func report(_ context.Context, c *shell.Call) error {
 		return err
 	}
 	return c.Out.Show(c.Out.Painter.Report(w))
-}
-
-func buckets(_ context.Context, c *shell.Call) error {
-	scope := engine.Scope{DB: c.Backend.DB()}
-	if len(c.Args) == 1 {
-		k := c.Engine().DB(scope.DB).Peek(c.Args[0])
-		scope.Key, scope.Type = string(c.Args[0]), k.Type()
-		switch scope.Type {
-		case engine.None:
-			return session.Mistakef("there is no key %s. :buckets alone draws the keyspace", argv.Spell(c.Args))
-		case engine.String, engine.List:
-			return session.Mistakef("%s is a %s, which has no buckets. Name a hash, set or sorted set, or type :buckets alone",
-				argv.Spell(c.Args), scope.Type)
-		case engine.Hash, engine.Set, engine.SortedSet:
-		}
-	}
-	return c.Out.Show(c.Out.Painter.Buckets(c.Engine(), scope, c.Walks.Over(scope)))
 }
 
 func cursor(_ context.Context, c *shell.Call) error {
@@ -99,6 +75,7 @@ func why(_ context.Context, c *shell.Call) error {
 	if err != nil {
 		return err
 	}
+	c.Discussed = append([]byte{}, c.Args[0]...)
 	return c.Out.Show(c.Out.Painter.Why(w, c.Args[0]))
 }
 

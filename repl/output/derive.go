@@ -23,7 +23,7 @@ func (o Output) InFile(name string) *Output {
 
 // AtPrompt is for one input at the prompt. Closing interrupt cuts a huge reply short.
 func (o Output) AtPrompt(terminal Terminal, interrupt <-chan struct{}) *Output {
-	o.terminal, o.interrupt = terminal, interrupt
+	o.terminal, o.interrupt, o.Painter.InColumns = terminal, interrupt, true
 	return &o
 }
 

@@ -34,7 +34,7 @@ func Position(cursor uint64, place backend.Place) string {
 
 // incomplete returns the last lines under a walk that something on the server disturbed.
 func (p *Painter) incomplete(w *walk.Walk) string {
-	return p.Wrap("", p.Bad.Paint("NOT COMPLETE")+" · "+doubt(w)+" · "+p.Command.Paint(clip(argv.Spell(w.NextCall()), longestMention))+" starts again")
+	return p.Wrap("", p.Bad.Paint("NOT COMPLETE")+" · "+doubt(w)+" · "+p.Command.Paint(Clip(argv.Spell(w.NextCall()), longestMention))+" starts again")
 }
 
 // route adds to a report what is known of the servers that a walk visited.
@@ -51,5 +51,5 @@ func (s *sheet) route(w *walk.Walk) {
 }
 
 func doubt(w *walk.Walk) string {
-	return fmt.Sprintf("%s, so %ss may have been missed", plain(w.Doubt), noun(w.Scope))
+	return fmt.Sprintf("%s, so %ss may have been missed", plain(w.Doubt), Noun(w.Scope))
 }

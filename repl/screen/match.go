@@ -31,7 +31,7 @@ func (p *Painter) ExplainMatch(pattern, name []byte) Screen {
 	for _, part := range outcome.Parts {
 		data.Parts = append(data.Parts, partData{Name(pattern[part.Start:part.End]), meaning(part)})
 		partWidth = max(partWidth, highlight.Width(ClipName(pattern[part.Start:part.End], partColumns)))
-		meaningWidth = max(meaningWidth, highlight.Width(clip(meaning(part), meaningColumns)))
+		meaningWidth = max(meaningWidth, highlight.Width(Clip(meaning(part), meaningColumns)))
 	}
 	for i, part := range outcome.Parts[:min(len(outcome.Parts), mostShown)] {
 		style, result := p.Glob, ""
@@ -42,7 +42,7 @@ func (p *Painter) ExplainMatch(pattern, name []byte) Screen {
 			result = s.partResult(&outcome, i, name, p.Width-partWidth-meaningWidth-len("        "))
 		}
 		s.row("  %s  %s  %s", pad(style.Paint(ClipName(pattern[part.Start:part.End], partColumns)), partWidth),
-			pad(clip(meaning(part), meaningColumns), meaningWidth), result)
+			pad(Clip(meaning(part), meaningColumns), meaningWidth), result)
 	}
 	if hidden := len(outcome.Parts) - mostShown; hidden > 0 {
 		s.row("  and %s", Count(hidden, "more part"))

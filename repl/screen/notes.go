@@ -46,7 +46,7 @@ func (p *Painter) Notes(page *walk.Page, over *walk.Walk, e *engine.Engine, expl
 	}
 	if page.Repeat != nil && explained.first(repeat) {
 		n.add("SCAN may return a %s twice, so make the work safe to repeat. %s shows how it happened.",
-			noun(page.Scope), p.Command.Paint(":why "+ClipName(page.Repeat, longestMention)))
+			Noun(page.Scope), p.Command.Paint(":why "+ClipName(page.Repeat, longestMention)))
 	}
 	if page.Len == 0 && page.Scan.Filter.ByPattern {
 		n.pattern(page.Scan.Filter.Pattern)
@@ -66,7 +66,7 @@ func (n notes) add(format string, args ...any) { n.say(n.Note.Paint("note:")+" "
 
 func (n notes) size() {
 	page := n.page
-	size := fmt.Sprintf("%s for COUNT %d.", Count(page.Len, noun(page.Scope)), page.Scan.Count)
+	size := fmt.Sprintf("%s for COUNT %d.", Count(page.Len, Noun(page.Scope)), page.Scan.Count)
 	// From outside, a compact collection and a crowded last bucket look the same.
 	whole := !page.Scope.IsKeyspace() && page.Table.Shape.Size == 0 && page.Scan.Cursor == 0 && page.Next == 0
 	switch {
@@ -107,7 +107,7 @@ func (n notes) strayCursor(over *walk.Walk) {
 
 func (n notes) changes(before *walk.Phase) {
 	now := n.page.Table
-	if change := tableChange(before.Table, now); change != "" {
+	if change := TableChange(before.Table, now); change != "" {
 		n.add("Since the last call, %s.%s", change, n.consequence(before.Table, now))
 	}
 	if !before.Filter.Equal(&n.page.Scan.Filter) {
@@ -133,8 +133,8 @@ func (n notes) consequence(before, now walk.Table) string {
 	return " The cursor still holds: nothing is lost or repeated."
 }
 
-// tableChange says how the table differs between two calls, or returns "" if it is not worth a word.
-func tableChange(before, now walk.Table) string {
+// TableChange says how the table differs between two calls, or returns "" if it is not worth a word.
+func TableChange(before, now walk.Table) string {
 	from, to := before.Shape, now.Shape
 	switch {
 	case before.Seed != now.Seed:
@@ -155,7 +155,7 @@ func tableChange(before, now walk.Table) string {
 	if to.Resizing() {
 		verb = begun
 	}
-	return fmt.Sprintf("the table %s from %s to %s", verb, number(from.Size), Count(to.Size, "bucket"))
+	return fmt.Sprintf("the table %s from %s to %s", verb, Number(from.Size), Count(to.Size, "bucket"))
 }
 
 // regexSyntax finds what means something in a regular expression or SQL's LIKE, and nothing in a glob.
@@ -181,7 +181,7 @@ func (n notes) pattern(pattern []byte) {
 	}
 	for _, wider := range [][]byte{prefix, append([]byte("*"), prefix...)} {
 		if matches := n.wouldMatch(wider); matches > 0 && n.explained.first(likeSubstring) {
-			n.add("MATCH compares the whole name. %s would match %s of those.", n.mention(wider), number(matches))
+			n.add("MATCH compares the whole name. %s would match %s of those.", n.mention(wider), Number(matches))
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"fmt"
+	"iter"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -21,6 +22,46 @@ func (p *Painter) Items(w *bufio.Writer, page *walk.Page, embedded bool) {
 		w.WriteString(p.Wrap("  ", p.Faint.Paint("(empty page"+whyEmpty(page, embedded)+")")))
 		return
 	}
+	items := p.items(page)
+	width := p.columnWidth(page, items)
+	if width == 0 {
+		for item := range items {
+			w.WriteString(item + "\n")
+		}
+		return
+	}
+	n, perRow := 0, (p.Width+columnGap)/width
+	for item := range items {
+		n++
+		if n%perRow == 0 || n == page.Len {
+			w.WriteString(item + "\n")
+		} else {
+			w.WriteString(pad(item, width))
+		}
+	}
+}
+
+const (
+	longestList = 20 // a page with more names would scroll its own start off a small screen
+	columnGap   = 2
+)
+
+// columnWidth returns the room that each of a page's items gets, or 0 if each gets a line.
+func (p *Painter) columnWidth(page *walk.Page, items iter.Seq[string]) (width int) {
+	if !p.InColumns || page.Len <= longestList {
+		return 0
+	}
+	for item := range items {
+		width = max(width, highlight.Width(item)+columnGap)
+		if 2*width > p.Width+columnGap {
+			return 0
+		}
+	}
+	return width
+}
+
+// items yields the text for each name on a page: its number, its value and whether it came before.
+func (p *Painter) items(page *walk.Page) iter.Seq[string] {
 	column, valueStyle := 0, p.String
 	if page.Scan.HasValues() || page.Repeat != nil {
 		for item := range page.Items() {
@@ -30,17 +71,22 @@ func (p *Painter) Items(w *bufio.Writer, page *walk.Page, embedded bool) {
 	if page.Scan.Type == engine.SortedSet {
 		valueStyle = p.Number
 	}
-	n, digits := page.Before, max(3, len(strconv.Itoa(page.Before+page.Len)))
-	for item := range page.Items() {
-		n++
-		index, row := strconv.Itoa(n), p.marked(item.Name, &page.Scan.Filter)
-		if page.Scan.HasValues() {
-			row = pad(row, column) + "  " + valueStyle.Paint(spell(item.Value))
+	digits := max(3, len(strconv.Itoa(page.Before+page.Len)))
+	return func(yield func(string) bool) {
+		n := page.Before
+		for item := range page.Items() {
+			n++
+			index, text := strconv.Itoa(n), p.marked(item.Name, &page.Scan.Filter)
+			if page.Scan.HasValues() {
+				text = pad(text, column) + "  " + valueStyle.Paint(spell(item.Value))
+			}
+			if first := page.CameBefore(item.Name); first != 0 {
+				text = pad(text, column) + "  " + p.Warning.Paint("again") + fmt.Sprintf(" (first in call %d)", first)
+			}
+			if !yield(strings.Repeat(" ", digits-len(index)) + p.Faint.Paint(index+")") + " " + text) {
+				return
+			}
 		}
-		if first := page.CameBefore(item.Name); first != 0 {
-			row = pad(row, column) + "  " + p.Warning.Paint("again") + fmt.Sprintf(" (first in call %d)", first)
-		}
-		w.WriteString(strings.Repeat(" ", digits-len(index)) + p.Faint.Paint(index+")") + " " + row + "\n")
 	}
 }
 
@@ -66,14 +112,14 @@ func (p *Painter) marked(name []byte, filter *engine.Filter) string {
 func startsCharacter(text []byte, i int) bool { return i == len(text) || utf8.RuneStart(text[i]) }
 
 func whyEmpty(page *walk.Page, embedded bool) string {
-	looked := ": " + Count(page.Examined, noun(page.Scope)) + " looked at, "
+	looked := ": " + Count(page.Examined, Noun(page.Scope)) + " looked at, "
 	switch {
 	case !embedded:
 		return ""
 	case page.Expired > 0 && page.Expired == page.Examined:
 		return looked + "all expired"
 	case page.Expired > 0:
-		return looked + number(page.Expired) + " expired, no other matched"
+		return looked + Number(page.Expired) + " expired, no other matched"
 	case page.Examined > 0:
 		return looked + "none matched"
 	case page.Table.Shape.Size == 0:
@@ -87,14 +133,14 @@ func whyEmpty(page *walk.Page, embedded bool) string {
 // Status returns the line that tells where a page leaves its walk.
 func (p *Painter) Status(page *walk.Page) string {
 	line := "cursor " + p.cursor(page.Scan.Cursor) + " → " + p.cursor(page.Next)
-	size := Count(page.Len, noun(page.Scope))
+	size := Count(page.Len, Noun(page.Scope))
 	if page.Walk == nil {
 		if page.Addr != "" {
 			size += " · " + plain(page.Addr)
 		}
 		return p.Wrap("", line+" · "+size+" · "+p.Warning.Paint("not part of a walk"))
 	}
-	line += " · call " + number(page.Walk.Calls) + " · " + size
+	line += " · call " + Number(page.Walk.Calls) + " · " + size
 	switch {
 	case page.Addr != "":
 		return p.Wrap("", line+" · "+nodeOf(page)+", "+plain(page.Addr))
@@ -106,10 +152,23 @@ func (p *Painter) Status(page *walk.Page) string {
 		share = 1
 	}
 	line += " · "
-	if cells := min(barCells, p.Width-highlight.Width(line)-len(" 100%")); cells >= barCells/4 {
+	total := ""
+	if estimate := page.Walk.Estimate(); estimate > 0 {
+		total = " · about " + Number(roughly(estimate)) + " in all"
+	}
+	if cells := min(barCells, p.Width-highlight.Width(line+" 100%"+total)); cells >= barCells/4 {
 		line += p.bar(share, cells) + " "
 	}
-	return p.Wrap("", line+percent(share))
+	return p.Wrap("", line+percent(share)+total)
+}
+
+// roughly rounds up or down to two digits and zeros.
+func roughly(n int) int {
+	unit := 1
+	for n/unit >= 100 {
+		unit *= 10
+	}
+	return (n + unit/2) / unit * unit
 }
 
 // Verdict returns the last line under a page: whether its walk is over, and what to do next.
@@ -124,7 +183,7 @@ func (p *Painter) Verdict(page *walk.Page, open *walk.Walk) string {
 	case w.Doubt != "":
 		return p.incomplete(w)
 	}
-	line := p.Good.Paint("FINISHED") + " · " + Count(w.Returned, noun(w.Scope)) + " in " + Count(w.Calls, "call") + " · "
+	line := p.Good.Paint("FINISHED") + " · " + Count(w.Returned, Noun(w.Scope)) + " in " + Count(w.Calls, "call") + " · "
 	if open != nil {
 		return p.offer(line+p.Step+" resumes ", open)
 	}
@@ -141,7 +200,7 @@ func (p *Painter) Unfinished(w *walk.Walk) string {
 }
 
 func (p *Painter) offer(lead string, w *walk.Walk) string {
-	return p.Wrap("", lead+p.Command.Paint(clip(argv.Spell(w.NextCall()), max(longestMention, p.Width-highlight.Width(lead)))))
+	return p.Wrap("", lead+p.Command.Paint(Clip(argv.Spell(w.NextCall()), max(longestMention, p.Width-highlight.Width(lead)))))
 }
 
 // Skipped returns the line that stands for a run of empty pages.

@@ -22,6 +22,8 @@ type Painter struct {
 	highlight.Palette
 	Width int
 	Step  string // what the user presses or types for a walk's next call
+
+	InColumns bool // a long page has several names to a line
 }
 
 // A Screen is the answer to a shell command, for people and for programs.
@@ -82,8 +84,8 @@ func pad(text string, columns int) string {
 	return text + strings.Repeat(" ", max(0, columns-highlight.Width(text)))
 }
 
-// clip shortens text that has no styles in it.
-func clip(text string, columns int) string { return runewidth.Truncate(text, max(columns, 1), "…") }
+// Clip shortens text that has no styles in it.
+func Clip(text string, columns int) string { return runewidth.Truncate(text, max(columns, 1), "…") }
 
 // bar draws a share from 0 to 1 in so many cells.
 func (p *Painter) bar(share float64, cells int) string {

@@ -42,17 +42,17 @@ func (p *Painter) Report(w *walk.Walk) Screen {
 	}
 	state += Count(w.Calls, "call")
 	if w.EmptyPages > 0 {
-		state += ", " + number(w.EmptyPages) + " empty"
+		state += ", " + Number(w.EmptyPages) + " empty"
 	}
-	s.say("", "%s · %s", p.Command.Paint(clip(argv.Spell(w.Title()), p.Width/2)), state)
-	totals := "returned " + number(w.Returned)
+	s.say("", "%s · %s", p.Command.Paint(Clip(argv.Spell(w.Title()), p.Width/2)), state)
+	totals := "returned " + Number(w.Returned)
 	if audit.Duplicates != nil {
 		data.Distinct = &audit.Distinct
-		totals += ", distinct " + number(audit.Distinct)
+		totals += ", distinct " + Number(audit.Distinct)
 	}
 	if w.Embedded() {
 		data.Added, data.Removed = new(w.Added), new(w.Removed)
-		totals += fmt.Sprintf(" · meanwhile %s added, %s removed", number(w.Added), number(w.Removed))
+		totals += fmt.Sprintf(" · meanwhile %s added, %s removed", Number(w.Added), Number(w.Removed))
 	}
 	s.say("  ", "%s", totals)
 	s.phaseChanges(w.Phases())
@@ -76,7 +76,7 @@ func (s *sheet) phaseChanges(phases []walk.Phase) {
 	const mostShown = 4
 	changes := 0
 	for i, phase := range phases[1:] {
-		change := tableChange(phases[i].Table, phase.Table)
+		change := TableChange(phases[i].Table, phase.Table)
 		if change == "" && !phases[i].Filter.Equal(&phase.Filter) {
 			change = "the filter changed"
 		}
@@ -84,7 +84,7 @@ func (s *sheet) phaseChanges(phases []walk.Phase) {
 			continue
 		}
 		if changes++; changes <= mostShown {
-			s.say("  ", "after call %s, %s", number(phase.FirstCall-1), change)
+			s.say("  ", "after call %s, %s", Number(phase.FirstCall-1), change)
 		}
 	}
 	if changes > mostShown {
@@ -99,7 +99,7 @@ func (s *sheet) bad(format string, args ...any)  { s.say("  "+s.Bad.Paint("✗")
 func (s *sheet) open(format string, args ...any) { s.say("  "+s.Note.Paint("?")+" ", format, args...) }
 
 func (s *sheet) guarantees(w *walk.Walk, audit walk.Audit) {
-	element := noun(w.Scope)
+	element := Noun(w.Scope)
 	if !w.Embedded() {
 		s.route(w)
 		s.open("what was added, removed, missed or wrongly returned cannot be known from outside a real server")
@@ -133,9 +133,9 @@ func (s *sheet) duplicates(w *walk.Walk, audit walk.Audit) {
 	case w.Forgetful():
 		s.open("repeats are no longer known: a walk remembers %s", Count(walk.MaxNames, "name"))
 	case len(audit.Duplicates) == 0:
-		s.good("no %s came twice", noun(w.Scope))
+		s.good("no %s came twice", Noun(w.Scope))
 	default:
-		s.say("  "+s.Warning.Paint("!")+" ", "%s came again, which SCAN allows%s", Count(len(audit.Duplicates), noun(w.Scope)), whyRepeated(w))
+		s.say("  "+s.Warning.Paint("!")+" ", "%s came again, which SCAN allows%s", Count(len(audit.Duplicates), Noun(w.Scope)), whyRepeated(w))
 		s.examples(audit.Duplicates)
 	}
 }
@@ -143,7 +143,7 @@ func (s *sheet) duplicates(w *walk.Walk, audit walk.Audit) {
 // examples lists names on up to three lines.
 func (s *sheet) examples(list []string) {
 	const indent, lines = "    ", 3
-	s.say(indent, "%s", s.list(list, max(s.Width-len(indent), lines*(s.Width-len(indent)-longestMention/2))))
+	s.say(indent, "%s", s.List(list, max(s.Width-len(indent), lines*(s.Width-len(indent)-longestMention/2))))
 }
 
 // changed reports whether test holds for any two successive phases.

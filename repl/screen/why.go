@@ -56,8 +56,7 @@ func (p *Painter) Why(w *walk.Walk, name []byte) Screen {
 		data.RemovedAfter = &story.RemovedAfter
 	}
 	if first := w.Phases()[0]; first.Shape.Size > 0 {
-		s.say("", "%s hashes to …%s; the last bits pick its bucket", p.mention(name),
-			binary(first.Seed.Sum(name), max(256, first.Shape.Size)))
+		s.hash(first.Table, name)
 		s.say("  ", "at the start, that is %s", s.place(first.Table, name))
 	}
 	s.timeline(s.moments(w, name, &story))
@@ -65,16 +64,35 @@ func (p *Painter) Why(w *walk.Walk, name []byte) Screen {
 	return s.screen(data)
 }
 
-func bucketIn(table walk.Table, name []byte) uint64 {
-	return table.Seed.Sum(name) & uint64(max(table.Shape.Size, 1)-1)
+// Fate is the last sentence of Why.
+func (p *Painter) Fate(w *walk.Walk, name []byte) string {
+	return p.mention(name) + " " + p.sheet().verdict(w, name, new(w.Why(name)))
 }
+
+// Hashing tells how a name comes to its bucket.
+func (p *Painter) Hashing(table walk.Table, name []byte) string {
+	s := p.sheet()
+	if table.Shape.Size == 0 {
+		s.say("", "%s is in no bucket: a compact collection has none", p.mention(name))
+	} else {
+		s.hash(table, name)
+		s.say("  ", "that is %s", s.place(table, name))
+	}
+	return s.text.String()
+}
+
+func (s *sheet) hash(table walk.Table, name []byte) {
+	s.say("", "%s hashes to …%s; the last bits pick its bucket", s.mention(name), binary(table.Seed.Sum(name), max(256, table.Shape.Size)))
+}
+
+func bucketIn(table walk.Table, name []byte) uint64 { return table.BucketOf(table.Seed.Sum(name)) }
 
 func (s *sheet) place(table walk.Table, name []byte) string {
 	bucket := bucketIn(table, name)
 	if table.Shape.Size == 1 {
 		return "bucket " + s.cursor(bucket) + ", the only one"
 	}
-	return fmt.Sprintf("bucket %s (%s) of %s", s.cursor(bucket), binary(bucket, table.Shape.Size), number(table.Shape.Size))
+	return fmt.Sprintf("bucket %s (%s) of %s", s.cursor(bucket), binary(bucket, table.Shape.Size), Number(table.Shape.Size))
 }
 
 func (s *sheet) moments(w *walk.Walk, name []byte, story *walk.Story) []moment {
@@ -104,8 +122,11 @@ func (s *sheet) moments(w *walk.Walk, name []byte, story *walk.Story) []moment {
 	}
 	moments = append(moments, changes...)
 	phases := w.Phases()
+	if !w.Finished { // The table may have changed since the last call.
+		phases = append(slices.Clone(phases), walk.Phase{FirstCall: w.Calls + 1, Table: w.Marker().Table})
+	}
 	for i, phase := range phases[1:] {
-		if change := tableChange(phases[i].Table, phase.Table); change != "" {
+		if change := TableChange(phases[i].Table, phase.Table); change != "" {
 			if phase.Shape.Size > 0 {
 				change += "; it is now in bucket " + s.cursor(bucketIn(phase.Table, name))
 			}
@@ -124,9 +145,9 @@ func (s *sheet) timeline(moments []moment) {
 	}
 	for _, m := range moments {
 		if m.between {
-			s.say("  ", "after call %s, %s", number(m.call), m.text)
+			s.say("  ", "after call %s, %s", Number(m.call), m.text)
 		} else {
-			s.say("  ", "call %s %s", number(m.call), m.text)
+			s.say("  ", "call %s %s", Number(m.call), m.text)
 		}
 	}
 }
@@ -139,11 +160,14 @@ func (s *sheet) verdict(w *walk.Walk, name []byte, story *walk.Story) string {
 	}
 	switch story.Fate {
 	case walk.Returned:
-		return fmt.Sprintf("was %s, by call %s.", s.Good.Paint("returned"), number(story.FirstCall))
+		return fmt.Sprintf("was %s, by call %s.", s.Good.Paint("returned"), Number(story.FirstCall))
 	case walk.Repeated:
 		return fmt.Sprintf("%s, in calls %s and %s%s.", s.Warning.Paint("came again"),
-			number(story.FirstCall), number(story.LastCall), s.causeOfRepeat(name, story))
+			Number(story.FirstCall), Number(story.LastCall), s.causeOfRepeat(name, story))
 	case walk.Pending:
+		if mark, _ := w.Marker().Mark(story.Now); mark == walk.MarkMissed {
+			return "will be " + s.Bad.Paint("missed") + ": it moved to a bucket that the cursor has passed."
+		}
 		return "has " + s.Note.Paint("not come yet") + ": no call has visited its bucket."
 	case walk.DroppedByMatch:
 		return never + "MATCH " + s.mention(last.Filter.Pattern) + " does not match it. " + s.Command.Paint(":match") + " shows where they part."
@@ -185,5 +209,5 @@ func (s *sheet) causeOfRepeat(name []byte, story *walk.Story) string {
 		return fmt.Sprintf(": the resize moved it from bucket %s to bucket %s, which the upward count had yet to reach", from, to)
 	}
 	return fmt.Sprintf(": the shrink merged bucket %s of %s, already visited, with unvisited ones into bucket %s of %s, and a bucket is returned whole",
-		from, number(first.Shape.Size), to, number(again.Shape.Size))
+		from, Number(first.Shape.Size), to, Number(again.Shape.Size))
 }

@@ -21,24 +21,29 @@ func (p *Painter) mention(name []byte) string { return p.Key.Paint(ClipName(name
 // ClipName returns a name as it would be typed, cut short if it takes more than so many columns.
 func ClipName(name []byte, columns int) string {
 	const mostBytesPerColumn = 16 // Spelling more of a huge name would be wasted.
-	return clip(spell(name[:min(len(name), (max(columns, 1)+1)*mostBytesPerColumn)]), columns)
+	return Clip(spell(name[:min(len(name), (max(columns, 1)+1)*mostBytesPerColumn)]), columns)
 }
 
-// list returns as many of the names as fit in columns, and counts the rest.
-func (p *Painter) list(names []string, columns int) string {
+// List returns as many of the names as fit in columns, and counts the rest.
+func (p *Painter) List(names []string, columns int) string {
+	return p.fit(len(names), columns, func(i, room int) string { return p.Key.Paint(ClipName([]byte(names[i]), room)) })
+}
+
+// fit joins as many of n items as fit in columns, and counts the rest. item cuts its text to room.
+func (p *Painter) fit(n, columns int, item func(i, room int) string) string {
 	var shown []string
-	for i, name := range names {
+	for i := range n {
 		room := columns
-		if i < len(names)-1 {
-			room -= len(" +" + strconv.Itoa(len(names)-1-i))
+		if i < n-1 {
+			room -= len(" +" + strconv.Itoa(n-1-i))
 		}
-		text := ClipName([]byte(name), longestMention)
+		text := item(i, longestMention)
 		if i == 0 {
-			text = ClipName([]byte(name), room)
+			text = item(i, room)
 		} else if highlight.Width(text) > room {
-			return strings.Join(append(shown, p.Faint.Paint("+"+strconv.Itoa(len(names)-i))), " ")
+			return strings.Join(append(shown, p.Faint.Paint("+"+strconv.Itoa(n-i))), " ")
 		}
-		shown = append(shown, p.Key.Paint(text))
+		shown = append(shown, text)
 		columns -= highlight.Width(text) + 1
 	}
 	return strings.Join(shown, " ")
@@ -49,10 +54,11 @@ func Count(n int, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}
-	return number(n) + " " + noun
+	return Number(n) + " " + noun
 }
 
-func number(n int) string {
+// Number returns n with a comma between thousands.
+func Number(n int) string {
 	digits := strconv.Itoa(n)
 	for i := len(digits) - 3; i > 0; i -= 3 {
 		digits = digits[:i] + "," + digits[i:]
@@ -60,8 +66,8 @@ func number(n int) string {
 	return digits
 }
 
-// noun is what the elements of a scope are called.
-func noun(scope engine.Scope) string {
+// Noun is what the elements of a scope are called.
+func Noun(scope engine.Scope) string {
 	switch scope.Type {
 	case engine.None:
 		return "key"
@@ -90,7 +96,7 @@ func Sample(names [][]byte) string {
 		shown[i] = ClipName(names[i*len(names)/len(shown)], longestMention)
 	}
 	if len(names) > most {
-		shown = append(shown, "and "+number(len(names)-most)+" more")
+		shown = append(shown, "and "+Number(len(names)-most)+" more")
 	}
 	return strings.Join(shown, " ")
 }

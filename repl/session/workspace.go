@@ -15,6 +15,7 @@ type Workspace struct {
 	Backend   backend.Backend
 	Walks     *walk.Tracker
 	Explained screen.Explained // the notes that the user has had
+	Discussed []byte           // the name that :why was last asked about, or nil
 	Mark      *Snapshot        // nil if there is none
 	Practice  bool             // the data is made up for a lesson, and is not the user's
 	Observer  Observer         // may be nil

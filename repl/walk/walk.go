@@ -4,8 +4,6 @@ package walk
 
 import (
 	"bytes"
-	"math"
-	"math/bits"
 	"slices"
 	"strconv"
 
@@ -38,6 +36,7 @@ type Walk struct {
 	distinct int // too high once the ledger has overflowed
 	missed   []string
 	phantoms []string
+	sample   sample
 }
 
 // A Phase is a run of calls that met the same table with the same filter.
@@ -59,7 +58,7 @@ func (t Table) Share(cursor uint64) float64 {
 	if size, _ := t.Shape.Sizes(); t.Order == dict.Plain && size > 0 {
 		return float64(t.Order.Place(cursor, size)) / float64(size)
 	}
-	return math.Ldexp(float64(bits.Reverse64(cursor)), -64)
+	return mirrored(cursor)
 }
 
 // Embedded reports whether the walk can see inside the table, which it cannot on a real server.
@@ -108,6 +107,7 @@ func (w *Walk) add(page *Page, words [][]byte) {
 	if page.Len == 0 {
 		w.EmptyPages++
 	}
+	w.sample.add(page, w.Returned)
 	w.Cursor, w.Place, w.Finished = page.Next, page.Place, page.last
 	switch {
 	case page.Doubt != "":

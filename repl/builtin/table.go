@@ -1,0 +1,71 @@
+package builtin
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"scansh/commands/argv"
+	"scansh/engine"
+	"scansh/repl/screen"
+	"scansh/repl/session"
+	"scansh/repl/shell"
+)
+
+// tableCommands draw a hash table. None of them changes anything.
+func tableCommands() []shell.Command {
+	return []shell.Command{
+		{
+			Name: ":buckets", Syntax: "[key [name]] [--all]", Max: 3, NeedsEngine: true, Run: buckets,
+			Summary: "List the keyspace's buckets, or a key's, with the cursor on them.",
+			Example: ":for 1..200 SADD crowd guest:{i}\n:buckets crowd",
+		},
+	}
+}
+
+func buckets(_ context.Context, c *shell.Call) error {
+	all := takeFlag(c, "--all")
+	scope, subject, err := chooseTable(c, engine.Scope{DB: c.Backend.DB()})
+	if err != nil {
+		return err
+	}
+	return c.Out.Show(c.Out.Painter.Buckets(c.Engine(), scope, c.Walks.Over(scope), subject, all))
+}
+
+// takeFlag removes a flag from the arguments, and reports whether it was there.
+func takeFlag(c *shell.Call, flag string) bool {
+	given := len(c.Args)
+	c.Args = slices.DeleteFunc(slices.Clone(c.Args), func(arg []byte) bool { return strings.EqualFold(string(arg), flag) })
+	return len(c.Args) < given
+}
+
+// chooseTable reads [key [name]] as a table to draw, and a name to keep in sight or nil. A key with no
+// table of its own is such a name in the keyspace.
+func chooseTable(c *shell.Call, otherwise engine.Scope) (scope engine.Scope, subject []byte, _ error) {
+	e, args := c.Engine(), c.Args
+	scope = otherwise
+	if len(args) > 0 {
+		k := e.DB(scope.DB).Peek(args[0])
+		scope = engine.Scope{DB: scope.DB}
+		if kind := k.Type(); kind == engine.Hash || kind == engine.Set || kind == engine.SortedSet {
+			scope.Type, scope.Key, args = kind, string(args[0]), args[1:]
+		}
+	}
+	view := e.View(scope)
+	if len(args) == 0 {
+		if _, found := view.Find(c.Discussed); found {
+			return scope, c.Discussed, nil
+		}
+		return scope, nil, nil
+	}
+	_, found := view.Find(args[0])
+	switch name := argv.Spell(args[:1]); {
+	case !found && scope.IsKeyspace():
+		return scope, nil, session.Mistakef("there is no key %s. %s alone draws the keyspace", name, c.Command.Name)
+	case !found:
+		return scope, nil, session.Mistakef("%s has no %s %s", argv.Spell(c.Args[:1]), screen.Noun(scope), name)
+	case len(args) > 1:
+		return scope, nil, c.Usage()
+	}
+	return scope, append([]byte{}, args[0]...), nil
+}
