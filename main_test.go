@@ -144,7 +144,7 @@ func TestLimitsHoldUnderAMemoryCap(t *testing.T) {
 func TestFailedSaveLeavesTheOldFileWhole(t *testing.T) {
 	output, _ := inBash(t, `
 		printf 'SET old 1\n:save data.redis\n' | $SCANSH > /dev/null
-		printf 'DEBUG POPULATE 10000\n:save data.redis\n' | (ulimit -f 8; $SCANSH 2>&1) | grep -m1 -o 'file too large'
+		printf 'DEBUG POPULATE 10000\n:save --replace data.redis\n' | (ulimit -f 8; $SCANSH 2>&1) | grep -m1 -o 'file too large'
 		ls; $SCANSH --load data.redis --scan`)
 	if want := "file too large\ndata.redis\nold\n"; output != want {
 		t.Errorf("printed %q, want %q", output, want)

@@ -27,7 +27,6 @@ func runAsJSON(t *testing.T, script string) []byte {
 }
 
 func TestEveryExampleInHelpRuns(t *testing.T) {
-	t.Chdir(t.TempDir())
 	t.Setenv("XDG_STATE_HOME", t.TempDir())
 	var groups []string
 	if err := json.Unmarshal(runAsJSON(t, "HELP"), &groups); err != nil || len(groups) == 0 {
@@ -42,6 +41,7 @@ func TestEveryExampleInHelpRuns(t *testing.T) {
 			if !strings.Contains(entry.Example, entry.Name) {
 				t.Errorf("the example for %s does not use it", entry.Name)
 			}
+			t.Chdir(t.TempDir())
 			runAsJSON(t, entry.Example)
 		}
 	}

@@ -191,7 +191,8 @@ func TestHistory(t *testing.T) {
 	s.Type("MSET a 1 b 2 c 3 d 4 e 5\rSCAN 0 COUNT 4\r\r")
 	for _, line := range []string{
 		"AUTH secret\r", "AUHT secret\r", "AUTH \"secret\r" + termtest.CtrlC, "AUTH \"secret\"x\r", "HELLO 3 AUTH me secret\r",
-		"ACL SETUSER me >secret\r", "CONFIG SET requirepass secret\r", "MIGRATE host 1 k 0 1 AUTH secret\r",
+		"ACL SETUSER me >secret\r", "ACL SETUSER me <secret\r", ":for AUTH secret\r",
+		"CONFIG SET requirepass secret\r", "MIGRATE host 1 k 0 1 AUTH secret\r",
 	} {
 		s.Type("\x0c" + line)
 		s.Type("\x0c" + termtest.Up)

@@ -123,8 +123,8 @@ func TestShellCommandMistakesSayWhatToType(t *testing.T) {
 		":each *":                         ":each session:*",
 		"SET k2 x\n:for 1..5 INCR k{i}":   "stopped at INCR k2, after 1 command",
 		":load":                           ":load demo.redis",
-		":load two words":                 "double quotes",
-		":load no/such/file":              "cannot read no/such/file",
+		":save two words":                 "double quotes",
+		":save no/such/file":              "cannot save to no/such/file",
 		":nxet":                           "HELP @shell",
 		":for 1..2 AUHT hunter2 password": "(redacted)",
 	} {

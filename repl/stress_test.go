@@ -66,15 +66,6 @@ func TestAnInterruptCutsOnlyAHugeReplyShort(t *testing.T) {
 	}
 }
 
-func TestEachNeedsAGapForTheKey(t *testing.T) {
-	for _, line := range []string{":each s:* UNLINK key", ":each s:* UNLINK {KEY}", ":each UNLINK {key}", ":each s:* FLUSHDB"} {
-		d := newDriver(t, highlight.JSON)
-		if got := d.run("MSET s:1 x key x\n" + line); !strings.Contains(got, "no {key}") || ask[int](d, "DBSIZE") != 2 {
-			t.Errorf("%s: %s", line, got)
-		}
-	}
-}
-
 func TestRawScanKeepsANameOnOneLine(t *testing.T) {
 	for terminator, want := range map[string]string{"\n": `"s:a\nkeep"` + "\n", ";": "s:a\nkeep;"} {
 		d := &driver{t: t}

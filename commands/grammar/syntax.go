@@ -4,7 +4,7 @@
 // The notation:
 //
 //	key        a placeholder, in lower case; some names have a Role
-//	MATCH      a keyword, in capitals or without letters
+//	MATCH      a keyword: in capitals, without letters, or after two dashes
 //	[a b]      optional; neighbours that open with a keyword may come in any order
 //	(a|b c)    a choice; the brackets may be left out around the whole line
 //	a...       one or more; before a closing bracket, the dots repeat the whole group
@@ -65,7 +65,7 @@ func newTerm(name string) Term {
 	case "command":
 		role = Command
 	default:
-		if name == strings.ToUpper(name) {
+		if name == strings.ToUpper(name) || strings.HasPrefix(name, "--") {
 			role = Keyword
 		}
 	}

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 
+	"scansh/commands"
+
 	"github.com/hbollon/go-edlib"
 )
 
@@ -15,6 +17,9 @@ const (
 	hidden      = "(redacted)" // stands in for a credential, as in Redis's own logs
 	longestName = 32           // no command or setting that takes a credential has a longer name
 )
+
+// PasswordRules are the characters that start an ACL rule with a password or its hash in it.
+const PasswordRules = "><#!"
 
 // Mask returns a command's words with every credential replaced, and whether there was one. It errs
 // towards hiding: a password typed into a misspelt or malformed command is a password all the same.
@@ -100,8 +105,8 @@ func firstSecret(words [][]byte) int {
 	name := lower(words[0])
 	within := func(skip int) int { return skip + firstSecret(words[min(skip, len(words)):]) }
 	switch {
-	case name == ":for" || name == ":each":
-		return within(2)
+	case name == ":for" || name == ":each" || name == ":nodes":
+		return within(nestedCommandAt(words))
 	case name == "help" || name == ":help", isNumber(name) && len(words) > 1 && !isNumber(lower(words[1])): // or a repeat count
 		return within(1)
 	case holdsCredential(words[0]):
@@ -126,6 +131,24 @@ func firstSecret(words [][]byte) int {
 	}
 	return len(words)
 }
+
+// nestedCommandAt returns where the Redis command starts in a : command that runs one. Options may
+// come first, and the range or the pattern may have been forgotten.
+func nestedCommandAt(words [][]byte) int {
+	for i := 1; i < len(words); i++ {
+		word := lower(words[i])
+		isPattern := strings.ContainsAny(word, "*?[:")
+		takesSecret := slices.ContainsFunc(secretTakers, func(name string) bool { return resembles(word, name) })
+		mayBeArgument := i == 1 || bytes.HasPrefix(words[i-1], []byte("--"))
+		if takesSecret && !isPattern || commands.IsRedis(words[i]) && !mayBeArgument {
+			return i
+		}
+	}
+	return 2
+}
+
+// secretTakers are the Redis commands that can hold a credential.
+var secretTakers = []string{"auth", "hello", "acl", "config", "sentinel", "migrate"}
 
 func firstHelloSecret(words [][]byte) int {
 	for i := 1; i < len(words); i++ {
@@ -152,7 +175,7 @@ func firstACLSecret(words [][]byte) int {
 	case "dryrun":
 		return 3 + firstSecret(words[min(3, len(words)):])
 	case "setuser":
-		if len(words) > 2 && bytes.ContainsAny(words[2], "><#!") { // the user's name was left out
+		if len(words) > 2 && bytes.ContainsAny(words[2], PasswordRules) { // the user's name was left out
 			return 2
 		}
 		return 3

@@ -134,6 +134,8 @@ func TestPaint(t *testing.T) {
 			`N CCCC K`},
 		{`HELLO 3 AUTH ann pw`,
 			`CCCCC N SSSS *** **`},
+		{`ACL SETUSER x on <pw !00`,
+			`CCC SSSSSSS S SS *** ***`},
 		{`# GET`,
 			`FFFFF`},
 	} {

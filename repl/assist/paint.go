@@ -49,7 +49,7 @@ func (a *Assistant) firstStarred(words []argv.Word) int {
 	for i := 1; hadSecret && i < len(words); i++ {
 		before := upperName(plain[i-1])
 		announced := strings.Contains(before, "AUTH") || strings.Contains(before, "PASS") ||
-			bytes.HasPrefix(plain[i], []byte(">")) || !a.Knows(plain[0])
+			bytes.ContainsAny(plain[i], redact.PasswordRules) || !a.Knows(plain[0])
 		if announced && !bytes.Equal(masked[i], plain[i]) {
 			return i
 		}

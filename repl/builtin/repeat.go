@@ -19,7 +19,7 @@ func repeatCommands() []shell.Command {
 			Example: ":for 1..100 SET user:{i} name{i}",
 		},
 		{
-			Name: ":each", Syntax: "pattern command...", Min: 2, Max: shell.Unlimited, Run: repeatEach,
+			Name: ":each", Syntax: "[--yes] [--] pattern command...", Min: 2, Max: shell.Unlimited, OnPattern: true, Run: repeatEach,
 			Summary: "Run a command for each matching key, filling in {key}.",
 			Example: ":for 1..100 SET session:{i} x\n:each session:* UNLINK {key}",
 		},
@@ -44,22 +44,26 @@ func repeatFor(ctx context.Context, c *shell.Call) error {
 }
 
 func repeatEach(ctx context.Context, c *shell.Call) error {
-	template, err := job.NewTemplate(c.Args[1:], "{key}")
+	options := shell.NewOptions()
+	yes := options.Bool("yes", false, "")
+	literal, err := c.TakeOptions(options)
 	if err != nil {
 		return err
 	}
-	if !template.HasGap() && lacksKeyBySlip(c.Args[2:]) {
+	if len(c.Args) < 2 {
+		return c.Usage()
+	}
+	pattern, command := string(c.Args[0]), c.Args[1:]
+	// Redis would take a misplaced option for a key or a value, and go ahead.
+	if !literal && slices.ContainsFunc(command, shell.IsOption) {
+		return session.Mistake("the command has a word that starts with --. Options go before the pattern. If the word is data, put -- before the pattern")
+	}
+	template, err := job.NewTemplate(command, "{key}")
+	if err != nil {
+		return err
+	}
+	if !template.HasGap() {
 		return session.Mistake("the command has no {key} to fill in. Type the pattern and then the command, as in :each session:* UNLINK {key}")
 	}
-	return job.Each(ctx, c.Session, template, job.Selection{Pattern: new(string(c.Args[0]))})
-}
-
-// lacksKeyBySlip reports whether arguments without {key} look as if they were meant to have it. Run as
-// they are, they would work on some other key, and report success.
-func lacksKeyBySlip(args [][]byte) bool {
-	return len(args) == 0 || slices.ContainsFunc(args, func(arg []byte) bool {
-		word := strings.ToLower(string(arg))
-		return strings.Trim(word, "{}<>[]()$%") == "key" || strings.Contains(word, "{key") ||
-			strings.Contains(word, "{}") || strings.Contains(word, "{i}")
-	})
+	return job.Each(ctx, c.Session, template, job.Selection{Pattern: &pattern}, *yes)
 }

@@ -10,12 +10,14 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"time"
 
 	"scansh/commands"
 	"scansh/commands/argv"
 	"scansh/repl"
 	"scansh/repl/session"
 	"scansh/repl/shell"
+	"scansh/repl/term"
 )
 
 // The exit statuses.
@@ -45,6 +47,9 @@ func Run(version string, args []string, stdin io.Reader, stdout, stderr io.Write
 		return statusOK
 	case errors.Is(err, context.Canceled):
 		return statusInterrupted
+	case errors.Is(err, errNoData):
+		complain(stderr, err)
+		return statusUsage
 	case !errors.Is(err, session.ErrStopped):
 		complain(stderr, err)
 	}
@@ -91,6 +96,17 @@ func (o *options) isOneJob() bool { return len(o.command) > 0 || o.pipe || o.sca
 func (o *options) wantsData() bool {
 	isAbout := func(topic string) bool { return len(o.command) > 0 && commands.Is(o.command[0], topic) }
 	return o.isOneJob() && !slices.ContainsFunc([]string{"HELP", ":HELP", ":LESSON", ":MATCH"}, isAbout)
+}
+
+var errNoData = errors.New("there are no keys to match. Give a server with -u URL, -h HOST or -p PORT, or data with --load FILE")
+
+// worksOnPattern reports whether that work finds keys. Finding none would pass for a result.
+func (o *options) worksOnPattern(table shell.Table) bool {
+	if len(o.command) == 0 {
+		return o.scan
+	}
+	command := table.Find(o.command[0])
+	return command != nil && command.OnPattern || commands.Is(o.command[0], "KEYS")
 }
 
 // readInputs reads what flags take from standard input.
@@ -145,7 +161,11 @@ func (o *options) prepare(ctx context.Context, r *repl.REPL) error {
 
 // runJob does the work of a run that has no prompt.
 func (o *options) runJob(ctx context.Context, r *repl.REPL, stdin io.Reader) error {
-	if o.wantsData() && len(o.load) == 0 && !o.isConnected() {
+	hasData := len(o.load) > 0 || o.isConnected()
+	if !hasData && o.worksOnPattern(r.Commands) {
+		return errNoData
+	}
+	if !hasData && o.wantsData() {
 		fmt.Fprintln(o.config.Stderr, "scansh: running on a temporary keyspace; use --load FILE for data, or -u URL for a real server")
 	}
 	switch {
@@ -156,7 +176,20 @@ func (o *options) runJob(ctx context.Context, r *repl.REPL, stdin io.Reader) err
 	case len(o.command) == 0:
 		return r.RunScript(ctx, "stdin", stdin)
 	}
+	if term.CanAsk() && os.Getenv("CI") == "" { // A person has typed this.
+		r.Out = r.Out.WithAsker(askPerson)
+	}
 	return r.RunWords(ctx, o.command, o.times)
+}
+
+// askPerson gives up in time, since a script that a person started may have been left to run.
+func askPerson(ctx context.Context, question string) (bool, error) {
+	const patience = 60 * time.Second
+	yes, err := term.Ask(ctx, question, patience)
+	if errors.Is(err, term.ErrNoAnswer) {
+		return false, fmt.Errorf("no answer in %.0f s, so nothing was run. --yes before the pattern skips the question", patience.Seconds())
+	}
+	return yes, err
 }
 
 func (o *options) readLastArgument(stdin io.Reader) error {

@@ -104,7 +104,7 @@ func TestRuns(t *testing.T) {
 		{"--load seed -x --json ECHO", "two\nlines", outcome{stdout: `"two\nlines"` + "\n"}},
 		{"--load seed --scan --type set --json", "", outcome{stdout: "\"s\"\n"}},
 		{"--load seed --scan --pattern [b] --count 1", "", outcome{stdout: "b\n"}},
-		{"--load seed :each ? INCR count", "", outcome{stdout: "3\n"}},
+		{"--load seed :each ? INCR count:{key}", "", outcome{stdout: "3\n"}},
 		{"--load split --scan --raw", "", outcome{stdout: "a\nb\n"}},
 		{"--load seed :each ? DEL {key}", "", outcome{stdout: "3\n"}},
 		{"--load seed --load bad DBSIZE", "", outcome{"", "bad:2: " + notInteger + "\n", 1}},

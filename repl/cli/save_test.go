@@ -110,7 +110,7 @@ func TestSaveReplacesOnlyItsOwnFiles(t *testing.T) {
 	if err := os.Symlink("own", "link"); err != nil {
 		t.Skip(err)
 	}
-	run("SET new 1\n:save link")
+	run("SET new 1\n:save --replace link")
 	if files, _ := filepath.Glob("*"); !strings.Contains(read(t, "own"), "SET new 1") || !slices.Equal(files, []string{"link", "notes", "own"}) {
 		t.Errorf("saving through a link left %v", files)
 	}

@@ -30,8 +30,8 @@ func For(ctx context.Context, s *session.Session, t *Template, first, last int64
 	})
 }
 
-// Each runs a command once for each selected key.
-func Each(ctx context.Context, s *session.Session, t *Template, sel Selection) error {
+// Each runs a command once for each selected key. It asks first if it may, unless it is approved.
+func Each(ctx context.Context, s *session.Session, t *Template, sel Selection, approved bool) error {
 	if err := s.OutsideTransaction(); err != nil {
 		return err
 	}
@@ -40,8 +40,10 @@ func Each(ctx context.Context, s *session.Session, t *Template, sel Selection) e
 	if err != nil {
 		return err
 	}
-	if err := approve(ctx, s, t, keys); err != nil {
-		return err
+	if !approved {
+		if err := approve(ctx, s, t, keys); err != nil {
+			return err
+		}
 	}
 	return repeat(ctx, s, t, func() ([]byte, bool) {
 		if len(keys) == 0 {
@@ -71,7 +73,10 @@ func approve(ctx context.Context, s *session.Session, t *Template, keys [][]byte
 		place = "the whole cluster"
 	}
 	sample := screen.Sample(slices.SortedFunc(slices.Values(keys), bytes.Compare))
-	return s.Ask(fmt.Sprintf("%s will run for %s on %s: %s", argv.Spell(t.words[:1]), screen.Count(len(keys), "key"), place, sample))
+	masked, _ := redact.Mask(t.words)
+	return s.Ask(ctx,
+		fmt.Sprintf("%s will run for %s on %s: %s", argv.Spell(t.words[:1]), screen.Count(len(keys), "key"), place, sample),
+		"The whole command is "+argv.Spell(masked))
 }
 
 // repeat runs a template with each value until one fails, and answers with the number of commands run.

@@ -75,17 +75,6 @@ func (o *Output) Log(message string) {
 	fmt.Fprintln(o.stderr, highlight.Text([]byte(place+": "+message)))
 }
 
-// Ask shows the person at the prompt what is about to happen, and reports whether they agree.
-func (o *Output) Ask(consequence string) bool {
-	o.printLabelled(o.Painter.Warning.Paint("!"), consequence)
-	o.yieldScreen()
-	agreed := o.terminal.Confirm("Go ahead?")
-	if !agreed {
-		o.Print("Not run.\n")
-	}
-	return agreed
-}
-
 // Clear empties the screen, if there is one.
 func (o *Output) Clear() {
 	if o.HasTerminal() {

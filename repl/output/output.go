@@ -26,6 +26,7 @@ type Options struct {
 type Terminal interface {
 	Page(text []byte) error
 	Confirm(question string) bool
+	Print(text string)
 	Clear()
 }
 
@@ -46,6 +47,7 @@ type Output struct {
 	paging    bool            // a tall reply goes through the pager
 	writes    *int            // counts replies to writes, if only the first few are printed
 	terminal  Terminal        // nil without a prompt
+	asker     Asker           // nil unless a run without a prompt may ask
 	interrupt <-chan struct{} // closed by Ctrl-C at the prompt
 }
 

@@ -3,12 +3,14 @@ package save
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/natefinch/atomic"
 
@@ -21,11 +23,9 @@ const (
 	firstLine = signature + `1"` + "\n"
 )
 
-// File saves e at path and returns the number of keys. Whatever goes wrong, the old file stays whole.
+// File saves e at a path that Target returned, and returns the number of keys. Whatever goes wrong,
+// the old file stays whole.
 func File(ctx context.Context, path string, e *engine.Engine) (keys int, err error) {
-	if path, err = replaceable(path); err != nil {
-		return 0, err
-	}
 	source, sink := io.Pipe()
 	written := make(chan int)
 	go func() {
@@ -38,25 +38,36 @@ func File(ctx context.Context, path string, e *engine.Engine) (keys int, err err
 	return <-written, err
 }
 
-// replaceable returns the file that path leads to, provided that it is missing or was saved by scansh.
-func replaceable(path string) (string, error) {
-	target, err := filepath.EvalSymlinks(path)
+// Target returns the file that path leads to, and describes it if it exists. It refuses a file that
+// no save may replace.
+func Target(path string) (target string, old fs.FileInfo, err error) {
+	target, err = filepath.EvalSymlinks(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		_, err := os.Stat(filepath.Dir(path))
-		return path, err
-	} else if err != nil {
-		return "", err
+		return path, nil, err
 	}
-	if info, err := os.Stat(target); err != nil || !info.Mode().IsRegular() {
-		return "", errors.New("it is not a regular file")
-	}
-	file, err := os.Open(target)
 	if err != nil {
-		return "", err
+		return "", nil, err
+	}
+	old, err = os.Stat(target)
+	if err != nil || !old.Mode().IsRegular() {
+		return "", nil, errors.New("it is not a regular file")
+	}
+	return target, old, checkFormat(target)
+}
+
+func checkFormat(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
 	}
 	defer func() { _ = file.Close() }()
-	if start, _ := bufio.NewReader(file).Peek(len(signature)); string(start) != signature {
-		return "", errors.New("it exists, and :save replaces only its own files. Choose another name, or delete it first")
+	start, _ := bufio.NewReader(file).Peek(len(firstLine)) // A shorter file is judged by what it has.
+	switch {
+	case bytes.HasPrefix(start, []byte(strings.TrimSpace(firstLine))):
+		return nil
+	case bytes.HasPrefix(start, []byte(signature)):
+		return errors.New("a later version of scansh wrote it. Choose another name, or delete it first")
 	}
-	return target, nil
+	return errors.New("it exists, and :save replaces only its own files. Choose another name, or delete it first")
 }

@@ -1,44 +1,77 @@
 package session
 
 import (
+	"context"
 	"fmt"
+	"strconv"
 
 	"scansh/commands"
+	"scansh/commands/argv"
+	"scansh/repl/screen"
 )
 
 // MayAsk reports whether harm should be confirmed first: the data matters, and someone can answer.
-func (s *Session) MayAsk() bool { return s.Out.HasTerminal() && s.Backend.About().Lasting }
+func (s *Session) MayAsk() bool { return s.Out.CanAsk() && s.Backend.About().Lasting }
 
-// Ask returns ErrStopped unless the user agrees to a consequence.
-func (s *Session) Ask(consequence string) error {
-	if !s.Out.Ask(consequence) {
+// Ask returns ErrStopped unless the user agrees to the consequences.
+func (s *Session) Ask(ctx context.Context, consequences ...string) error {
+	agreed, err := s.Out.Ask(ctx, consequences...)
+	if err == nil && !agreed {
 		return ErrStopped
+	}
+	return err
+}
+
+// guardsCommands reports whether a Redis command may have to be confirmed. As in redis-cli, one
+// given on the command line never is.
+func (s *Session) guardsCommands() bool { return s.Out.HasTerminal() && s.MayAsk() }
+
+// mayHarm reports whether a command is one that harmOf looks into.
+func mayHarm(words [][]byte) bool {
+	name := words[0]
+	return commands.Is(name, "FLUSHALL") || commands.Is(name, "FLUSHDB") || commands.Is(name, "SHUTDOWN") || commands.Is(name, "KEYS")
+}
+
+func (s *Session) askIfHarmful(ctx context.Context, words [][]byte) error {
+	if !mayHarm(words) || !s.guardsCommands() {
+		return nil
+	}
+	harm := s.harmOf(ctx, words)
+	if harm == nil {
+		return nil
+	}
+	return s.Ask(ctx, harm...)
+}
+
+// harmOf says what a command would destroy or hold up, if anything.
+func (s *Session) harmOf(ctx context.Context, words [][]byte) []string {
+	switch name := words[0]; {
+	case commands.Is(name, "FLUSHALL"):
+		return []string{"FLUSHALL deletes every key on " + s.nodeName() + "."}
+	case commands.Is(name, "FLUSHDB"):
+		return []string{fmt.Sprintf("FLUSHDB deletes every key of database %d on %s.", s.Backend.DB(), s.nodeName())}
+	case commands.Is(name, "SHUTDOWN"):
+		return []string{"SHUTDOWN stops " + s.nodeName() + "."}
+	case commands.Is(name, "KEYS") && len(words) == 2:
+		return s.harmOfKeys(ctx, words[1])
 	}
 	return nil
 }
 
-func (s *Session) askIfHarmful(words [][]byte) error {
-	if !s.MayAsk() {
-		return nil
-	}
-	harm := s.harmOf(words)
-	if harm == "" {
-		return nil
-	}
-	return s.Ask(harm)
-}
+// mostKeysUnasked is the largest database in which KEYS runs without a question.
+const mostKeysUnasked = 100_000
 
-// harmOf says what a command destroys, if it is one to ask about.
-func (s *Session) harmOf(words [][]byte) string {
-	switch name := words[0]; {
-	case commands.Is(name, "FLUSHALL"):
-		return "FLUSHALL deletes every key on " + s.nodeName() + "."
-	case commands.Is(name, "FLUSHDB"):
-		return fmt.Sprintf("FLUSHDB deletes every key of database %d on %s.", s.Backend.DB(), s.nodeName())
-	case commands.Is(name, "SHUTDOWN"):
-		return "SHUTDOWN stops " + s.nodeName() + "."
+func (s *Session) harmOfKeys(ctx context.Context, pattern []byte) []string {
+	size, _ := s.Backend.Peek(ctx, argv.Words("DBSIZE")) // A server that will not tell is not known to be large.
+	keys, _ := strconv.Atoi(size.Text())
+	if keys <= mostKeysUnasked {
+		return nil
 	}
-	return ""
+	scan := argv.Spell(argv.Words("SCAN", "0", "MATCH", string(pattern), "COUNT", "1000"))
+	return []string{
+		fmt.Sprintf("KEYS blocks %s while it reads all %s.", s.nodeName(), screen.Count(keys, "key")),
+		scan + " finds the same, a page at a time.",
+	}
 }
 
 // nodeName names the place where a command without a key goes.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"scansh/commands/redact"
 	"scansh/repl/output"
@@ -29,12 +30,13 @@ func Mistakef(format string, args ...any) error { return Mistake(fmt.Sprintf(for
 // rules say that no further line should run.
 func (s *Session) Fail(words [][]byte, message string) error {
 	s.Tally.Errors++
-	failure := output.Failure{Message: redact.Message(message, words), Cause: invisibleCause(words), Stops: s.StopOnError}
+	stops := s.StopOnError || s.StopOnOOM && strings.HasPrefix(message, "OOM ")
+	failure := output.Failure{Message: redact.Message(message, words), Cause: invisibleCause(words), Stops: stops}
 	if s.Advise != nil && s.Out.ShowsProse() && len(words) > 0 {
 		failure.Advice = s.Advise(words, failure.Message)
 	}
 	s.Out.Failure(failure)
-	if s.StopOnError {
+	if stops {
 		return ErrStopped
 	}
 	return nil

@@ -75,7 +75,7 @@ func (e *execution) runSome() error {
 	if err := e.Proceed(e.ctx); err != nil {
 		return err
 	}
-	if err := e.askIfHarmful(first.Words); err != nil {
+	if err := e.askIfHarmful(e.ctx, first.Words); err != nil {
 		return err
 	}
 	defer e.Pacer.Restart()
@@ -108,10 +108,10 @@ func (e *execution) nextPart() []argv.Line {
 	if e.admitted {
 		n, e.admitted = 1, false
 	}
-	asks := e.MayAsk()
+	asks := e.guardsCommands()
 	for ; n < len(e.waiting) && e.Pacer == nil; n++ {
 		line := &e.waiting[n]
-		if e.mayOpenWalk(line) || asks && e.harmOf(line.Words) != "" {
+		if e.mayOpenWalk(line) || asks && mayHarm(line.Words) {
 			break
 		}
 	}

@@ -27,6 +27,7 @@ type Session struct {
 // Rules say how a run of commands goes.
 type Rules struct {
 	StopOnError bool
+	StopOnOOM   bool   // for a file of data, whose rest would not fit either
 	Pacer       *Pacer // nil for no waiting
 }
 

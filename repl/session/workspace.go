@@ -17,8 +17,9 @@ type Workspace struct {
 	Explained screen.Explained // the notes that the user has had
 	Discussed []byte           // the name that :why was last asked about, or nil
 	Mark      *Snapshot        // nil if there is none
-	Practice  bool             // the data is made up for a lesson, and is not the user's
-	Observer  Observer         // may be nil
+	Files     WholeFiles
+	Practice  bool     // the data is made up for a lesson, and is not the user's
+	Observer  Observer // may be nil
 
 	transaction transaction
 }
@@ -57,6 +58,7 @@ func (w *Workspace) Clone() *Workspace {
 		Backend:     lab,
 		Walks:       w.Walks.CloneOnto(lab.Engine()),
 		Explained:   w.Explained,
+		Files:       slices.Clone(w.Files),
 		Practice:    w.Practice,
 		transaction: slices.Clone(w.transaction),
 	}

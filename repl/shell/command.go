@@ -21,6 +21,7 @@ type Command struct {
 	Group    string // under which HELP lists it; "shell" if empty
 
 	NeedsEngine bool // it reaches inside the tables
+	OnPattern   bool // it works on the keys that match, so without data it can only mislead
 	Unsplit     bool // its argument does not follow Redis's quoting, so it reads the text itself
 
 	// Run answers with c.Out. A session.Mistake is printed as an error reply; any other error ends the script.

@@ -8,13 +8,14 @@ import (
 
 	"github.com/mattn/go-shellwords"
 
+	"scansh/commands/argv"
 	"scansh/repl/session"
 )
 
-// Path reads the argument of an Unsplit command as one file name, quoted as a shell would have it.
-func (c *Call) Path() (string, error) {
+// SplitAsPaths splits the text of an Unsplit command into arguments, as a shell would.
+func (c *Call) SplitAsPaths() error {
 	if c.text == "" {
-		return string(c.Args[0]), nil
+		return nil
 	}
 	text := c.text
 	if runtime.GOOS == "windows" {
@@ -23,10 +24,31 @@ func (c *Call) Path() (string, error) {
 	parser := shellwords.NewParser()
 	parser.SetExcludeSeparators(';', '&', '|', '<', '>', '(', ')', '`')
 	words, err := parser.Parse(text)
-	if err != nil || len(words) != 1 {
-		return "", session.Mistakef("%s takes one file name. Put it in double quotes if it has a space or an apostrophe", c.Command.Name)
+	if err != nil {
+		return c.notOnePath()
 	}
-	return expandHome(words[0])
+	for i := range words {
+		if words[i], err = expandHome(words[i]); err != nil {
+			return err
+		}
+	}
+	c.Args, c.text = argv.Words(words...), ""
+	return nil
+}
+
+// Path reads the arguments of an Unsplit command as one file name.
+func (c *Call) Path() (string, error) {
+	if err := c.SplitAsPaths(); err != nil {
+		return "", err
+	}
+	if len(c.Args) != 1 {
+		return "", c.notOnePath()
+	}
+	return string(c.Args[0]), nil
+}
+
+func (c *Call) notOnePath() error {
+	return session.Mistakef("%s takes one file name. Put it in double quotes if it has a space or an apostrophe", c.Command.Name)
 }
 
 // expandHome runs after splitting, so a home directory with a space in it stays whole.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"scansh/commands/argv"
 	"scansh/repl/output"
@@ -50,18 +49,4 @@ func (s *Shell) endOfScript(err error) error {
 		return s.Session().Abort(syntax.Error())
 	}
 	return fmt.Errorf("%s: %w", s.Out.File, output.WithoutPath(err))
-}
-
-// RunFile runs the script in a file.
-func (s *Shell) RunFile(ctx context.Context, path string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return session.Mistakef("cannot read %s: %v", path, output.WithoutPath(err))
-	}
-	defer func() { _ = file.Close() }()
-	err = s.RunScript(ctx, path, file)
-	if errors.Is(err, ErrQuit) { // It ends only its own file: whoever loaded that wants the data.
-		return nil
-	}
-	return err
 }
