@@ -65,6 +65,9 @@ const (
 	atMillisecond
 )
 
+// scaleKeywords are the options that name each timescale.
+var scaleKeywords = [...]string{"EX", "PX", "EXAT", "PXAT"}
+
 // unit returns the milliseconds in one step of the scale.
 func (t timescale) unit() int64 {
 	if t == inSeconds || t == atSecond {
@@ -84,9 +87,13 @@ func (t timescale) origin(c *call) int64 {
 func (t timescale) deadline(c *call, word []byte, least int64) int64 {
 	n, origin := integer(word), t.origin(c)
 	if n < max(least, math.MinInt64/t.unit()) || n > (math.MaxInt64-origin)/t.unit() {
-		failf("ERR invalid expire time in '%s' command", strings.ToLower(c.command.Name))
+		c.refuseTime()
 	}
 	return origin + n*t.unit()
+}
+
+func (c *call) refuseTime() {
+	failf("ERR invalid expire time in '%s' command", strings.ToLower(c.command.Name))
 }
 
 func (t timescale) expire(c *call) {
@@ -188,7 +195,7 @@ func (o *expiryOption) take(rest *options, bare string) bool {
 		o.bare = true
 		return true
 	}
-	for i, keyword := range [...]string{"EX", "PX", "EXAT", "PXAT"} {
+	for i, keyword := range scaleKeywords {
 		if scale := timescale(i); !o.bare && (!o.timed || o.scale == scale) && rest.take(keyword, 1) {
 			*o = expiryOption{scale: scale, time: rest.next(), timed: true}
 			return true

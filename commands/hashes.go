@@ -1,5 +1,7 @@
 package commands
 
+import "scansh/engine"
+
 var hashCommands = []Command{
 	{
 		Name: "HDEL", Arity: -3, Syntax: "key field [field ...]", Flags: Write, run: removeElements,
@@ -75,7 +77,7 @@ func hget(c *call) {
 
 func hgetall(c *call) {
 	hash := c.subject()
-	c.out.Map(hash.Len())
+	c.out.Map(hash.LiveLen())
 	for field, value := range hash.All() {
 		c.out.Bulk(field)
 		c.out.Bulk(value)
@@ -84,7 +86,7 @@ func hgetall(c *call) {
 
 func hkeys(c *call) {
 	hash := c.subject()
-	c.out.Array(hash.Len())
+	c.out.Array(hash.LiveLen())
 	for field := range hash.All() {
 		c.out.Bulk(field)
 	}
@@ -92,7 +94,7 @@ func hkeys(c *call) {
 
 func hvals(c *call) {
 	hash := c.subject()
-	c.out.Array(hash.Len())
+	c.out.Array(hash.LiveLen())
 	for _, value := range hash.All() {
 		c.out.Bulk(value)
 	}
@@ -109,14 +111,25 @@ func hmget(c *call) {
 	c.replyValues(c.args[2:], hash.Get)
 }
 
-func hgetDel(c *call) {
-	hash, fields := c.subject(), c.args[4:]
+// countedFields returns the fields of a call that ends in FIELDS, their number, and them.
+func (c *call) countedFields() [][]byte {
 	if !Is(c.args[2], "FIELDS") {
 		fail("ERR Mandatory argument FIELDS is missing or not at the right position")
 	}
+	fields := c.args[4:]
 	if atLeast(1, c.args[3], "ERR Number of fields must be a positive integer") != int64(len(fields)) {
 		fail("ERR The `numfields` parameter must match the number of arguments")
 	}
+	return fields
+}
+
+func hgetDel(c *call) {
+	hash := c.subject()
+	c.takeValues(&hash, c.countedFields())
+}
+
+// takeValues replies with the values of fields, and removes them.
+func (c *call) takeValues(hash *engine.Collection, fields [][]byte) {
 	c.out.Array(len(fields))
 	for _, field := range fields {
 		c.bulkOrNull(hash.Get(field))
@@ -144,6 +157,7 @@ func (c *call) setFields() (added int) {
 	hash.Expect(len(c.args)/2 - 1)
 	hash.ExpectBytes(totalLength(c.args[2:], 1))
 	for i := 2; i < len(c.args); i += 2 {
+		hash.PersistField(c.args[i])
 		if hash.Put(c.args[i], c.args[i+1]) {
 			added++
 		}

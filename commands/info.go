@@ -68,8 +68,8 @@ func memoryInfo(e *engine.Engine) []string {
 func keyspaceInfo(e *engine.Engine) (lines []string) {
 	for i := range engine.Databases {
 		if db := e.DB(i); db.Len() > 0 {
-			lines = append(lines,
-				fmt.Sprintf("db%d:keys=%d,expires=%d,avg_ttl=%d,subexpiry=0", i, db.Len(), db.Volatile(), db.MeanTTL()))
+			lines = append(lines, fmt.Sprintf("db%d:keys=%d,expires=%d,avg_ttl=%d,subexpiry=%d",
+				i, db.Len(), db.Volatile(), db.MeanTTL(), db.TimedHashes()))
 		}
 	}
 	return lines

@@ -29,6 +29,11 @@ var keyCommands = []Command{
 		Example: "MSET user:1 Ada order:1 tea\nKEYS user:*",
 	},
 	{
+		Name: "MEMORY USAGE", Arity: -3, Syntax: "key [SAMPLES count]", run: memoryUsage,
+		Summary: "Count the bytes that a key takes, with its value.",
+		Example: "SET city Lisbon\nMEMORY USAGE city",
+	},
+	{
 		Name: "MOVE", Arity: 3, Syntax: "key db", Flags: Write, run: move,
 		Summary: "Send a key to another database, unless the name is taken there.",
 		Example: "SET a 1\nMOVE a 1",
@@ -112,6 +117,22 @@ func typeOf(c *call) {
 func objectEncoding(c *call) {
 	if k := c.db.Key(c.args[2]); k.Exists() {
 		c.out.BulkString(k.Encoding())
+	} else {
+		c.out.Null()
+	}
+}
+
+// memoryUsage checks SAMPLES and then ignores it: the count is exact.
+func memoryUsage(c *call) {
+	rest := options(c.args[3:])
+	for rest.take("SAMPLES", 1) {
+		if integer(rest.next()) < 0 {
+			fail(errSyntax)
+		}
+	}
+	rest.end()
+	if k := c.db.Key(c.args[2]); k.Exists() {
+		c.count(k.MemoryUsage())
 	} else {
 		c.out.Null()
 	}

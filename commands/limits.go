@@ -49,6 +49,7 @@ func (c *call) replyValues(names [][]byte, lookUp func(name []byte) (value []byt
 			}
 			size.reserve(c.out, len(names))
 			measured = true
+			value, found = lookUp(name) // Looking the others up may have removed expired fields, and moved this one.
 		}
 		c.bulkOrNull(value, found)
 	}

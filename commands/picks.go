@@ -38,7 +38,7 @@ var sortedSetPickCommands = []Command{
 // pick runs a command that picks elements. valuesOption is the keyword that asks for values, if it has one.
 func (c *call) pick(valuesOption string) {
 	if len(c.args) == 2 {
-		if collection := c.subject(); collection.Exists() {
+		if collection := c.pickedFrom(); collection.Exists() {
 			name, _ := collection.Random()
 			c.out.Bulk(name)
 		} else {
@@ -47,7 +47,7 @@ func (c *call) pick(valuesOption string) {
 		return
 	}
 	count, withValues := c.parsePickCount(valuesOption)
-	switch collection := c.subject(); {
+	switch collection := c.pickedFrom(); {
 	case count >= 0 || !collection.Exists():
 		c.replySample(&collection, capped(max(count, 0), collection.Len()), withValues)
 	case -count > mostPicks:
@@ -55,6 +55,13 @@ func (c *call) pick(valuesOption string) {
 	default:
 		c.replyPicks(&collection, int(-count), withValues)
 	}
+}
+
+// pickedFrom is subject with no expired field left to pick.
+func (c *call) pickedFrom() engine.Collection {
+	collection := c.subject()
+	collection.RemoveLapsed()
+	return collection
 }
 
 func (c *call) parsePickCount(valuesOption string) (count int64, withValues bool) {

@@ -58,11 +58,13 @@ func families() []family {
 		{"keys", engine.None, [][]Command{keyCommands, expiryCommands}},
 		{"strings", engine.String, [][]Command{stringCommands, substringCommands, counterCommands}},
 		{"hashes", engine.Hash, [][]Command{hashCommands, hashCounterCommands, hashPickCommands}},
+		{"field-expiry", engine.Hash, [][]Command{fieldExpiryCommands}},
 		{"sets", engine.Set, [][]Command{setCommands, setAlgebraCommands, setPickCommands}},
 		{"sorted-sets", engine.SortedSet, [][]Command{
 			sortedSetCommands, rangeCommands, sortedSetAlgebraCommands, sortedSetPopCommands, sortedSetPickCommands,
 		}},
 		{"lists", engine.List, [][]Command{listCommands, listEndCommands}},
+		{"streams", engine.Stream, [][]Command{streamCommands}},
 		{"geo", engine.SortedSet, [][]Command{geoCommands}},
 		{"bitmaps", engine.String, [][]Command{bitmapCommands}},
 		{"hyperloglog", engine.String, [][]Command{hyperLogLogCommands}},

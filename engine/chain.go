@@ -1,9 +1,6 @@
 package engine
 
-import (
-	"scansh/engine/arena"
-	"scansh/engine/dict"
-)
+import "scansh/engine/dict"
 
 // A chain is a long list: runs in blocks of their own, linked both ways.
 type chain struct {
@@ -15,13 +12,12 @@ type chain struct {
 // A link holds one run.
 type link struct {
 	previous, next *link
-	ref            dict.Ref
-	size           uint32
+	block
 }
 
 const linkSize = 24
 
-func (l *link) run(store *dict.Store) run { return store.Bytes(l.ref)[:l.size] }
+func (l *link) run(store *dict.Store) run { return l.bytes(store) }
 
 // toward returns the next link, or the previous one if reverse.
 func (l *link) toward(reverse bool) *link {
@@ -31,31 +27,15 @@ func (l *link) toward(reverse bool) *link {
 	return l.next
 }
 
-// splice replaces bytes start to end of the run with n bytes, which it returns for the caller to fill.
-func (l *link) splice(store *dict.Store, start, end, n int) []byte {
-	old, block := l.run(store), store.Bytes(l.ref)
-	size := len(old) - (end - start) + n
-	if size > len(block) || size < len(block)/2 {
-		defer store.Free(l.ref)
-		l.ref, block = store.Alloc(arena.Roomy(size))
-		copy(block, old[:start])
-	}
-	copy(block[start+n:], old[end:])
-	l.size = uint32(size)
-	return block[start : start+n]
-}
-
 // insert links in a copy of a run, after previous or, if that is nil, first.
 func (c *chain) insert(store *dict.Store, previous *link, r run) *link {
-	ref, block := store.Alloc(len(r))
-	copy(block, r)
 	store.Charge(linkSize)
 	c.count += r.count()
 	l := c.spare
 	if c.spare = nil; l == nil {
 		l = new(link)
 	}
-	l.ref, l.size = ref, uint32(len(r))
+	l.block = newBlock(store, r)
 	return c.attach(previous, l)
 }
 
@@ -113,17 +93,22 @@ func (c *chain) release(store *dict.Store) {
 	}
 }
 
-// clone returns the chain as it stands in a clone of its store.
-func (c *chain) clone() *chain {
+func (c *chain) clone() body {
 	clone := &chain{count: c.count}
 	for l := c.first; l != nil; l = l.next {
-		clone.attach(clone.last, &link{ref: l.ref, size: l.size})
+		clone.attach(clone.last, &link{block: l.block})
 	}
 	return clone
 }
 
-// copy returns a second chain with the same elements, in the same store.
-func (c *chain) copy(store *dict.Store) *chain {
+func (c *chain) memory(store *dict.Store) (size int) {
+	for l := c.first; l != nil; l = l.next {
+		size += linkSize + len(store.Bytes(l.ref))
+	}
+	return size
+}
+
+func (c *chain) copy(store *dict.Store) body {
 	second := &chain{}
 	for l := c.first; l != nil; l = l.next {
 		second.insert(store, second.last, l.run(store))

@@ -21,6 +21,9 @@ func (c *Clock) Time() time.Time {
 // Now is Time in milliseconds.
 func (c *Clock) Now() int64 { return c.sourceTime().Add(-c.lost).UnixMilli() + c.advanced }
 
+// Passed reports whether a deadline is behind the clock.
+func (c *Clock) Passed(deadline int64) bool { return deadline != NoDeadline && deadline < c.Now() }
+
 // Paused reports whether time stands still.
 func (c *Clock) Paused() bool { return c.paused }
 

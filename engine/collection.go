@@ -23,7 +23,7 @@ func (c *Collection) Open(db *DB, name []byte, t Type) {
 	c.Key.Open(db, name)
 }
 
-// Len returns the number of elements.
+// Len returns the number of elements, including any that have expired and were not yet removed.
 func (c *Collection) Len() int {
 	if !c.Exists() {
 		return 0
@@ -34,8 +34,16 @@ func (c *Collection) Len() int {
 	return c.packedLen()
 }
 
-// Get returns the value of a name.
+// Get returns the value of a name. If it is a field whose time has passed, it is removed first.
 func (c *Collection) Get(name []byte) (value []byte, found bool) {
+	if c.isTimed() {
+		return c.getTimed(name)
+	}
+	return c.stored(name)
+}
+
+// stored returns the value of a name as it is stored, with any deadline at its end.
+func (c *Collection) stored(name []byte) (value []byte, found bool) {
 	if c.index != nil {
 		return c.getIndexed(name)
 	}
@@ -58,13 +66,21 @@ func (c *Collection) Has(name []byte) bool {
 }
 
 // All yields each name and value: in stored order while packed, and then in no order.
-// The collection must not change meanwhile.
+// It skips expired fields. The collection must not change meanwhile.
 func (c *Collection) All() iter.Seq2[[]byte, []byte] {
 	return func(yield func(name, value []byte) bool) { c.each(yield) }
 }
 
 // each stands apart from All so that All is inlined, and a loop over it allocates nothing.
 func (c *Collection) each(yield func(name, value []byte) bool) {
+	if !c.isTimed() {
+		c.eachStored(yield)
+		return
+	}
+	c.eachStored(func(name, stored []byte) bool { return c.hasLapsed(stored) || yield(name, c.unstamped(stored)) })
+}
+
+func (c *Collection) eachStored(yield func(name, stored []byte) bool) {
 	if o := c.object(); o != nil {
 		store := c.db.engine.store
 		for ref := range o.table.All() {
@@ -103,10 +119,14 @@ func (c *Collection) HasTable() bool { return c.object() != nil }
 // collection need not move to a larger block for each.
 func (c *Collection) ExpectBytes(total int) { c.expectedBytes = total }
 
-// Put sets the value of a name, and reports whether the name is new.
+// Put sets the value of a name, and reports whether the name is new. A field keeps its deadline.
 func (c *Collection) Put(name, value []byte) (added bool) {
 	if !c.Exists() {
 		c.create(name)
+	}
+	if c.isTimed() {
+		deadline, _ := c.FieldDeadline(name)
+		value = stamped(value, deadline)
 	}
 	var result outcome
 	if o := c.object(); o != nil {

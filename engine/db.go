@@ -19,6 +19,9 @@ type contents struct {
 	timers    timers
 	volatile  int   // how many keys expire
 	deadlines total // of those keys
+
+	fieldTimers    timers
+	fieldTimerRoom int // how many there may be before the stale ones are cleared away
 }
 
 // Index returns the database's number.

@@ -76,7 +76,7 @@ func (c *Collection) encodingWith(name, value []byte, replacing bool) encoding {
 	case c.kind == SortedSet && replacing:
 		return enc
 	case c.kind == Hash:
-		longest = max(longest, len(value))
+		longest = max(longest, len(c.unstamped(value)))
 	case enc == intset:
 		if _, isInt := ParseInt(name); isInt {
 			longest = 0

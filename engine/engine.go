@@ -26,7 +26,7 @@ const DefaultMaxMemory = 4 << 30
 type Engine struct {
 	Limits       Limits
 	MaxMemory    int64 // 0 means no limit
-	ActiveExpiry bool  // if false, an expired key stays until a command meets it
+	ActiveExpiry bool  // if false, an expired key or field stays until a command meets it
 	Looking      bool  // if true, not even that command removes it
 	Clock        Clock
 	Random       *rand.Rand
@@ -37,7 +37,7 @@ type Engine struct {
 	objects     []*object         // values too large to pack into their key's record
 	freeObjects []uint32
 	entropy     rand.PCG
-	nextExpiry  int64      // no key expires until after this time
+	nextExpiry  int64      // no key or field expires until after this time
 	unsettled   bool       // a keyspace may have to grow
 	found       []dict.Ref // reused by each scan
 	moving      []byte     // reused for each value that changes its place
@@ -69,7 +69,7 @@ func New(seed dict.Seed, now func() time.Time) *Engine {
 // DB returns a database by its number.
 func (e *Engine) DB(index int) *DB { return &e.dbs[index] }
 
-// Begin starts a command: it lets time move, and removes the keys whose time has passed.
+// Begin starts a command: it lets time move, and removes the keys and fields whose time has passed.
 func (e *Engine) Begin() {
 	e.Clock.tick()
 	if e.nextExpiry != never && e.ActiveExpiry && e.nextExpiry < e.Clock.Now() {
@@ -111,6 +111,7 @@ func (e *Engine) Clone() *Engine {
 	for i := range clone.dbs {
 		db := &clone.dbs[i]
 		db.engine, db.keys, db.timers = &clone, db.keys.CloneInto(clone.store), slices.Clone(db.timers)
+		db.fieldTimers = slices.Clone(db.fieldTimers)
 	}
 	return &clone
 }

@@ -8,17 +8,19 @@ import (
 	"scansh/engine/arena"
 )
 
-// NoDeadline is the deadline of a key that does not expire.
+// NoDeadline is the deadline of a key or field that does not expire.
 const NoDeadline int64 = -1
 
-func (t tag) deadlineSize() int { return int(t/volatile) * 8 }
+const deadlineSize = 8
+
+func (t tag) deadlineSize() int { return int(t/volatile) * deadlineSize }
 
 // Deadline returns the last millisecond of the key's life, or NoDeadline.
 func (k *Key) Deadline() int64 {
 	if k.tag&volatile == 0 {
 		return NoDeadline
 	}
-	return int64(binary.LittleEndian.Uint64(k.value[len(k.value) : len(k.value)+8]))
+	return int64(binary.LittleEndian.Uint64(k.value[len(k.value) : len(k.value)+deadlineSize]))
 }
 
 // Expired reports whether the key's time has passed.
@@ -70,6 +72,7 @@ func (t *total) add(n int64) {
 type timer struct {
 	deadline int64
 	hash     uint32
+	field    uint32 // in a field's timer, the hash of the field's name
 }
 
 // timers is a heap with the earliest first.
@@ -86,6 +89,17 @@ func (t *timers) Pop() any {
 	return nil
 }
 
+// fewTimers is a number of stale timers that is never worth clearing away.
+const fewTimers = 64
+
+func (t timers) isDue(clock *Clock) bool { return len(t) > 0 && clock.Passed(t[0].deadline) }
+
+func (db *DB) schedule(queue *timers, t timer) {
+	*queue = append(arena.Grow(*queue, 1), t)
+	heap.Push(queue, nil)
+	db.engine.nextExpiry = min(db.engine.nextExpiry, t.deadline)
+}
+
 // retime records that a key's deadline has changed.
 func (db *DB) retime(hash uint32, old, deadline int64) {
 	if old != NoDeadline {
@@ -100,11 +114,9 @@ func (db *DB) retime(hash uint32, old, deadline int64) {
 	}
 	db.volatile++
 	db.deadlines.add(deadline)
-	db.timers = append(arena.Grow(db.timers, 1), timer{deadline, hash})
-	heap.Push(&db.timers, nil)
-	db.engine.nextExpiry = min(db.engine.nextExpiry, deadline)
+	db.schedule(&db.timers, timer{deadline: deadline, hash: hash})
 	// Resetting reads every key, so it waits until enough stale timers have paid for that.
-	if stale := len(db.timers) - db.volatile; stale > db.Len()+64 {
+	if stale := len(db.timers) - db.volatile; stale > db.Len()+fewTimers {
 		db.resetTimers()
 	}
 }
@@ -114,7 +126,7 @@ func (db *DB) resetTimers() {
 	db.timers = db.timers[:0]
 	for k := range db.Keys() {
 		if deadline := k.Deadline(); deadline != NoDeadline {
-			db.timers = append(db.timers, timer{deadline, k.hash})
+			db.timers = append(db.timers, timer{deadline: deadline, hash: k.hash})
 		}
 	}
 	heap.Init(&db.timers)
@@ -124,20 +136,26 @@ func (e *Engine) expireDue() {
 	e.nextExpiry = never
 	for i := range Databases {
 		db := &e.dbs[i]
-		for len(db.timers) > 0 && db.timers[0].deadline < e.Clock.Now() {
-			hash := db.timers[0].hash
-			heap.Pop(&db.timers)
-			db.expireOne(hash)
-		}
-		if len(db.timers) > 0 {
-			e.nextExpiry = min(e.nextExpiry, db.timers[0].deadline)
-		}
+		e.runDue(&db.timers, db.expireKey)
+		e.runDue(&db.fieldTimers, db.expireField)
 	}
 }
 
-// expireOne removes an expired key with this hash, if there is one.
-func (db *DB) expireOne(hash uint32) {
-	for ref := range db.keys.WithHash(hash) {
+// runDue hands expire each timer whose time has passed.
+func (e *Engine) runDue(queue *timers, expire func(timer)) {
+	for queue.isDue(&e.Clock) {
+		t := (*queue)[0]
+		heap.Pop(queue)
+		expire(t)
+	}
+	if len(*queue) > 0 {
+		e.nextExpiry = min(e.nextExpiry, (*queue)[0].deadline)
+	}
+}
+
+// expireKey removes an expired key with the timer's hash, if there is one.
+func (db *DB) expireKey(t timer) {
+	for ref := range db.keys.WithHash(t.hash) {
 		if k := db.keyAt(ref); k.Expired() {
 			k.Delete()
 			return

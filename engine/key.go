@@ -33,16 +33,14 @@ func (k *Key) Encoding() string {
 	switch enc := k.tag.encoding(); {
 	case k.Type() == String:
 		return k.stringEncoding()
+	case enc == packed && k.isTimed():
+		return "listpackex"
 	case enc == packed:
 		return "listpack"
 	case enc == intset:
 		return "intset"
-	case k.Type() == SortedSet:
-		return "skiplist"
-	case k.Type() == List:
-		return "quicklist"
 	}
-	return "hashtable"
+	return k.Type().Facts().large
 }
 
 // Delete removes the key and reports whether it existed.
@@ -71,6 +69,10 @@ func (k *Key) MoveTo(target *Key) {
 	t, value, deadline := k.travelTag(), e.moving, k.Deadline()
 	k.remove()
 	copy(target.reset(t, len(value), deadline), value)
+	if target.isTimed() {
+		target.scheduleFields()
+		target.db.weedFieldTimers()
+	}
 	k.db.shrink()
 	if k.db == target.db {
 		k.db.dip()

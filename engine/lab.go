@@ -19,6 +19,7 @@ func (e *Engine) Reseed(seed dict.Seed) {
 	}
 	for i := range Databases {
 		e.dbs[i].resetTimers()
+		e.dbs[i].resetFieldTimers()
 	}
 	e.unsettled = true
 	e.End()

@@ -81,7 +81,7 @@ func (d *Deque) Expect(elements ...[]byte) {
 		if d.Len() > 0 {
 			c.insert(d.store(), nil, d.value)
 		}
-		d.box(List, &object{list: c})
+		d.box(List, &object{body: c})
 	}
 }
 
@@ -184,7 +184,7 @@ func (d *Deque) store() *dict.Store { return d.db.engine.store }
 
 func (d *Deque) chain() *chain {
 	if o := d.object(); o != nil {
-		return o.list
+		return o.body.(*chain)
 	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"bytes"
 	"encoding/binary"
 
 	"scansh/engine/dict"
@@ -10,10 +9,17 @@ import (
 
 // An object is a value that has outgrown its key's record, which holds its number instead.
 type object struct {
-	text  []byte                 // a long string
 	table *dict.Table            // of a hash, set or sorted set
 	ranks *ranktree.Tree[ranked] // a sorted set's members in order
-	list  *chain
+	body  body                   // of any other type
+}
+
+// A body is the contents of an object that has no table.
+type body interface {
+	release(store *dict.Store)
+	clone() body                  // the body as it stands in a clone of its store
+	copy(store *dict.Store) body  // a second one with the same contents, in the same store
+	memory(store *dict.Store) int // the bytes that release would give back
 }
 
 const (
@@ -22,43 +28,35 @@ const (
 )
 
 func (o *object) release(store *dict.Store) {
-	if o.table != nil {
+	if o.body != nil {
+		o.body.release(store)
+	} else {
 		o.table.Release()
-	}
-	if o.list != nil {
-		o.list.release(store)
 	}
 	if o.ranks != nil {
 		store.Charge(-o.ranks.Len() * rankedSize)
 	}
-	store.Charge(-objectSize - len(o.text))
+	store.Charge(-objectSize)
 }
 
 // cloneInto returns the object as it stands in a clone of its store.
 func (o *object) cloneInto(store *dict.Store) *object {
-	clone := &object{text: bytes.Clone(o.text)}
+	if o.body != nil {
+		return &object{body: o.body.clone()}
+	}
+	clone := &object{table: o.table.CloneInto(store)}
 	if o.ranks != nil {
 		clone.ranks = new(o.ranks.Clone())
-	}
-	if o.table != nil {
-		clone.table = o.table.CloneInto(store)
-	}
-	if o.list != nil {
-		clone.list = o.list.clone()
 	}
 	return clone
 }
 
 // copyObject returns a second object with the contents of the key's own, in the same store.
 func (k *Key) copyObject() *object {
-	switch k.Type() {
-	case String:
-		return k.db.engine.newText(k.Text())
-	case List:
-		return &object{list: k.object().list.copy(k.db.engine.store)}
-	default:
-		return k.Collection(k.Type()).tabulate(0)
+	if body := k.object().body; body != nil {
+		return &object{body: body.copy(k.db.engine.store)}
 	}
+	return k.Collection(k.Type()).tabulate(0)
 }
 
 // box makes o the key's value in place of a packed one, or of none.
@@ -72,7 +70,7 @@ func (k *Key) box(t Type, o *object) {
 	} else {
 		e.objects = append(e.objects, o)
 	}
-	binary.LittleEndian.PutUint32(k.recode(newTag(t, boxed), objectNumberSize), number)
+	binary.LittleEndian.PutUint32(k.recode(newTag(t, boxed)|k.tag&timed, objectNumberSize), number)
 }
 
 // object returns the key's value if it is boxed, and otherwise nil.

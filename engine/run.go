@@ -47,12 +47,16 @@ func newItem(text []byte, room *[8]byte) item {
 	if !isInt {
 		return item{len(text) + len(integerClasses), text}
 	}
-	code := 0
+	code := integerCode(n)
+	binary.LittleEndian.PutUint64(room[:], uint64(n))
+	return item{code, room[:integerClasses[code].width]}
+}
+
+func integerCode(n int64) (code int) {
 	for n < integerClasses[code].least || n > integerClasses[code].most {
 		code++
 	}
-	binary.LittleEndian.PutUint64(room[:], uint64(n))
-	return item{code, room[:integerClasses[code].width]}
+	return code
 }
 
 // text decodes the item, in room if it is an integer.

@@ -11,14 +11,22 @@ import (
 // A pick from a table costs about as much as passing over this many elements.
 const pickCost = 8
 
+// The methods here count on a hash having no expired fields: call RemoveLapsed first.
+
+// elementAt returns the name and value in a record of the collection's table.
+func (c *Collection) elementAt(ref dict.Ref) (name, value []byte) {
+	name, stored := c.db.engine.store.Record(ref).Fields()
+	return name, c.unstamped(stored)
+}
+
 // Random picks an element of a collection that is not empty.
 func (c *Collection) Random() (name, value []byte) {
 	e := c.db.engine
 	if o := c.object(); o != nil {
-		return e.store.Record(o.table.Random(e.Random)).Fields()
+		return c.elementAt(o.table.Random(e.Random))
 	}
 	s := c.spanAt(e.Random.IntN(c.Len()))
-	return s.name, s.value
+	return s.name, c.unstamped(s.value)
 }
 
 // Sample yields n different elements, picked by chance. The collection must have that many.
@@ -31,7 +39,7 @@ func (c *Collection) sample(n int, yield func(name, value []byte) bool) {
 	if table := c.table(); table != nil && n*pickCost < left {
 		for seen := make(map[dict.Ref]bool, n); len(seen) < n; {
 			if ref := table.Random(e.Random); !seen[ref] {
-				if seen[ref] = true; !yield(e.store.Record(ref).Fields()) {
+				if seen[ref] = true; !yield(c.elementAt(ref)) {
 					return
 				}
 			}
@@ -59,11 +67,11 @@ func (c *Collection) Picks(n int) iter.Seq2[[]byte, []byte] {
 }
 
 func (c *Collection) pick(n int, random *rand.Rand, yield func(name, value []byte) bool) {
-	store, table := c.db.engine.store, c.table()
+	table := c.table()
 	if table == nil {
 		starts := c.appendStarts(make([]uint32, 0, 128), c.Len())
 		for range n {
-			if s := c.spanFrom(int(starts[random.IntN(len(starts))])); !yield(s.name, s.value) {
+			if s := c.spanFrom(int(starts[random.IntN(len(starts))])); !yield(s.name, c.unstamped(s.value)) {
 				return
 			}
 		}
@@ -75,7 +83,7 @@ func (c *Collection) pick(n int, random *rand.Rand, yield func(name, value []byt
 		next = func() dict.Ref { return refs[random.IntN(len(refs))] }
 	}
 	for range n {
-		if !yield(store.Record(next()).Fields()) {
+		if !yield(c.elementAt(next())) {
 			return
 		}
 	}

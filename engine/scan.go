@@ -55,7 +55,7 @@ func (v *View) Page(cursor uint64, count int64) Page {
 func (p Page) Each(visit func(Element)) {
 	if p.view.table() == nil {
 		for s := range p.view.collection.spans() {
-			visit(Element{Name: s.name, Value: s.value})
+			visit(p.view.element(s.name, s.value))
 		}
 	}
 	for _, ref := range p.refs {
@@ -64,7 +64,7 @@ func (p Page) Each(visit func(Element)) {
 }
 
 // Serve completes the call: it gives emit what passes the filter, removes the expired keys that
-// passed MATCH (in Valkey, TYPE too), and leaves a trace in the engine's LastScan.
+// passed MATCH (in Valkey, TYPE too), and leaves a trace in the engine's LastScan. Expired fields stay.
 func (p Page) Serve(filter *Filter, emit func(Element)) {
 	db := p.view.collection.db
 	trace := ScanTrace{Shape: p.view.Shape()}
@@ -80,8 +80,10 @@ func (p Page) Serve(filter *Filter, emit func(Element)) {
 			emit(element)
 		}
 	})
-	for _, name := range expired {
-		db.Key(name)
+	if p.view.isKeyspace() {
+		for _, name := range expired {
+			db.Key(name)
+		}
 	}
 	trace.Expired = len(expired)
 	db.engine.LastScan = trace

@@ -3,6 +3,8 @@ package engine
 import (
 	"bytes"
 	"math"
+
+	"scansh/engine/dict"
 )
 
 // longestInline is the longest string kept in its key's record, where renaming it means copying it.
@@ -11,7 +13,7 @@ const longestInline = 8 << 10
 // Text returns the value of a string key. It is empty if the key is missing.
 func (k *Key) Text() []byte {
 	if o := k.object(); o != nil {
-		return o.text
+		return *o.body.(*longText)
 	}
 	return k.value
 }
@@ -40,7 +42,8 @@ func (k *Key) WriteAt(offset int, text []byte) {
 	}
 	missing := max(0, end-len(k.Text()))
 	if o := k.object(); o != nil {
-		o.text = append(o.text, make([]byte, missing)...)
+		long := o.body.(*longText)
+		*long = append(*long, make([]byte, missing)...)
 		k.db.engine.store.Charge(missing)
 	} else {
 		clear(k.splice(len(k.value), len(k.value), missing))
@@ -50,9 +53,18 @@ func (k *Key) WriteAt(offset int, text []byte) {
 	k.Touch()
 }
 
-func (e *Engine) newText(text []byte) *object {
-	e.store.Charge(len(text))
-	return &object{text: bytes.Clone(text)}
+// A longText is the body of a long string.
+type longText []byte
+
+func (e *Engine) newText(text []byte) *object { return &object{body: longText(text).copy(e.store)} }
+
+func (t longText) release(store *dict.Store) { store.Charge(-len(t)) }
+func (t longText) clone() body               { return new(longText(bytes.Clone(t))) }
+func (t longText) memory(*dict.Store) int    { return len(t) }
+
+func (t longText) copy(store *dict.Store) body {
+	store.Charge(len(t))
+	return t.clone()
 }
 
 // SetFloatText is SetText for the result of floating-point arithmetic. It keeps the deadline.

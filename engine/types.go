@@ -13,17 +13,50 @@ const (
 	Set
 	SortedSet
 	List
+	Stream
 )
 
-var typeNames = [...]string{"none", "string", "hash", "set", "zset", "list"}
+// TypeFacts is what the rest of scansh needs to know of a type, so that no other list of types exists.
+type TypeFacts struct {
+	Name    string // as TYPE gives it
+	Title   string // in a sentence
+	Element string // what a cursor command returns, if the type has one
+	Scan    string // that command
+	Count   string // the command that tells a value's size
+	Read    string // a call that reads a value, with % for its key
+
+	large string // the encoding of a value that has outgrown its key's record
+}
+
+var typeFacts = [...]TypeFacts{
+	None:      {"none", "none", "key", "SCAN", "", "", ""},
+	String:    {"string", "string", "", "", "STRLEN", "GET %", "raw"},
+	Hash:      {"hash", "hash", "field", "HSCAN", "HLEN", "HSCAN % 0", "hashtable"},
+	Set:       {"set", "set", "member", "SSCAN", "SCARD", "SSCAN % 0", "hashtable"},
+	SortedSet: {"zset", "sorted set", "member", "ZSCAN", "ZCARD", "ZSCAN % 0", "skiplist"},
+	List:      {"list", "list", "", "", "LLEN", "LRANGE % 0 -1", "quicklist"},
+	Stream:    {"stream", "stream", "", "", "XLEN", "XRANGE % - +", "stream"},
+}
+
+// Types returns every type that a key can hold.
+func Types() []Type {
+	var types []Type
+	for t := range typeFacts[1:] {
+		types = append(types, Type(t+1))
+	}
+	return types
+}
+
+// Facts describes the type. For None, Element and Scan are those of the keyspace.
+func (t Type) Facts() TypeFacts { return typeFacts[t] }
 
 // String returns the name that TYPE gives.
-func (t Type) String() string { return typeNames[t] }
+func (t Type) String() string { return typeFacts[t].Name }
 
 // TypeNamed returns the type with a name in any letter case, or None.
 func TypeNamed(name string) Type {
-	for t, known := range typeNames {
-		if len(name) == len(known) && strings.EqualFold(name, known) { // The length rules out ſ for s.
+	for t := range typeFacts {
+		if known := typeFacts[t].Name; len(name) == len(known) && strings.EqualFold(name, known) { // The length rules out ſ for s.
 			return Type(t)
 		}
 	}
@@ -42,10 +75,13 @@ const (
 	boxed                   // the record holds only the number of an object
 )
 
-// A tag is the byte beside each key: its type, its encoding, and whether it expires.
+// A tag is the byte beside each key: its type, its encoding, and whether it or its fields expire.
 type tag byte
 
-const volatile tag = 1 << 7
+const (
+	timed    tag = 1 << 6 // a hash whose values each end in a deadline; see fields.go
+	volatile tag = 1 << 7 // a key whose value ends in a deadline
+)
 
 func newTag(t Type, enc encoding) tag { return tag(t) | tag(enc)<<3 }
 

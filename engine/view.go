@@ -24,7 +24,7 @@ func (s Scope) isAt(k *Key) bool {
 type Element struct {
 	Name, Value []byte // a key's Value is left out
 	Type        Type   // of a key
-	Expired     bool   // the key's time has passed, but nothing has removed it yet
+	Expired     bool   // its time has passed, or its key's, but nothing has removed it yet
 }
 
 // A View reads a scope as it is stored now, and changes nothing. Any change makes it stale.
@@ -88,8 +88,17 @@ func (v *View) Find(name []byte) (_ Element, found bool) {
 		k := v.collection.db.lookup(name)
 		return Element{Name: name, Type: k.Type(), Expired: k.Expired()}, k.Exists()
 	}
-	value, found := v.collection.Get(name)
-	return Element{Name: name, Value: value, Expired: v.collection.Expired()}, found
+	stored, found := v.collection.stored(name)
+	if !found {
+		return Element{Name: name, Expired: v.collection.Expired()}, false
+	}
+	return v.element(name, stored), true
+}
+
+// element describes a field or member, given its value as it is stored.
+func (v *View) element(name, stored []byte) Element {
+	c := &v.collection
+	return Element{Name: name, Value: c.unstamped(stored), Expired: c.Expired() || c.hasLapsed(stored)}
 }
 
 // All yields every element.
@@ -99,7 +108,7 @@ func (v *View) All() iter.Seq[Element] {
 	}
 	return func(yield func(Element) bool) {
 		for s := range v.collection.spans() {
-			if !yield(Element{Name: s.name, Value: s.value, Expired: v.collection.Expired()}) {
+			if !yield(v.element(s.name, s.value)) {
 				return
 			}
 		}
@@ -129,8 +138,7 @@ func (v *View) elementAt(ref dict.Ref) Element {
 	db := v.collection.db
 	record := db.engine.store.Record(ref)
 	if !v.isKeyspace() {
-		name, value := record.Fields()
-		return Element{Name: name, Value: value, Expired: v.collection.Expired()}
+		return v.element(record.Fields())
 	}
 	t := tag(record.Tag())
 	element := Element{Name: record.Name(), Type: t.valueType()}

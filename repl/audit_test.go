@@ -108,6 +108,15 @@ var (
 				"PEXPIRE n# 500", "PERSIST n#", ":for #..99 SET n{i} x", ":for #..99 DEL n{i}", ":each n?? DEL {key}", "SWAPDB 0 1", "FLUSHALL",
 			},
 		},
+		"fields": {
+			"CONFIG SET hash-max-listpack-entries 8\n:for 0..60 HSET s n{i} x\n:for 30..90 HSETEX other PX {i}00 FIELDS 1 n{i} x\nHSETEX tiny EX 3 FIELDS 2 n1 x n2 x",
+			"HSCAN s", "HKEYS s",
+			[]string{
+				"HSET s n# x", "HSETEX s PX 1500 FIELDS 1 n# x", "HPEXPIRE s 500 FIELDS 3 n# n# n#", "HDEL s n#", "HPERSIST s FIELDS 1 n#",
+				":for #..99 HSET s n{i} x", ":for #..99 HPEXPIRE s 900 FIELDS 1 n{i}", ":for 4..99 HEXPIRE s 1 FIELDS 1 n{i}",
+				":clock +1", "HGETEX s EX 0 FIELDS 1 n#", "COPY tiny s REPLACE", "RENAME other s", "PEXPIRE s 2500", "SWAPDB 0 1",
+			},
+		},
 		"members": {
 			"CONFIG SET set-max-listpack-entries 8\n:for 0..60 SADD s n{i}\n:for 30..90 SADD other n{i}\nSADD tiny n1 n2", "SSCAN s", "SMEMBERS s",
 			[]string{
@@ -144,6 +153,9 @@ func randomWalk(t *testing.T, a arena, seed uint64) (script []string, last repor
 	filter, passes := "", func(string) bool { return true }
 	if seed%3 == 0 {
 		filter, passes = " MATCH *[0-4]", func(name string) bool { return name[len(name)-1] <= '4' }
+	}
+	if strings.HasPrefix(a.scan, "HSCAN") {
+		filter += " NOVALUES"
 	}
 	count.see(ask[[]string](d, a.list))
 	for cursor := "0"; !count.Finished; {
@@ -257,6 +269,42 @@ func TestKeyThatChangesTypeIsNotMissedByTYPE(t *testing.T) {
 	got := ask[report](d, ":for 1..50 SADD k{i} a\nSCAN 0 COUNT 25 TYPE string\n:for 1..50 SET k{i} x\n:all\n:report")
 	if got.Returned >= 50 || len(got.Missed) > 0 || got.Added+got.Removed > 0 {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAnExpiredFieldIsExplainedAsAnExpiredKeyIs(t *testing.T) {
+	for active, want := range []walk.Fate{walk.Expired, walk.RemovedAhead} {
+		for _, script := range []string{
+			":for 1..600 SET n{i} x EX 5\nSET other x\nSCAN 0 COUNT 1",
+			":for 1..600 HSETEX h EX 5 FIELDS 1 n{i} x\nHSET h other x\nHSCAN h 0 COUNT 1",
+		} {
+			d := newDriver(t, highlight.JSON)
+			d.run(fmt.Sprintf("DEBUG SET-ACTIVE-EXPIRE %d\n%s\n:clock +6", active, script))
+			if got := ask[story](d, ":why n7").Fate; got != want {
+				t.Errorf("after %q, the fate is %s, want %s", script, got, want)
+			}
+			if got := ask[report](d, ":all\n:report"); len(got.Missed)+len(got.Phantoms) > 0 {
+				t.Errorf("after %q: %+v", script, got)
+			}
+		}
+	}
+}
+
+func TestAnExpiredFieldThatIsSetAgainWasNotThereThroughout(t *testing.T) {
+	d := newDriver(t, highlight.JSON)
+	d.run("DEBUG SET-ACTIVE-EXPIRE 0\n:clock pause\n:for 1..600 HSETEX h EX 5 FIELDS 1 n{i} x\n:clock +6\nHSCAN h 0 COUNT 300")
+	got := ask[report](d, ":for 1..300 HSET h n{i} y\n:for 301..600 HEXPIRE h 60 FIELDS 1 n{i}\n:all\n:report")
+	if got.Added != 600 || got.Returned >= 600 || len(got.Missed) > 0 {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestRewindRestoresStreamsAndFieldDeadlines(t *testing.T) {
+	d := newDriver(t, highlight.JSON)
+	d.run(":clock pause\n:for 1..300 XADD x {i} n {i}\n:for 1..600 HSETEX h EX {i} FIELDS 1 n{i} x\n:mark")
+	const steps = "XTRIM x MAXLEN 150\nXADD x * a b\nXDEL x 200\nXRANGE x - +\n:clock +400\nHLEN h\nHPERSIST h FIELDS 1 n500"
+	if first, second := d.run(steps), d.run(":rewind\n"+steps); second != "\"OK\"\n"+first || !strings.Contains(first, "\n201\n") {
+		t.Errorf("first time:\n%s\nsecond time:\n%s", first, second)
 	}
 }
 

@@ -62,7 +62,8 @@ func (j *judge) compare(words []string, got, want reply.Reader) error {
 	return nil
 }
 
-var meanTTL = regexp.MustCompile(`avg_ttl=\d+|^[$=]\d+`)
+// Redis estimates avg_ttl, and its subexpiry may count a hash whose last deadline was taken away.
+var estimates = regexp.MustCompile(`(avg_ttl|subexpiry)=\d+|^[$=]\d+`)
 
 func (j *judge) same(words []string, got, want reply.Reader) bool {
 	switch name := nameOf(words); {
@@ -74,10 +75,16 @@ func (j *judge) same(words []string, got, want reply.Reader) bool {
 		return near(got, want, 5)
 	case isOneOf(name, "PTTL PEXPIRETIME"):
 		return near(got, want, 5000)
+	case isOneOf(name, "HTTL HEXPIRETIME"):
+		return allNear(got, want, 5)
+	case isOneOf(name, "HPTTL HPEXPIRETIME"):
+		return allNear(got, want, 5000)
+	case name == "MEMORY USAGE": // Each side counts its own bytes.
+		return true
 	case name == "TIME":
 		return got.Next().Len == want.Next().Len && near(got, want, 5)
 	case name == "INFO":
-		return meanTTL.ReplaceAllString(string(got), "") == meanTTL.ReplaceAllString(string(want), "")
+		return estimates.ReplaceAllString(string(got), "") == estimates.ReplaceAllString(string(want), "")
 	case isOneOf(name, pickCommands):
 		return shape(got) == shape(want)
 	case isOneOf(name, "KEYS SUNION SDIFF") || name == "CONFIG GET" ||
@@ -91,6 +98,12 @@ func near(got, want reply.Reader, tolerance int64) bool {
 	a, _ := strconv.ParseInt(string(got.Peek().Text), 10, 64)
 	b, _ := strconv.ParseInt(string(want.Peek().Text), 10, 64)
 	return a >= 0 && b >= 0 && max(a-b, b-a) <= tolerance
+}
+
+func allNear(got, want reply.Reader, tolerance int64) bool {
+	return slices.EqualFunc(got.Values(), want.Values(), func(a, b reply.Reader) bool {
+		return string(a) == string(b) || near(a, b, tolerance)
+	})
 }
 
 // shape returns a reply without its texts.

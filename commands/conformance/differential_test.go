@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"maps"
@@ -14,6 +15,7 @@ import (
 	"scansh/commands/argv"
 	"scansh/commands/redistest"
 	"scansh/commands/reply"
+	"scansh/engine"
 )
 
 var (
@@ -65,8 +67,12 @@ func TestRandomCommandsMatchRedis(t *testing.T) {
 	}
 }
 
+// distantEpoch is a time that the clock will not reach, in milliseconds since 1970.
+const distantEpoch = 9e12
+
 func (d *duel) startRound(protocol int, c climate) {
 	d.climate, d.log = c, nil
+	d.epoch = d.IntN(2) * distantEpoch
 	d.ordered = d.climate == compact
 	d.do("HELLO", strconv.Itoa(protocol))
 	d.do("DEBUG", "SET-ACTIVE-EXPIRE", "0") // When Redis gets round to an expired key cannot be foreseen.
@@ -109,12 +115,30 @@ func (d *duel) inEachDatabase(visit func()) {
 }
 
 func (d *duel) compareKey(key string) {
-	read := map[string]string{"string": "GET", "hash": "HGETALL", "set": "SMEMBERS", "zset": "ZRANGE 0 -1 WITHSCORES", "list": "LRANGE 0 -1"}
-	if words := strings.Fields(read[string(d.do("TYPE", key).Peek().Text)]); len(words) > 0 {
-		d.do(slices.Insert(words, 1, key)...)
-		d.do("OBJECT", "ENCODING", key)
-		d.do("PEXPIRETIME", key)
+	t := engine.TypeNamed(d.do("TYPE", key).Text())
+	if t == engine.None {
+		return
 	}
+	// A cursor command may give only a part, so a type that has one is read in another way.
+	whole := map[engine.Type]string{engine.Hash: "HGETALL %", engine.Set: "SMEMBERS %", engine.SortedSet: "ZRANGE % 0 -1 WITHSCORES"}
+	words := strings.Fields(cmp.Or(whole[t], t.Facts().Read))
+	words[1] = key
+	contents := d.do(words...)
+	d.do(t.Facts().Count, key)
+	d.do("OBJECT", "ENCODING", key)
+	d.do("PEXPIRETIME", key)
+	if t == engine.Hash {
+		d.do(withFields(contents, 1, "HPEXPIRETIME", key)...)
+	}
+}
+
+// withFields ends a call with the list of each nth field in a reply to HGETALL.
+func withFields(hash reply.Reader, n int, words ...string) []string {
+	fields := []string{"none"}
+	for chunk := range slices.Chunk(redistest.Strings(hash), 2*n) {
+		fields = append(fields, chunk[0])
+	}
+	return slices.Concat(words, []string{"FIELDS", strconv.Itoa(len(fields))}, fields)
 }
 
 // step runs one random command, and then looks at the keys that it named.
@@ -156,16 +180,31 @@ func (d *duel) disturb(words []string) {
 		}
 	}
 	switch n := d.IntN(400); {
-	case d.recording:
 	case n == 0:
-		key := d.oneOf(allKeys()...)
-		d.ours.Do("PEXPIRE", key, "1")
-		d.redis.Do("PEXPIRE", key, "1")
-		time.Sleep(3 * time.Millisecond)
+		d.lapse("PEXPIRE", d.oneOf(allKeys()...), "1")
 		d.lapsed = true
 	case n == 1:
 		d.ours.Session = d.ours.Clone()
+	case n < 6:
+		d.lapseFields()
 	}
+}
+
+func (d *duel) lapseFields() {
+	key := d.oneOf(keysByType[engine.Hash]...)
+	if hash := d.do("HGETALL", key); !hash.IsError() {
+		d.lapse(withFields(hash, 1+d.IntN(3), "HPEXPIRE", key, "1")...)
+	}
+}
+
+// pause is how long lapse waits. It stands in the log as a call of DEBUG SLEEP.
+const pause = 3 * time.Millisecond
+
+// lapse sends a call that gives something a millisecond to live, and waits until that has passed.
+func (d *duel) lapse(words ...string) {
+	d.do(words...)
+	time.Sleep(pause)
+	d.log = append(d.log, exchange{words: []string{"DEBUG", "SLEEP"}})
 }
 
 // do sends a command to both sides, and returns our reply.

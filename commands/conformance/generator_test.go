@@ -28,6 +28,7 @@ type generator struct {
 	climate climate
 	table   []*commands.Command
 	command *commands.Command
+	epoch   int // the milliseconds around which stream IDs lie; they creep up
 }
 
 var (
@@ -37,6 +38,7 @@ var (
 		engine.Set:       {"s1", "s2", "s3"},
 		engine.SortedSet: {"z1", "z2", "z3"},
 		engine.List:      {"l1", "l2"},
+		engine.Stream:    {"x1", "x2"},
 	}
 	edgeIntegers = strings.Fields(`0 -1 127 128 -4097 32768 8388608 2147483647 2147483648 -2147483649 4611686018427387904
 		9223372036854775807 -9223372036854775807 -9223372036854775808 9223372036854775808 9223372036854776
@@ -48,7 +50,7 @@ var (
 )
 
 func allKeys() (keys []string) {
-	for t := engine.String; t <= engine.List; t++ {
+	for _, t := range engine.Types() {
 		keys = append(keys, keysByType[t]...)
 	}
 	return keys
@@ -62,12 +64,17 @@ func (g *generator) oneIn(n int) bool             { return g.IntN(n) == 0 }
 func (g *generator) oneOf(words ...string) string { return words[g.IntN(len(words))] }
 func (g *generator) between(low, high int) string { return strconv.Itoa(low + g.IntN(high-low+1)) }
 
+// keepTo has most calls from now on be for these types.
+func (g *generator) keepTo(types ...engine.Type) {
+	g.table = slices.DeleteFunc(g.table, func(c *commands.Command) bool { return !slices.Contains(types, c.Type) })
+}
+
 // next returns a call. Adding is favoured over emptying, or most calls would meet missing keys.
 func (g *generator) next() []string {
 	for {
 		g.command = g.table[g.IntN(len(g.table))]
 		if g.oneIn(5) {
-			g.command = commands.Lookup([]byte(g.oneOf("SET", "HSET", "SADD", "SADD", "ZADD", "ZADD", "RPUSH", "LPUSH", "EXEC")))
+			g.command = commands.Lookup([]byte(g.oneOf("SET", "HSET", "SADD", "SADD", "ZADD", "ZADD", "RPUSH", "LPUSH", "HSET", "XADD", "EXEC")))
 		}
 		if rare := isOneOf(g.command.Name, "FLUSHALL FLUSHDB SWAPDB SELECT"); !rare || g.oneIn(8) {
 			break
@@ -75,6 +82,9 @@ func (g *generator) next() []string {
 	}
 	spaced := strings.NewReplacer("[", " [ ", "]", " ] ", "(", " ( ", ")", " ) ", "|", " | ").Replace(g.command.Syntax)
 	words := append(strings.Fields(g.command.Name), g.expand(strings.Fields(spaced))...)
+	if g.command.Name == "XREAD" {
+		words = g.matchIDs(words)
+	}
 	g.fillCount(words)
 	if g.command.Name == "ZADD" && words[1] == "z3" { // Ranges of names are meant for equal scores.
 		for i := len(words) - 2; i > 1 && strings.ContainsAny(words[i], "0123456789"); i -= 2 {
@@ -146,6 +156,9 @@ func (g *generator) times(bracket string, inner []string) int {
 func (g *generator) fillCount(words []string) {
 	if at := slices.Index(words, "numfields"); at >= 0 {
 		words[at] = strconv.Itoa(len(words) - at - 1)
+		if g.command.Name == "HSETEX" {
+			words[at] = strconv.Itoa((len(words) - at - 1) / 2)
+		}
 	}
 	if at := slices.Index(words, "numkeys"); at >= 0 {
 		n := 0
@@ -171,7 +184,7 @@ func (g *generator) spoil(words []string) []string {
 	case 3:
 		words[at], words[other] = words[other], words[at]
 	case 4:
-		return append(words, g.oneOf(strings.Fields("NX XX GT LT GET REV BYSCORE BYLEX WITHSCORES KEEPTTL PERSIST 1")...))
+		return append(words, g.oneOf(strings.Fields("NX XX GT LT GET REV BYSCORE BYLEX WITHSCORES KEEPTTL PERSIST FIELDS FNX EX ~ 1")...))
 	case 5:
 		words[0] = g.oneOf(strings.ToLower(words[0]), words[0]+"ZZ", g.table[g.IntN(len(g.table))].Name)
 	default:
@@ -186,6 +199,9 @@ func (g *generator) fill(placeholder string) string {
 		return word
 	}
 	name := g.command.Name
+	if g.command.Type == engine.Stream && isOneOf(placeholder, "id start end") {
+		return g.streamID(placeholder != "id")
+	}
 	switch placeholder {
 	case "numkeys", "numfields":
 		return placeholder
@@ -221,7 +237,7 @@ func (g *generator) fill(placeholder string) string {
 	case "pattern":
 		return g.oneOf("*", "?", "[a-m]*", "*1", "[^s]?", "", `\a`)
 	case "type":
-		return g.oneOf("string", "HASH", "set", "zset", "list", "stream")
+		return g.oneOf(engine.Types()[g.IntN(len(engine.Types()))].String(), "HASH", "none")
 	case "parameter":
 		return g.oneOf(g.oneOf(commands.Parameters()...), g.oneOf(commands.Parameters()...), g.oneOf("[hz][as]*-max-*", "SET-MAX-INTSET-ENTRIES", "none"))
 	case "prefix":
@@ -274,6 +290,45 @@ func (g *generator) bound() string {
 		return g.oneOf("", "", "(") + g.oneOf(g.float(), g.float(), g.oneOf("-inf", "+inf"))
 	}
 	return g.integer()
+}
+
+// streamID returns an ID, or with isEnd one end of a range of them.
+func (g *generator) streamID(isEnd bool) string {
+	const greatest = "18446744073709551615"
+	if g.command.Name == "XADD" {
+		g.epoch += g.IntN(2)
+	}
+	ms := g.between(max(0, g.epoch-6), g.epoch+1)
+	if g.command.Name == "XADD" && !g.oneIn(4) {
+		ms = strconv.Itoa(g.epoch)
+	}
+	id := ms + g.oneOf("", "-0", "-1", "-2", "-"+g.between(0, 3))
+	switch {
+	case g.oneIn(25):
+		return g.oneOf("0", "0-0", "0-*", "-", "+", "$", ">", "(", "(-", "1-", "-1", " 1-+01", "1-1-1", "(0-0", ms+"-"+greatest,
+			g.oneOf(greatest, greatest+"-"+greatest, "("+greatest+"-"+greatest, greatest+"0"))
+	case isEnd:
+		return g.oneOf("-", "+", id, "("+id)
+	case g.command.Name == "XADD":
+		return g.oneOf(id, ms+"-*")
+	case g.command.Name == "XREAD":
+		return g.oneOf(id, id, "0", "$", "+")
+	}
+	return id
+}
+
+// matchIDs gives a call of XREAD as many IDs as it has keys.
+func (g *generator) matchIDs(words []string) []string {
+	first := slices.IndexFunc(words, func(word string) bool { return strings.EqualFold(word, "STREAMS") }) + 1
+	end := first
+	for slices.Contains(allKeys(), words[end]) {
+		end++
+	}
+	words = words[:end]
+	for range end - first {
+		words = append(words, g.streamID(false))
+	}
+	return words
 }
 
 func (g *generator) text() string {

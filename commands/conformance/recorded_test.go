@@ -11,6 +11,7 @@ import (
 
 	"scansh/commands/redistest"
 	"scansh/commands/reply"
+	"scansh/engine"
 )
 
 // recording has a command and Redis's reply on each line, all quoted, with the reply last.
@@ -23,10 +24,13 @@ func TestRecordedReplies(t *testing.T) {
 	}
 	exchanges := readRecording(t)
 	started, _ := strconv.ParseInt(redistest.Strings(exchanges[0].reply)[0], 10, 64)
-	ours := newEmbedded(func() time.Time { return time.Unix(started, 0) })
+	now := time.Unix(started, 0)
+	ours := newEmbedded(func() time.Time { return now })
 	var j judge
 	for i, e := range exchanges {
-		if got := ours.Do(e.words...); e.words[0] != "HELLO" {
+		if slices.Equal(e.words, []string{"DEBUG", "SLEEP"}) {
+			now = now.Add(pause)
+		} else if got := ours.Do(e.words...); e.words[0] != "HELLO" {
 			if err := j.compare(e.words, got, e.reply); err != nil {
 				t.Fatalf("%s:%d: %v", recording, i+1, err)
 			}
@@ -35,13 +39,16 @@ func TestRecordedReplies(t *testing.T) {
 }
 
 func record(t *testing.T) {
-	const rounds, roundLength = 8, 450
+	const rounds, roundLength = 10, 450
 	d := newDuel(t, 1)
 	d.recording = true
 	d.do("TIME")
 	all := d.log
 	for round := range rounds {
 		d.startRound(2+round%2, climate(round/2%2))
+		if round == rounds-2 { // The last two dwell on the types that have the most options.
+			d.keepTo(engine.Hash, engine.Stream)
+		}
 		for range roundLength {
 			d.step()
 		}

@@ -9,6 +9,7 @@ import (
 
 	"scansh/commands"
 	"scansh/commands/redistest"
+	"scansh/engine"
 )
 
 // This file, with tameOverlay, is the whole list of what the duel does not send, because the two sides would differ by
@@ -29,6 +30,8 @@ func (d *duel) tame(words []string) bool {
 		return !slices.Contains(words, "*")
 	case name == "DEBUG SET-ACTIVE-EXPIRE":
 		return len(words) != 3 || words[2] == "0"
+	case name == "XADD":
+		d.tameStar(words)
 	case name == "INFO":
 		return line == "[INFO KEYSPACE]" && !seesLapsed
 	case isOneOf(name, "DBSIZE RANDOMKEY"):
@@ -47,8 +50,8 @@ func (d *duel) tameNumbers(name string, words []string) bool {
 	for i := 2; i < len(words); i++ {
 		n, _ := strconv.ParseInt(words[i], 10, 64)
 		switch before := strings.ToUpper(words[i-1]); {
-		case before == "EX" || before == "PX" || i == 2 && isOneOf(name, "EXPIRE PEXPIRE SETEX PSETEX"):
-			// No key may expire by itself, and no two times may be close enough for the clocks to matter.
+		case before == "EX" || before == "PX" || i == 2 && isOneOf(name, "EXPIRE PEXPIRE SETEX PSETEX HEXPIRE HPEXPIRE"):
+			// No key or field may expire by itself, and no two times may be close enough for the clocks to matter.
 			if n > 0 && strconv.FormatInt(n, 10) == words[i] {
 				words[i] = strconv.FormatInt(max(n, 2e9)-d.Int64N(1e9), 10)
 			}
@@ -60,6 +63,21 @@ func (d *duel) tameNumbers(name string, words []string) bool {
 		}
 	}
 	return true
+}
+
+// tameStar keeps XADD from reading the clock. It does not if the stream's last ID is in the future.
+func (d *duel) tameStar(words []string) {
+	if len(words) > 1 && !d.queuing {
+		k := d.ours.Engine.DB(d.ours.DB()).Peek([]byte(words[1]))
+		if k.Type() == engine.Stream && k.Log().Marks().Last.Ms >= distantEpoch/2 {
+			return
+		}
+	}
+	for i := range words {
+		if words[i] == "*" && i > 1 {
+			words[i] = fmt.Sprint(d.epoch, "-*")
+		}
+	}
 }
 
 // isInNameOrder reports whether a range of names is certain. In a skiplist with mixed scores it is not.

@@ -47,6 +47,8 @@ func TestMatch(t *testing.T) {
 		{union, "1 a AGGREGATE max WEIGHTS 2", "numkeys key AGGREGATE MAX WEIGHTS weight", "weight", "[weight ...]", true},
 		{"PAUSE|STEP [count]", "step", "STEP", "count", "[count]", true},
 		{"[=|~] threshold", "5", "threshold", "", "", true},
+		{"numfields field value [field value ...] [EX seconds]", "2 a 1 b 2", "numfields field value field value", "EX", "[EX seconds]", true},
+		{"key [key ...] id [id ...]", "7 b 0-1 $", "key key id id", "id", "[id ...]", true},
 		{"file...", "a b", "file file", "file", "[file ...]", true},
 	} {
 		syntax, err := Parse(c.syntax)

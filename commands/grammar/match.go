@@ -1,6 +1,7 @@
 package grammar
 
 import (
+	"bytes"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,7 +13,7 @@ type Matcher struct {
 	rest Syntax // what may still come
 	used Syntax // options already given, which Redis mostly lets be given again
 
-	// After numkeys or numfields, exactly that many keys or fields follow.
+	// After numkeys or numfields, exactly that many keys or fields follow, each with its value if it has one.
 	counted string
 	left    int
 }
@@ -25,8 +26,10 @@ func (m *Matcher) Take(word []byte) Term {
 	spelt := func(t Term) bool {
 		return t.Role == Keyword && len(word) == len(t.Name) && strings.EqualFold(string(word), t.Name)
 	}
+	// Only its form tells XREAD's first ID from one more key.
+	streamID := func(t Term) bool { return t.Name == "id" && len(bytes.Trim(word, "0123456789-+$")) == 0 }
 	placeholder := func(t Term) bool { return t.Role != Keyword }
-	for _, fits := range []func(Term) bool{spelt, placeholder} {
+	for _, fits := range []func(Term) bool{spelt, streamID, placeholder} {
 		if s, ok := m.rest.step(func(t Term) bool { return m.allows(t) && fits(t) }); ok {
 			m.rest, m.used = s.rest, append(m.used, s.option...)
 			m.count(s.term, word)
@@ -43,7 +46,7 @@ func (m *Matcher) Take(word []byte) Term {
 }
 
 func (m *Matcher) allows(t Term) bool {
-	return m.counted == "" || (t.Name == m.counted) == (m.left > 0)
+	return m.counted == "" || t.Name == "value" || (t.Name == m.counted) == (m.left > 0)
 }
 
 func (m *Matcher) count(t Term, word []byte) {

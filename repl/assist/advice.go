@@ -88,9 +88,6 @@ func (a *Assistant) correct(word []byte, keywords []string, fitsData, isName, fo
 // explainType finds the key that holds the wrong type, and says how to read it.
 func (a *Assistant) explainType(words [][]byte, entry *Entry) string {
 	const mostLookedAt = 10
-	readers := map[string]string{
-		"string": "GET %", "hash": "HSCAN % 0", "set": "SSCAN % 0", "zset": "ZSCAN % 0", "list": "LRANGE % 0 -1",
-	}
 	r := &reading{Assistant: a}
 	for _, word := range words[:min(len(words), mostLookedAt)] {
 		if r.take(word) != grammar.Key {
@@ -100,9 +97,9 @@ func (a *Assistant) explainType(words [][]byte, entry *Entry) string {
 		if !ok {
 			break
 		}
-		if held := string(answer.Peek().Text); readers[held] != "" && held != entry.Type.String() {
-			reader := strings.Replace(readers[held], "%", mention(word), 1)
-			return mention(word) + " is a " + held + ". " + a.painter.Command.Paint(reader) + " reads it"
+		if held := engine.TypeNamed(answer.Text()); held != engine.None && held != entry.Type {
+			reader := strings.Replace(held.Facts().Read, "%", mention(word), 1)
+			return mention(word) + " is a " + held.String() + ". " + a.painter.Command.Paint(reader) + " reads it"
 		}
 	}
 	return ""

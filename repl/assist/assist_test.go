@@ -96,7 +96,13 @@ func TestEverySyntaxFitsItsExampleAndArity(t *testing.T) {
 		}
 		least := len(strings.Fields(command.Name))
 		for m := syntax.Match(); !m.Complete(); least++ {
-			m.Take([]byte(m.Next()[len(m.Next())-1].Name))
+			next := m.Next()[len(m.Next())-1]
+			if next.Role != grammar.Keyword {
+				next.Name = "1"
+			}
+			if m.Take([]byte(next.Name)).Role == grammar.Mistake || least > 20 {
+				t.Fatalf("%s %s cannot be completed", command.Name, command.Syntax)
+			}
 		}
 		if least < command.Arity || least < -command.Arity || command.Arity > 0 && least != command.Arity {
 			t.Errorf("%s %s needs %d words, but its arity is %d", command.Name, command.Syntax, least, command.Arity)
@@ -176,7 +182,7 @@ func TestHint(t *testing.T) {
 
 func TestComplete(t *testing.T) {
 	a, shell := setUp(`MSET user:1 a user:2 b "my key" c "my kid" d a*b e axb f é1 g è2 h "\x1b[2J" i`,
-		"HSET user:h name Ada nick A", "SADD user:s red", "ZADD user:z 1 one")
+		"HSET user:h name Ada nick A", "SADD user:s red", "ZADD user:z 1 one", "XADD events 1 kind login")
 	shell.next, shell.home = "HSCAN user:h 12 COUNT 1", t.TempDir()
 	for _, dir := range []string{"my dir", "my dir/inner", ".hidden"} {
 		if err := os.Mkdir(filepath.Join(shell.home, dir), 0o700); err != nil {
@@ -184,32 +190,36 @@ func TestComplete(t *testing.T) {
 		}
 	}
 	for line, want := range map[string]string{ // the common part, then the candidates
-		"hsc":                    "HSCAN|HSCAN ",
-		"config g":               "GET|GET ",
-		"CONFIG GET maxm":        "maxmemory|maxmemory ",
-		":reh":                   ":rehash|:rehash ",
-		":rehash P":              "pause|pause ",
-		"SCAN 0 COUNT 1 ":        "|MATCH |TYPE ",
-		"SCAN 0 TYPE H":          "hash|hash ",
-		"GET u":                  "user:|user:1 |user:2 ",
-		"DEL user:":              "|user:1 |user:2 |user:h |user:s |user:z ",
-		":for 1..2 HGETALL ":     "user:h|user:h ",
-		"GET m":                  `"my k|"my key" |"my kid" `,
-		`GET 'my ke`:             `"my key|"my key" `,
-		"GET a*":                 "a*b|a*b ",
-		`GET "\xc3`:              "|è2 |é1 ",
-		`GET "\x1b`:              `"\x1b[2J|"\x1b[2J" `,
-		"HGET user:h n":          "|name |nick ",
-		"HGET user:s ":           "",
-		"SREM user:s ":           "red|red ",
-		"ZSCORE user:z ":         "one|one ",
-		"HSCAN user:h ":          "12|12 ",
-		"HSCAN other ":           "0|0 ",
-		"SCAN ":                  "0|0 ",
-		"HELP @ha":               "@hashes|@hashes ",
-		":load ~/":               `"~/my dir|"~/my dir/`,
-		`:load "~/my dir/`:       `"~/my dir/inner|"~/my dir/inner/`,
-		"GET user:1 and-so-on u": "",
+		"hsc":                     "HSCAN|HSCAN ",
+		"config g":                "GET|GET ",
+		"CONFIG GET maxm":         "maxmemory|maxmemory ",
+		":reh":                    ":rehash|:rehash ",
+		":rehash P":               "pause|pause ",
+		"SCAN 0 COUNT 1 ":         "|MATCH |TYPE ",
+		"SCAN 0 TYPE H":           "hash|hash ",
+		"SCAN 0 TYPE stre":        "stream|stream ",
+		"XLEN ":                   "events|events ",
+		"XADD events * ":          "",
+		"HTTL user:h FIELDS 1 ni": "nick|nick ",
+		"GET u":                   "user:|user:1 |user:2 ",
+		"DEL user:":               "|user:1 |user:2 |user:h |user:s |user:z ",
+		":for 1..2 HGETALL ":      "user:h|user:h ",
+		"GET m":                   `"my k|"my key" |"my kid" `,
+		`GET 'my ke`:              `"my key|"my key" `,
+		"GET a*":                  "a*b|a*b ",
+		`GET "\xc3`:               "|è2 |é1 ",
+		`GET "\x1b`:               `"\x1b[2J|"\x1b[2J" `,
+		"HGET user:h n":           "|name |nick ",
+		"HGET user:s ":            "",
+		"SREM user:s ":            "red|red ",
+		"ZSCORE user:z ":          "one|one ",
+		"HSCAN user:h ":           "12|12 ",
+		"HSCAN other ":            "0|0 ",
+		"SCAN ":                   "0|0 ",
+		"HELP @ha":                "@hashes|@hashes ",
+		":load ~/":                `"~/my dir|"~/my dir/`,
+		`:load "~/my dir/`:        `"~/my dir/inner|"~/my dir/inner/`,
+		"GET user:1 and-so-on u":  "",
 	} {
 		c := a.Complete([]byte(line), len(line))
 		got := []string{c.Common}

@@ -61,7 +61,7 @@ func (r *reading) values(next grammar.Term, prefix string) (values []string, par
 	case grammar.Cursor:
 		return startingWith([]string{r.cursor()}, prefix), ""
 	case grammar.Type:
-		for t := engine.String; t <= engine.List; t++ {
+		for _, t := range engine.Types() {
 			values = append(values, t.String())
 		}
 		return startingWith(values, prefix), ""

@@ -104,14 +104,12 @@ func (s *search) call() (command, options []string, stride int) {
 		return []string{"SCAN"}, options, 1
 	case !s.inKey:
 		return []string{"SCAN"}, append(options, "TYPE", s.holds.String()), 1
-	case s.holds == engine.Set:
-		return []string{"SSCAN", s.key}, options, 1
-	case s.holds == engine.SortedSet:
-		return []string{"ZSCAN", s.key}, options, 2
-	case s.holds == engine.Hash && s.withValues:
-		return []string{"HSCAN", s.key}, options, 2
+	case s.holds == engine.None || s.holds.Facts().Scan == "":
+		return nil, nil, 0
+	case s.holds == engine.SortedSet || s.withValues:
+		stride = 2
 	case s.holds == engine.Hash:
-		return []string{"HSCAN", s.key}, append(options, "NOVALUES"), 1
+		options = append(options, "NOVALUES")
 	}
-	return nil, nil, 0
+	return []string{s.holds.Facts().Scan, s.key}, options, max(stride, 1)
 }

@@ -20,8 +20,9 @@ func (a *Assistant) LearnFromServer() {
 }
 
 func (a *Assistant) learn(commands fields) {
-	types := map[string]engine.Type{
-		"string": engine.String, "hash": engine.Hash, "set": engine.Set, "sorted-set": engine.SortedSet, "list": engine.List,
+	types := map[string]engine.Type{} // by the name of their group, such as sorted-set
+	for _, t := range engine.Types() {
+		types[strings.ReplaceAll(t.Facts().Title, " ", "-")] = t
 	}
 	for _, name := range slices.Sorted(maps.Keys(commands)) {
 		doc := fields(commands[name].Fields())

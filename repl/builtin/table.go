@@ -47,7 +47,7 @@ func chooseTable(c *shell.Call, otherwise engine.Scope) (scope engine.Scope, sub
 	if len(args) > 0 {
 		k := e.DB(scope.DB).Peek(args[0])
 		scope = engine.Scope{DB: scope.DB}
-		if kind := k.Type(); kind == engine.Hash || kind == engine.Set || kind == engine.SortedSet {
+		if kind := k.Type(); k.Exists() && kind.Facts().Scan != "" {
 			scope.Type, scope.Key, args = kind, string(args[0]), args[1:]
 		}
 	}

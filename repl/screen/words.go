@@ -67,23 +67,9 @@ func Number(n int) string {
 }
 
 // Noun is what the elements of a scope are called.
-func Noun(scope engine.Scope) string {
-	switch scope.Type {
-	case engine.None:
-		return "key"
-	case engine.Hash:
-		return "field"
-	default:
-		return "member"
-	}
-}
+func Noun(scope engine.Scope) string { return scope.Type.Facts().Element }
 
-func typeName(t engine.Type) string {
-	if t == engine.SortedSet {
-		return "sorted set"
-	}
-	return t.String()
-}
+func typeName(t engine.Type) string { return t.Facts().Title }
 
 // plain makes safe a text that holds what a server said.
 func plain(text string) string { return highlight.Text([]byte(text)) }
