@@ -1,8 +1,10 @@
 package commands
 
 import (
+	"bytes"
 	"crypto/subtle"
 	"encoding/binary"
+	"math"
 	"math/bits"
 
 	"scansh/commands/argv"
@@ -127,8 +129,9 @@ func bitCount(c *call) {
 }
 
 func countOnes(text []byte) (ones int64) {
-	for ; len(text) >= 8; text = text[8:] {
-		ones += int64(bits.OnesCount64(binary.LittleEndian.Uint64(text)))
+	in := func(word []byte) int { return bits.OnesCount64(binary.LittleEndian.Uint64(word)) }
+	for ; len(text) >= 32; text = text[32:] {
+		ones += int64(in(text) + in(text[8:]) + in(text[16:]) + in(text[24:]))
 	}
 	for _, char := range text {
 		ones += int64(bits.OnesCount8(char))
@@ -162,17 +165,21 @@ func bitPos(c *call) {
 	}
 }
 
+var allZeros, allOnes = make([]byte, 256), bytes.Repeat([]byte{0xff}, 256)
+
 // findBit returns the first position from first to last that holds bit, or -1.
 func findBit(text []byte, bit bool, first, last int64) int64 {
-	var without uint64 // 64 bits, none of them the one sought
-	if !bit {
-		without = ^without
+	without := allOnes // a stretch that does not hold the bit
+	if bit {
+		without = allZeros
 	}
 	for at := first; at <= last; {
 		rest := text[at/8:]
 		switch {
-		case at%8 == 0 && len(rest) >= 8 && binary.LittleEndian.Uint64(rest) == without:
-			at += 64
+		case at%8 == 0 && bytes.HasPrefix(rest, without):
+			at += int64(len(without)) * 8
+		case at%8 == 0 && rest[0] == without[0]:
+			at += 8
 		case (rest[0]&(0x80>>(at%8)) != 0) == bit:
 			return at
 		default:
@@ -233,7 +240,8 @@ func (op bitOperation) apply(result []byte, sources [][]byte) {
 			keepShared(result, source)
 		}
 	case bitOr:
-		addAll(result, sources...)
+		copy(result, first)
+		addAll(result, others...)
 	case bitXor:
 		for _, source := range sources {
 			toggle(result, source)
@@ -266,23 +274,30 @@ func (op bitOperation) apply(result []byte, sources [][]byte) {
 func toggle(result, source []byte) { subtle.XORBytes(result, result, source) }
 
 func keepShared(result, source []byte) {
-	combineBits(result, source, func(a, b uint64) uint64 { return a & b })
+	mergeBits(result, source, 0)
 	clear(result[len(source):])
 }
 
 func addAll(result []byte, sources ...[]byte) {
 	for _, source := range sources {
-		combineBits(result, source, func(a, b uint64) uint64 { return a | b })
+		mergeBits(result, source, math.MaxUint64)
 	}
 }
 
-// combineBits changes the start of result by source, eight bytes at a time.
-func combineBits(result, source []byte, combine func(a, b uint64) uint64) {
-	order := binary.LittleEndian
-	for ; len(source) >= 8; result, source = result[8:], source[8:] {
-		order.PutUint64(result, combine(order.Uint64(result), order.Uint64(source)))
+// mergeBits changes the start of result wherever source differs from it, to the bit that wins there.
+// With a winner of all zeros that is AND, and with all ones it is OR.
+func mergeBits(result, source []byte, winner uint64) {
+	merge := func(to, from []byte) {
+		a, b := binary.LittleEndian.Uint64(to), binary.LittleEndian.Uint64(from)
+		binary.LittleEndian.PutUint64(to, a&b|(a^b)&winner)
 	}
-	for i, char := range source {
-		result[i] = byte(combine(uint64(result[i]), uint64(char)))
+	for ; len(source) >= 32 && len(result) >= 32; result, source = result[32:], source[32:] {
+		merge(result, source)
+		merge(result[8:], source[8:])
+		merge(result[16:], source[16:])
+		merge(result[24:], source[24:])
+	}
+	for i, b := range source {
+		result[i] = result[i]&b | (result[i]^b)&byte(winner)
 	}
 }

@@ -1,7 +1,6 @@
 package commands
 
 import (
-	"math"
 	"strconv"
 	"strings"
 
@@ -121,15 +120,14 @@ func geoDist(c *call) {
 	from, hasFrom := placeOf(&zset, c.args[2])
 	to, hasTo := placeOf(&zset, c.args[3])
 	if hasFrom && hasTo {
-		c.replyDistance(geo.Distance(from, to) / unit)
+		c.replyDistance(from, to, unit)
 	} else {
 		c.out.Null()
 	}
 }
 
-// replyDistance writes four decimals. Redis scales the number before it rounds.
-func (c *call) replyDistance(distance float64) {
-	c.out.Bulk(strconv.AppendFloat(c.scratch[:0], math.RoundToEven(distance*1e4)/1e4, 'f', 4, 64))
+func (c *call) replyDistance(from, to geo.Point, unit float64) {
+	c.out.Bulk(strconv.AppendFloat(c.scratch[:0], geo.RoundedDistance(from, to, unit), 'f', 4, 64))
 }
 
 func geoHash(c *call) {

@@ -44,7 +44,7 @@ func geoSearch(c *call) {
 		}
 		c.out.Bulk(p.name)
 		if q.withDistance {
-			c.replyDistance(q.distanceTo(p))
+			c.replyDistance(q.area.Centre, geo.PointOf(p.score), q.unit)
 		}
 		if q.withScore {
 			c.out.Int(int64(p.score))
@@ -60,7 +60,7 @@ func geoSearchStore(c *call) {
 	result := c.draft(engine.SortedSet)
 	for _, p := range places {
 		if q.storeDistance {
-			p.score = q.distanceTo(p)
+			p.score = geo.Distance(q.area.Centre, geo.PointOf(p.score)) / q.unit
 		}
 		result.SetScore(p.name, p.score)
 	}
@@ -96,7 +96,8 @@ func (c *call) searchPlaces(i int, storing bool) (q placeQuery, places []place) 
 	return q, places
 }
 
-func (q *placeQuery) find(zset *engine.Collection) (places []place) {
+func (q *placeQuery) find(zset *engine.Collection) []place {
+	places := make([]place, 0, 64)
 	for _, scores := range q.area.Ranges() {
 		from, to := zset.CountBelow(scores.From, false), zset.CountBelow(scores.To, false)
 		for name, score := range zset.Range(from, to, false) {
@@ -109,11 +110,6 @@ func (q *placeQuery) find(zset *engine.Collection) (places []place) {
 		}
 	}
 	return places
-}
-
-// distanceTo returns how far a place is from the centre, in the query's unit.
-func (q *placeQuery) distanceTo(p place) float64 {
-	return geo.Distance(q.area.Centre, geo.PointOf(p.score)) / q.unit
 }
 
 func (q *placeQuery) parse(rest options, zset *engine.Collection, storing bool) {

@@ -1,9 +1,6 @@
 package commands
 
 import (
-	"bytes"
-	"slices"
-
 	"scansh/commands/hyperloglog"
 	"scansh/engine"
 )
@@ -36,16 +33,22 @@ func (c *call) sketchKey(i int) engine.Key {
 }
 
 // editSketch returns a key's sketch to be changed, or a new one. It must end in storeSketch.
-func editSketch(k *engine.Key) hyperloglog.Sketch {
+func (c *call) editSketch(k *engine.Key) hyperloglog.Sketch {
 	if !k.Exists() {
 		return hyperloglog.New()
 	}
-	return slices.Clip(k.Edit()) // Growing must not run over what is stored after it.
+	sketch := hyperloglog.Sketch(k.Edit())
+	if !sketch.IsSparse() {
+		return sketch
+	}
+	if c.sketchRoom == nil {
+		c.sketchRoom = make([]byte, hyperloglog.LargestSparse)
+	}
+	return append(c.sketchRoom[:0], sketch...) // Its length may change, which it cannot where it is stored.
 }
 
 func storeSketch(k *engine.Key, sketch hyperloglog.Sketch) {
 	if len(sketch) != len(k.Text()) {
-		sketch = bytes.Clone(sketch) // It may be a slice of the old value.
 		k.SetText(sketch, k.Deadline())
 	}
 	copy(k.Edit(), sketch)
@@ -60,7 +63,7 @@ func needIntact(err error) {
 
 func pfadd(c *call) {
 	k := c.sketchKey(1)
-	sketch, changed := editSketch(&k), !k.Exists()
+	sketch, changed := c.editSketch(&k), !k.Exists()
 	var err error
 	for rest := options(c.args[2:]); rest.more() && err == nil; {
 		var raised bool
@@ -83,7 +86,7 @@ func pfcount(c *call) {
 		return
 	}
 	k := c.sketchKey(1)
-	sketch := editSketch(&k)
+	sketch := c.editSketch(&k)
 	wasStale := sketch.IsStale()
 	count, err := sketch.Count()
 	needIntact(err)
@@ -97,7 +100,7 @@ func pfmerge(c *call) {
 	var all hyperloglog.Union
 	c.includeSketches(&all)
 	k := c.sketchKey(1)
-	sketch := editSketch(&k)
+	sketch := c.editSketch(&k)
 	needIntact(all.StoreIn(&sketch))
 	storeSketch(&k, sketch)
 	c.ok()

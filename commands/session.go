@@ -21,6 +21,7 @@ type Session struct {
 	prefetch    engine.Prefetch
 	transaction *transaction // nil unless commands are being queued
 	scratch     [64]byte     // room for a short value on its way into the engine
+	sketchRoom  []byte       // room for a sparse HyperLogLog while it changes
 }
 
 // NewSession returns a session in database 0.

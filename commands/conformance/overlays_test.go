@@ -191,6 +191,23 @@ func TestHyperLogLogsWithHighRanksMatchRedis(t *testing.T) {
 	}
 }
 
+func TestLongBitmapsMatchRedis(t *testing.T) {
+	d := newDuel(t, *seed)
+	for range *commandCount / 300 {
+		for _, key := range []string{"a", "b", "c"} {
+			stretch := strings.Repeat(d.oneOf("\x00", "\xff"), d.IntN(600))
+			d.do("SET", key, stretch+d.text()+stretch+strings.Repeat(d.text(), d.IntN(9)))
+		}
+		d.do("BITOP", d.oneOf("AND", "OR", "XOR", "DIFF", "DIFF1", "ANDOR", "ONE"), "result", "a", "b", "c")
+		d.do("GET", "result")
+		for _, key := range []string{"a", "b", "result"} {
+			d.do("BITPOS", key, d.oneOf("0", "1"))
+			d.do("BITPOS", key, d.oneOf("0", "1"), d.between(0, 999), d.between(-3000, 5000), "BIT")
+			d.do("BITCOUNT", key, d.between(0, 999), d.between(-3000, 5000), "BIT")
+		}
+	}
+}
+
 func TestAHyperLogLogKeepsItsDeadline(t *testing.T) {
 	d := newDuel(t, *seed)
 	d.do("PFADD", "k")

@@ -16,11 +16,11 @@ type ScoreRange struct{ From, To float64 }
 // Contains reports whether a point is in the area. If so, it also returns the metres from the centre,
 // which are good for sorting but may differ from Distance in their last digits.
 func (a *Area) Contains(p Point) (metres float64, inside bool) {
-	if a.IsBox {
-		level := Point{a.Centre.Longitude, p.Latitude}
-		if metresNorthOrSouth(p, a.Centre) > a.HalfHeight || quick.distance(p, level) > a.HalfWidth {
-			return 0, false
-		}
+	if metresNorthOrSouth(p, a.Centre) > a.HalfHeight {
+		return 0, false
+	}
+	if a.IsBox && quick.distance(p, Point{a.Centre.Longitude, p.Latitude}) > a.HalfWidth {
+		return 0, false
 	}
 	metres = quick.distance(a.Centre, p)
 	return metres, a.IsBox || metres <= a.HalfWidth

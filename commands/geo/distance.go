@@ -12,6 +12,21 @@ func radians(degrees float64) float64 { return float64(degrees * radiansPerDegre
 // Distance returns the metres between two points along the surface.
 func Distance(from, to Point) float64 { return exact.distance(from, to) }
 
+// RoundedDistance is Distance in a unit of so many metres, rounded to four decimals as Redis does it.
+func RoundedDistance(from, to Point, unit float64) float64 {
+	const (
+		scale         = 1e4
+		quickError    = 1e-13 // at most this share of the distance,
+		nearAntipodes = 19e6  // except from this many metres on
+	)
+	metres := quick.distance(from, to)
+	_, fraction := math.Modf(metres / unit * scale)
+	if math.Abs(fraction-0.5) <= metres/unit*scale*quickError || metres > nearAntipodes {
+		metres = Distance(from, to)
+	}
+	return math.RoundToEven(metres/unit*scale) / scale
+}
+
 func metresNorthOrSouth(from, to Point) float64 {
 	return earthRadius * math.Abs(radians(to.Latitude)-radians(from.Latitude))
 }

@@ -33,20 +33,32 @@ func murmur64A(text []byte) uint64 {
 	return hash ^ hash>>shift
 }
 
-// A histogram counts the registers of each rank.
-type histogram [registerMask + 1]int
+// A tally counts the registers of each rank. It has four parts, so that counting one register need
+// not wait for the one before, which often has the same rank.
+type tally [4][registerMask + 1]int32
+
+func (t *tally) add(a, b, c, d uint8) {
+	t[0][a&registerMask]++
+	t[1][b&registerMask]++
+	t[2][c&registerMask]++
+	t[3][d&registerMask]++
+}
+
+func (t *tally) withRank(rank int) float64 {
+	return float64(t[0][rank] + t[1][rank] + t[2][rank] + t[3][rank])
+}
 
 // estimate is Otmar Ertl's improved raw estimator for HyperLogLog.
 //
 // In this file, float64(x*y) keeps the compiler from fusing a product with a sum, which would round
 // differently on some processors.
-func (h *histogram) estimate() int64 {
+func (t *tally) estimate() int64 {
 	const m, alpha = registerCount, 1 / (2 * math.Ln2)
-	sum := float64(m * tau(1-float64(h[rankBits+1])/m))
+	sum := float64(m * tau(1-t.withRank(rankBits+1)/m))
 	for rank := rankBits; rank > 0; rank-- {
-		sum = (sum + float64(h[rank])) / 2
+		sum = (sum + t.withRank(rank)) / 2
 	}
-	sum += float64(m * sigma(float64(h[0])/m))
+	sum += float64(m * sigma(t.withRank(0)/m))
 	count := math.Round(alpha * m * m / sum)
 	if count >= 1<<63 { // Only registers that were set by hand get here. Redis overflows like this.
 		return math.MinInt64

@@ -50,8 +50,11 @@ func (s Sketch) IsValid() bool {
 	if len(s) < headerSize || !bytes.HasPrefix(s, []byte(magic)) {
 		return false
 	}
-	return s[layoutAt] == sparse || s[layoutAt] == dense && len(s) == denseSize
+	return s.IsSparse() || s[layoutAt] == dense && len(s) == denseSize
 }
+
+// IsSparse reports whether the sketch has the layout whose length varies.
+func (s Sketch) IsSparse() bool { return s[layoutAt] == sparse }
 
 // IsStale reports whether Count has to work the count out, and will change the sketch to keep it.
 func (s Sketch) IsStale() bool { return s[headerSize-1]&staleBit != 0 }
@@ -62,13 +65,24 @@ func (s Sketch) MarkStale() { s[headerSize-1] |= staleBit }
 // Count returns the estimate.
 func (s Sketch) Count() (int64, error) {
 	if s.IsStale() {
-		var u Union
-		if err := u.Include(s); err != nil {
+		var t tally
+		if err := s.addTo(&t); err != nil {
 			return 0, err
 		}
-		binary.LittleEndian.PutUint64(s[countAt:], uint64(u.Count()))
+		binary.LittleEndian.PutUint64(s[countAt:], uint64(t.estimate()))
 	}
 	return int64(binary.LittleEndian.Uint64(s[countAt:])), nil
+}
+
+// addTo counts every register in a tally.
+func (s Sketch) addTo(t *tally) error {
+	if s.IsSparse() {
+		return s.eachRun(func(_ int, r run) { t[0][r.rank] += int32(r.length) })
+	}
+	for index := 0; index < registerCount; index += 4 {
+		t.add(s.fourRegisters(index))
+	}
+	return nil
 }
 
 // Add counts an element, and reports whether that changed a register.
@@ -76,33 +90,31 @@ func (s *Sketch) Add(element []byte) (changed bool, err error) { return s.raise(
 
 // raise gives a register a rank, unless it has one as high.
 func (s *Sketch) raise(index int, rank uint8) (changed bool, err error) {
-	if (*s)[layoutAt] == sparse {
+	if s.IsSparse() {
 		return s.raiseSparse(index, rank)
 	}
-	if s.register(index) >= rank {
+	var ranks [4]uint8
+	first := index - index%4
+	ranks[0], ranks[1], ranks[2], ranks[3] = s.fourRegisters(first)
+	if ranks[index%4] >= rank {
 		return false, nil
 	}
-	s.setRegister(index, rank)
+	ranks[index%4] = rank
+	s.setFourRegisters(first, ranks[0], ranks[1], ranks[2], ranks[3])
 	s.MarkStale()
 	return true, nil
 }
 
-// group returns the three bytes of a dense sketch that a register shares with three others, as they
-// are stored and as a number, and the register's shift in that number.
-func (s Sketch) group(index int) (stored []byte, value uint32, shift int) {
-	stored = s[headerSize+index/4*3:][:3]
-	return stored, uint32(stored[0]) | uint32(stored[1])<<8 | uint32(stored[2])<<16, index % 4 * registerBits
+// fourRegisters reads the three bytes of a dense sketch that start at a register, whose index is a multiple of 4.
+func (s Sketch) fourRegisters(index int) (a, b, c, d uint8) {
+	stored := s[headerSize+index/4*3:][:3]
+	x, y, z := stored[0], stored[1], stored[2]
+	return x & registerMask, (x>>6 | y<<2) & registerMask, (y>>4 | z<<4) & registerMask, z >> 2
 }
 
-func (s Sketch) register(index int) uint8 {
-	_, value, shift := s.group(index)
-	return uint8(value >> shift & registerMask)
-}
-
-func (s Sketch) setRegister(index int, rank uint8) {
-	stored, value, shift := s.group(index)
-	value = value&^(registerMask<<shift) | uint32(rank)<<shift
-	stored[0], stored[1], stored[2] = byte(value), byte(value>>8), byte(value>>16)
+func (s Sketch) setFourRegisters(index int, a, b, c, d uint8) {
+	stored := s[headerSize+index/4*3:][:3]
+	stored[0], stored[1], stored[2] = a|b<<6, b>>2|c<<4, c>>4|d<<2
 }
 
 // makeDense changes a sparse sketch to the dense layout.

@@ -15,8 +15,8 @@ const (
 	longestRankedRun  = 4
 	highestSparseRank = 32
 
-	// largestSparse is the default of Redis's hll-sparse-max-bytes. A sketch that outgrows it becomes dense.
-	largestSparse = 3000
+	// LargestSparse is the default of Redis's hll-sparse-max-bytes. A sketch that outgrows it becomes dense.
+	LargestSparse = 3000
 )
 
 // A run is a stretch of registers with one rank.
@@ -37,6 +37,24 @@ func (s Sketch) runAt(at int) (r run, next int) {
 		return run{0, int(first-longFlag)<<8 + 1}, at + 1
 	}
 	return run{0, int(first-longFlag)<<8 + int(s[at+1]) + 1}, at + 2
+}
+
+// eachRun shows visit every run, with the index of its first register.
+func (s Sketch) eachRun(visit func(index int, r run)) error {
+	index := 0
+	for at := headerSize; at < len(s); {
+		var r run
+		r, at = s.runAt(at)
+		if index+r.length > registerCount {
+			return ErrCorrupt
+		}
+		visit(index, r)
+		index += r.length
+	}
+	if index != registerCount {
+		return ErrCorrupt
+	}
+	return nil
 }
 
 // appendTo writes the run, unless it is empty.
@@ -69,7 +87,7 @@ func (s *Sketch) raiseSparse(index int, rank uint8) (changed bool, err error) {
 	parts := run{old.rank, before}.appendTo(make([]byte, 0, 5))
 	parts = run{rank, 1}.appendTo(parts)
 	parts = run{old.rank, old.length - before - 1}.appendTo(parts)
-	if growth := len(parts) - (end - at); growth > 0 && len(*s)+growth > largestSparse {
+	if growth := len(parts) - (end - at); growth > 0 && len(*s)+growth > LargestSparse {
 		return s.raiseAsDense(index, rank)
 	}
 	*s = slices.Replace(*s, at, end, parts...)
@@ -85,16 +103,32 @@ func (s *Sketch) raiseAsDense(index int, rank uint8) (changed bool, err error) {
 	return s.raise(index, rank)
 }
 
+// oneByteLengths has the length of each run of one byte, and 0 for a byte that starts a longer one.
+// Looking it up spares find a branch that the processor cannot guess.
+var oneByteLengths = func() (lengths [256]uint8) {
+	for first := range lengths {
+		if r, next := (Sketch{byte(first), 0}).runAt(0); next == 1 {
+			lengths[first] = uint8(r.length)
+		}
+	}
+	return lengths
+}()
+
 // find returns the offsets of the run that holds a register and of the run before that, if there is
 // one. It also returns how many registers of the run come before that register.
 func (s Sketch) find(index int) (previous, at, before int) {
 	previous, at = headerSize, headerSize
 	for at < len(s) {
-		r, next := s.runAt(at)
-		if index < r.length {
+		length, next := int(oneByteLengths[s[at]]), at+1
+		if length == 0 {
+			var long run
+			long, next = s.runAt(at)
+			length = long.length
+		}
+		if index < length {
 			break
 		}
-		index -= r.length
+		index -= length
 		previous, at = at, next
 	}
 	return previous, at, index

@@ -1,5 +1,7 @@
 package hyperloglog
 
+import "encoding/binary"
+
 // A Union holds the highest rank that several sketches have in each register. The zero Union is empty.
 type Union struct {
 	ranks    [registerCount]uint8
@@ -8,47 +10,34 @@ type Union struct {
 
 // Include adds a sketch to the union.
 func (u *Union) Include(s Sketch) error {
-	if s[layoutAt] == dense {
+	if !s.IsSparse() {
 		u.includeDense(s)
 		return nil
 	}
-	index := 0
-	for at := headerSize; at < len(s); {
-		var r run
-		r, at = s.runAt(at)
-		if index+r.length > registerCount {
-			return ErrCorrupt
-		}
+	return s.eachRun(func(index int, r run) {
 		for i := 0; r.rank > 0 && i < r.length; i++ {
 			u.ranks[index+i] = max(u.ranks[index+i], r.rank)
 		}
-		index += r.length
-	}
-	if index != registerCount {
-		return ErrCorrupt
-	}
-	return nil
+	})
 }
 
 func (u *Union) includeDense(s Sketch) {
 	u.hasDense = true
 	for index := 0; index < registerCount; index += 4 {
-		_, value, _ := s.group(index)
+		a, b, c, d := s.fourRegisters(index)
 		ranks := u.ranks[index : index+4]
-		ranks[0] = max(ranks[0], uint8(value&registerMask))
-		ranks[1] = max(ranks[1], uint8(value>>registerBits&registerMask))
-		ranks[2] = max(ranks[2], uint8(value>>(2*registerBits)&registerMask))
-		ranks[3] = max(ranks[3], uint8(value>>(3*registerBits)))
+		ranks[0], ranks[1], ranks[2], ranks[3] = max(ranks[0], a), max(ranks[1], b), max(ranks[2], c), max(ranks[3], d)
 	}
 }
 
 // Count returns the estimate for all the sketches together.
 func (u *Union) Count() int64 {
-	var withRank histogram
-	for _, rank := range &u.ranks {
-		withRank[rank&registerMask]++
+	var t tally
+	for index := 0; index < registerCount; index += 4 {
+		ranks := u.ranks[index : index+4]
+		t.add(ranks[0], ranks[1], ranks[2], ranks[3])
 	}
-	return withRank.estimate()
+	return t.estimate()
 }
 
 // StoreIn makes a sketch that the union includes equal to it. It stays sparse only if all of them were.
@@ -58,12 +47,14 @@ func (u *Union) StoreIn(s *Sketch) error {
 		*s = u.denseAfter((*s)[:headerSize])
 		return nil
 	}
-	for index, rank := range &u.ranks {
-		if rank == 0 {
-			continue
-		}
-		if _, err := s.raise(index, rank); err != nil {
-			return err
+	for index := 0; index < registerCount; index++ {
+		switch rest := u.ranks[index:]; {
+		case len(rest) >= 8 && binary.LittleEndian.Uint64(rest) == 0: // Most are empty.
+			index += 7
+		case rest[0] > 0:
+			if _, err := s.raise(index, rest[0]); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -74,8 +65,9 @@ func (u *Union) denseAfter(header []byte) Sketch {
 	s := make(Sketch, denseSize)
 	copy(s, header)
 	s[layoutAt] = dense
-	for index, rank := range &u.ranks {
-		s.setRegister(index, rank)
+	for index := 0; index < registerCount; index += 4 {
+		ranks := u.ranks[index : index+4]
+		s.setFourRegisters(index, ranks[0], ranks[1], ranks[2], ranks[3])
 	}
 	return s
 }
