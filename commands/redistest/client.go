@@ -40,7 +40,11 @@ func (c *Client) Do(words ...string) reply.Reader {
 	if _, err := c.conn.Write(request.Reader()); err != nil {
 		c.t.Fatal(err)
 	}
-	return c.appendValue(nil)
+	answer, err := appendValue(nil, c.in)
+	if err != nil {
+		c.t.Fatal(err)
+	}
+	return answer
 }
 
 // Text runs one command and returns its reply, which must not be an aggregate, as a string.
@@ -49,29 +53,27 @@ func (c *Client) Text(words ...string) string {
 	return string(c.Do(words...).Peek().Text)
 }
 
-func (c *Client) appendValue(wire []byte) []byte {
-	line, err := c.in.ReadString('\n')
+func appendValue(wire []byte, in *bufio.Reader) ([]byte, error) {
+	line, err := in.ReadString('\n')
 	if err != nil {
-		c.t.Fatal(err)
+		return nil, err
 	}
 	wire = append(wire, line...)
 	n, _ := strconv.Atoi(strings.TrimSpace(line[1:]))
 	switch kind := reply.Kind(line[0]); {
 	case n >= 0 && (kind == reply.Bulk || kind == reply.Verbatim):
 		body := make([]byte, n+2)
-		if _, err := io.ReadFull(c.in, body); err != nil {
-			c.t.Fatal(err)
-		}
+		_, err = io.ReadFull(in, body)
 		wire = append(wire, body...)
 	case kind.IsAggregate():
 		if kind == reply.Map {
 			n *= 2
 		}
-		for range n {
-			wire = c.appendValue(wire)
+		for i := 0; i < n && err == nil; i++ {
+			wire, err = appendValue(wire, in)
 		}
 	}
-	return wire
+	return wire, err
 }
 
 // Strings returns every plain value in a reply, in order, however deeply it is nested.

@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// A Node is one server of a test cluster.
+// A Node is a test server on a loopback port, alone or in a cluster.
 type Node struct {
 	*Server
 	*Client // an administrator's connection, on the unix socket
@@ -82,7 +82,7 @@ func (c *Cluster) introduce() {
 	}
 	for _, node := range nodes {
 		for _, other := range nodes {
-			node.await(other.ID, "CLUSTER", "NODES")
+			node.Await(other.ID, "CLUSTER", "NODES")
 		}
 	}
 }
@@ -90,13 +90,13 @@ func (c *Cluster) introduce() {
 // settle waits until every node serves, replicates, and knows the role of every other.
 func (c *Cluster) settle() {
 	for _, node := range c.Nodes() {
-		node.await("cluster_state:ok", "CLUSTER", "INFO")
+		node.Await("cluster_state:ok", "CLUSTER", "INFO")
 		for i := range c.Replicas {
-			node.await("slave "+c.Primaries[i].ID, "CLUSTER", "NODES")
+			node.Await("slave "+c.Primaries[i].ID, "CLUSTER", "NODES")
 		}
 	}
 	for _, replica := range c.Replicas {
-		replica.await("master_link_status:up", "INFO", "replication")
+		replica.Await("master_link_status:up", "INFO", "replication")
 	}
 }
 
@@ -110,9 +110,10 @@ func (n *Node) Must(words ...string) string {
 	return string(answer.Peek().Text)
 }
 
-func (n *Node) await(wanted string, words ...string) {
+// Await repeats a command until its reply holds the wanted text.
+func (n *Node) Await(wanted string, words ...string) {
 	n.t.Helper()
-	for deadline := time.Now().Add(30 * time.Second); !strings.Contains(n.Text(words...), wanted); time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(30 * time.Second); !strings.Contains(string(n.Do(words...)), wanted); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			n.t.Fatalf("%v never showed %q:\n%s", words, wanted, n.Text(words...))
 		}
@@ -185,7 +186,7 @@ func (m Migration) Finish() {
 	// Two quick migrations can leave rival claims in flight, unless everyone has heard of the first.
 	_, epoch, _ := strings.Cut(m.To.Text("CLUSTER", "INFO"), "cluster_my_epoch:")
 	for _, node := range m.cluster.Nodes() {
-		node.await(" "+strings.Fields(epoch)[0]+" connected", "CLUSTER", "NODES")
+		node.Await(" "+strings.Fields(epoch)[0]+" connected", "CLUSTER", "NODES")
 	}
 }
 

@@ -10,8 +10,6 @@ import (
 	"encoding/pem"
 	"io"
 	"net"
-	"os"
-	"path/filepath"
 	"strconv"
 	"sync/atomic"
 	"testing"
@@ -97,7 +95,7 @@ func (p *Proxy) relayReplies(client io.Writer, server io.Reader) {
 // it is good for a server and for a client.
 type Certificate struct{ Cert, Key string }
 
-// NewCertificate makes a certificate for one host name or IP address.
+// NewCertificate makes a certificate for one host name or IP address. For "", it has only a common name.
 func NewCertificate(t testing.TB, host string) Certificate {
 	t.Helper()
 	template := &x509.Certificate{
@@ -109,7 +107,7 @@ func NewCertificate(t testing.TB, host string) Certificate {
 	}
 	if ip := net.ParseIP(host); ip != nil {
 		template.IPAddresses = []net.IP{ip}
-	} else {
+	} else if host != "" {
 		template.DNSNames = []string{host}
 	}
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
@@ -128,9 +126,7 @@ func (c Certificate) ServerOptions(port string) []string {
 
 func writePEM(t testing.TB, kind string, der []byte) string {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "file.pem")
-	must(t, os.WriteFile(path, pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der}), 0o600))
-	return path
+	return writeFile(t, "file.pem", string(pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der})))
 }
 
 func must(t testing.TB, err error) {

@@ -32,6 +32,9 @@ type Backend interface {
 	// transaction was lost meanwhile, since the next command may have been meant for that.
 	Refresh() error
 
+	// Primaries returns the addresses of a cluster's primaries, or none if all data is in one place.
+	Primaries(ctx context.Context) ([]string, error)
+
 	About() About
 	DB() int
 	InTransaction() bool
@@ -48,7 +51,10 @@ type Lab interface {
 type About struct {
 	Addr     string // where it is; empty if that is in this process
 	Software string // such as "redis 8.8.0", if it is known
+	Role     string // replica or sentinel, if it is one
+	Advice   string // what a person should know before typing, if anything
 	Cluster  bool
+	OneNode  bool // of its cluster, only the node at Addr is used
 	Lasting  bool // its data outlasts the shell, so a mistake costs something
 }
 
@@ -67,6 +73,12 @@ type Batch struct {
 
 	// Waiting, if set, is called before each wait for a server. That is a time to flush output.
 	Waiting func()
+
+	// Stalled, if set, is called when a server has owed a reply in silence for some seconds.
+	Stalled func()
+
+	// Node, if set, is one of Backend.Primaries. The commands go there, one at a time, and no further.
+	Node string
 }
 
 // A Reply is what came back for a command. It is valid until Receive returns.

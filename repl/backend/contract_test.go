@@ -13,6 +13,7 @@ import (
 
 	"scansh/commands/argv"
 	"scansh/commands/redistest"
+	"scansh/commands/reply"
 	"scansh/engine"
 	"scansh/engine/dict"
 	"scansh/repl/backend"
@@ -162,6 +163,20 @@ func checkPairing(s subject) {
 	})
 	if err != nil || answered != parts*perPart {
 		s.t.Errorf("%d replies, %v", answered, err)
+	}
+	err = s.Run(s.t.Context(), backend.Batch{
+		Next: backend.Lines(lines("INCR key:1", "INCR key:1", "INCR key:1")...),
+		Receive: func(_ *argv.Line, r *backend.Reply) bool {
+			peeked, peekErr := s.Peek(s.t.Context(), words("TYPE key:1"))
+			onlyReads, err := s.OnlyReads(s.t.Context(), words("STRLEN key:1"))
+			if peekErr != nil || err != nil || peeked.Text() != "string" || !onlyReads || r.Peek().Kind != reply.Int {
+				s.t.Errorf("asking from within Receive: %q, %v; %v, %v; the reply is %q", peeked, peekErr, onlyReads, err, r.Reader)
+			}
+			return true
+		},
+	})
+	if err != nil {
+		s.t.Error(err)
 	}
 	s.want("OK ERR value is not an integer or out of range x", "SET k x", "INCR k", "GET k")
 }

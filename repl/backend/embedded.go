@@ -93,6 +93,9 @@ func (e *Embedded) OnlyReads(_ context.Context, words [][]byte) (bool, error) {
 // Refresh implements Backend. Nothing here is lost by waiting.
 func (e *Embedded) Refresh() error { return nil }
 
+// Primaries implements Backend.
+func (e *Embedded) Primaries(context.Context) ([]string, error) { return nil, nil }
+
 // About implements Backend.
 func (e *Embedded) About() About { return About{} }
 

@@ -17,6 +17,9 @@ type Query struct {
 	From *Place
 
 	Purpose Purpose
+
+	// Stalled is as in Batch.
+	Stalled func()
 }
 
 // A Purpose says how the pages will be used.
@@ -56,12 +59,14 @@ type Place struct {
 
 // A NodeState is all that must stay the same on a server for SCAN's guarantees to hold.
 type NodeState struct {
-	Addr    string
-	Process Process
-	Replica bool
+	Addr      string
+	Process   Process
+	Replica   bool
+	Unsynced  bool   // it is a replica that has never had its primary's data
+	Promotion string // changes when it becomes a primary
 
 	// The rest is for a node of a cluster.
-	Epoch      string
+	Epoch      string   // for a replica, the ID of its primary
 	Slots      []string // ranges such as 0-5460, and [93->-ID] for a slot in migration
 	Migrations string   // how often it has run the commands that move keys
 }

@@ -81,14 +81,7 @@ func (o *options) defineRunning() {
 	f.BoolVarP(&o.config.StopOnError, "stop-on-error", "e", false, "stop at the first error")
 	f.BoolVarP(&o.lastFromStdin, "stdin", "x", false, "take COMMAND's last argument from standard input")
 	f.FuncP("repeat", "r", "run COMMAND `N` times; -1 is for ever", whole(&o.times, -1))
-	f.FuncP("interval", "i", "wait `SECONDS` between commands", func(text string) error {
-		seconds, err := strconv.ParseFloat(text, 64)
-		if err != nil || !(seconds >= 0 && seconds < math.MaxInt32) {
-			return errors.New("give a number of seconds, such as 0.5")
-		}
-		o.config.Interval = time.Duration(seconds * float64(time.Second))
-		return nil
-	})
+	f.FuncP("interval", "i", "wait `SECONDS` between commands", duration(&o.config.Interval))
 }
 
 func (o *options) defineTeaching() {
@@ -200,6 +193,17 @@ func whole(target *int, least int) func(string) error {
 		if *target, err = strconv.Atoi(text); err != nil || *target < least {
 			return fmt.Errorf("give a whole number, %d or more", least)
 		}
+		return nil
+	}
+}
+
+func duration(target *time.Duration) func(string) error {
+	return func(text string) error {
+		seconds, err := strconv.ParseFloat(text, 64)
+		if err != nil || !(seconds >= 0 && seconds < math.MaxInt32) {
+			return errors.New("give a number of seconds, such as 0.5")
+		}
+		*target = time.Duration(seconds * float64(time.Second))
 		return nil
 	}
 }

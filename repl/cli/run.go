@@ -65,11 +65,12 @@ func (o *options) run(stdin io.Reader) error {
 	defer stopListening()
 	context.AfterFunc(ctx, stopListening) // A second Ctrl-C ends even a command that cannot be stopped.
 
+	interactive := !o.isOneJob() && isTerminal(stdin)
+	o.setTimeouts(interactive)
 	r, err := o.open(ctx)
 	if err != nil {
 		return err
 	}
-	interactive := !o.isOneJob() && isTerminal(stdin)
 	err = o.prepare(ctx, r)
 	switch {
 	case err != nil:

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"scansh/repl/backend/remote"
 	"scansh/repl/term"
@@ -20,6 +21,7 @@ type serverFlags struct {
 	given   remote.Options
 	url     string
 	askpass bool
+	timeout *time.Duration
 }
 
 func (o *options) defineServer() {
@@ -34,14 +36,27 @@ func (o *options) defineServer() {
 	})
 	f.StringVarP(&given.Socket, "socket", "s", "", "use a real server on the unix socket `PATH`")
 	f.StringVarP(&o.server.url, "url", "u", "", "use the server at a redis:// or rediss:// `URL`")
+	f.StringVar(&given.Sentinel, "sentinel", "", "ask the Sentinel at that address for the primary `NAME`")
+	f.BoolFuncP("ipv4", "4", "prefer a host's IPv4 address", on(func() { given.IPVersion = 4 }))
+	f.BoolFuncP("ipv6", "6", "prefer a host's IPv6 address", on(func() { given.IPVersion = 6 }))
+	f.FuncP("timeout", "t", "give up on a silent server after `SECONDS` (default 5 to connect, 30 for a reply; 0 for never)", func(text string) error {
+		o.server.timeout = new(time.Duration)
+		return duration(o.server.timeout)(text)
+	})
+	f.StringVar(&given.Name, "name", "", "call each connection `NAME` in CLIENT LIST")
 	f.StringVar(&given.User, "user", "", "log in as `NAME`")
 	f.StringVarP(&given.Password, "pass", "a", "", "the `PASSWORD`; REDISCLI_AUTH is safer")
 	f.BoolVar(&o.server.askpass, "askpass", false, "ask for the password")
 	f.BoolVar(&given.TLS, "tls", false, "use TLS, and verify the server's certificate")
+	f.StringVar(&given.SNI, "sni", "", "with TLS: send and verify `NAME` in place of the host")
+	f.BoolVar(&given.Insecure, "insecure", false, "with TLS: do not verify the certificate")
 	f.StringVar(&given.CACert, "cacert", "", "with TLS: trust the authorities in `FILE`")
+	f.StringVar(&given.CACertDir, "cacertdir", "", "with TLS: trust the authorities in the files of `DIR`")
 	f.StringVar(&given.Cert, "cert", "", "with TLS: present the certificate in `FILE`")
 	f.StringVar(&given.Key, "key", "", "with TLS: that certificate's private key `FILE`")
-	f.BoolP("cluster", "c", false, "accepted; a cluster is detected anyway")
+	f.BoolVarP(&given.Cluster, "cluster", "c", false, "take a server that will not tell for a cluster; any other is detected")
+	f.BoolVar(&given.OneNode, "one-node", false, "on a cluster: talk only to the node that is dialled")
+	f.BoolVar(&given.Replicas, "replicas", false, "on a cluster: scan a replica of each primary")
 	f.Bool("no-auth-warning", false, "accepted; there is no such warning")
 }
 
@@ -54,7 +69,8 @@ func (o *options) isConnected() bool { return slices.ContainsFunc(addressFlags, 
 func (o *options) checkServer() error {
 	if !o.isConnected() {
 		return o.needs("an address (-h, -p, -s or -u)", false,
-			"user", "pass", "askpass", "tls", "cacert", "cert", "key", "cluster")
+			"user", "pass", "askpass", "tls", "sni", "insecure", "cacert", "cacertdir", "cert", "key",
+			"cluster", "one-node", "replicas", "sentinel", "ipv4", "ipv6", "timeout", "name")
 	}
 	given, fromURL := o.server.given, remote.Options{}
 	if o.flags.Changed("url") {
@@ -72,20 +88,54 @@ func (o *options) checkServer() error {
 	if o.flags.Changed("socket") && (given.Socket == "" || strings.Contains(given.Socket, "://")) {
 		return errors.New("-s needs a path; a URL goes after -u")
 	}
+	if o.flags.Changed("sentinel") && given.Sentinel == "" {
+		return errors.New("--sentinel needs the name of a primary")
+	}
+	if strings.ContainsFunc(given.Name, func(c rune) bool { return c <= ' ' || c > '~' }) {
+		return errors.New("--name: Redis allows only ASCII letters, digits and punctuation")
+	}
+	if o.server.askpass && fromURL.User == "" && !strings.Contains(o.server.url, "://:") {
+		fromURL.User = fromURL.Password // What stands alone before the @ cannot be the password, then.
+	}
 	if !o.flags.Changed("db") {
 		o.db = fromURL.DB
 	}
 	o.remote = given
 	o.remote.Host, o.remote.Port = cmp.Or(given.Host, fromURL.Host, "127.0.0.1"), cmp.Or(given.Port, fromURL.Port, 6379)
 	o.remote.User = cmp.Or(given.User, fromURL.User)
-	o.remote.Password = cmp.Or(given.Password, fromURL.Password, os.Getenv("REDISCLI_AUTH"))
+	o.remote.Password = cmp.Or(given.Password, fromURL.Password, os.Getenv("REDISCLI_AUTH"), os.Getenv("VALKEYCLI_AUTH"))
 	o.remote.DB, o.remote.TLS = o.db, given.TLS || fromURL.TLS
 	return cmp.Or(
 		o.needs("the embedded engine, not a real server", false, "model", "seed", "maxmemory"),
-		o.needs("--tls or a rediss:// URL", o.remote.TLS, "cacert", "cert", "key"),
+		o.needs("--tls or a rediss:// URL", o.remote.TLS, "sni", "insecure", "cacert", "cacertdir", "cert", "key"),
+		o.excludes("one-node", "replicas"),
+		o.excludes("sentinel", "one-node", "replicas", "cluster"),
+		o.excludes("ipv4", "ipv6"),
 		o.needs("--key", given.Key != "", "cert"),
 		o.needs("--cert", given.Cert != "", "key"),
 	)
+}
+
+// excludes refuses a flag together with any of the others.
+func (o *options) excludes(name string, others ...string) error {
+	for _, other := range others {
+		if o.flags.Changed(name) && o.flags.Changed(other) {
+			return fmt.Errorf("--%s and --%s cannot be used together", name, other)
+		}
+	}
+	return nil
+}
+
+// setTimeouts settles how long to wait for a server. Someone at the prompt decides that with Ctrl-C.
+func (o *options) setTimeouts(interactive bool) {
+	toConnect, toReply := 5*time.Second, 30*time.Second
+	if given := o.server.timeout; given != nil {
+		toConnect, toReply = *given, *given
+	}
+	if interactive {
+		toReply = 0
+	}
+	o.remote.ConnectTimeout, o.remote.ReplyTimeout = toConnect, toReply
 }
 
 // askPassword reads the password unseen from a terminal, or else as the first line of standard input.

@@ -69,7 +69,7 @@ func approve(ctx context.Context, s *session.Session, t *Template, keys [][]byte
 	}
 	about := s.Backend.About()
 	place := about.Addr
-	if about.Cluster {
+	if about.Cluster && !about.OneNode {
 		place = "the whole cluster"
 	}
 	sample := screen.Sample(slices.SortedFunc(slices.Values(keys), bytes.Compare))

@@ -97,11 +97,18 @@ func (c *console) banner() string {
 			p.Wrap("", p.Command.Paint(":lesson")+" teaches SCAN. "+p.Command.Paint("HELP")+" shows more. Tab completes. Ctrl-D quits.")
 	}
 	kind := "server"
-	if about.Cluster {
+	switch {
+	case about.OneNode:
+		kind = "cluster node"
+	case about.Cluster:
 		kind = "cluster"
 	}
 	software := highlight.Text([]byte(cmp.Or(about.Software, "version unknown")))
-	return p.Wrap("", p.Strong.Paint("scansh")+" · connected to "+p.Warning.Paint("a REAL "+kind)+", "+software) +
+	advice := ""
+	if about.Advice != "" {
+		advice = p.Wrap(p.Note.Paint("note:")+" ", highlight.Text([]byte(about.Advice)))
+	}
+	return p.Wrap("", p.Strong.Paint("scansh")+" · connected to "+p.Warning.Paint("a REAL "+kind)+", "+software) + advice +
 		p.Wrap("", "Type "+p.Command.Paint("SCAN 0")+", then Enter for each page. "+p.Command.Paint("HELP")+" shows more. Ctrl-D quits.")
 }
 
@@ -140,7 +147,10 @@ func (c *console) label() string {
 	b := c.shell.Workspace().Backend
 	about := b.About()
 	label := cmp.Or(highlight.Text([]byte(about.Addr)), "scansh")
-	if about.Cluster {
+	if about.Role != "" {
+		label = about.Role + " " + label
+	}
+	if about.Cluster && !about.OneNode {
 		label = "cluster " + label
 	}
 	if b.DB() != 0 {

@@ -43,6 +43,8 @@ func (s *sheet) route(w *walk.Walk) {
 	case w.Doubt != "":
 		s.bad("%s", doubt(w))
 	case w.Place.Nodes == nil:
+	case w.Finished && slices.ContainsFunc(w.Place.Before, func(node backend.NodeState) bool { return node.Replica }):
+		s.good("every primary or its replica was walked, and no slot moved meanwhile: %s", nodes)
 	case w.Finished:
 		s.good("every primary was walked, and no slot moved meanwhile: %s", nodes)
 	default:

@@ -3,7 +3,6 @@ package session
 import (
 	"context"
 	"fmt"
-	"strconv"
 
 	"scansh/commands"
 	"scansh/commands/argv"
@@ -16,10 +15,13 @@ func (s *Session) MayAsk() bool { return s.Out.CanAsk() && s.Backend.About().Las
 // Ask returns ErrStopped unless the user agrees to the consequences.
 func (s *Session) Ask(ctx context.Context, consequences ...string) error {
 	agreed, err := s.Out.Ask(ctx, consequences...)
-	if err == nil && !agreed {
+	switch {
+	case err != nil:
+		return err
+	case !agreed:
 		return ErrStopped
 	}
-	return err
+	return s.Refresh() // A server may have closed the idle connection meanwhile.
 }
 
 // guardsCommands reports whether a Redis command may have to be confirmed. As in redis-cli, one
@@ -62,8 +64,7 @@ func (s *Session) harmOf(ctx context.Context, words [][]byte) []string {
 const mostKeysUnasked = 100_000
 
 func (s *Session) harmOfKeys(ctx context.Context, pattern []byte) []string {
-	size, _ := s.Backend.Peek(ctx, argv.Words("DBSIZE")) // A server that will not tell is not known to be large.
-	keys, _ := strconv.Atoi(size.Text())
+	keys := s.countKeys(ctx)
 	if keys <= mostKeysUnasked {
 		return nil
 	}
@@ -77,6 +78,9 @@ func (s *Session) harmOfKeys(ctx context.Context, pattern []byte) []string {
 // nodeName names the place where a command without a key goes.
 func (s *Session) nodeName() string {
 	about := s.Backend.About()
+	if len(s.primaries) > 0 {
+		return "every primary of the cluster"
+	}
 	if about.Cluster {
 		return "the cluster node " + about.Addr
 	}

@@ -19,6 +19,8 @@ type Work struct {
 	// Stepwise keeps each command back until the reply to the one before has been seen.
 	Stepwise bool
 
+	node string // see RunOnNodes
+
 	// Receive, if set, takes each reply in place of the output, and returns false to end the work.
 	// It calls Session.Fail for an error reply that should count. Cursor calls then open no walks.
 	Receive func(words [][]byte, r reply.Reader) bool
@@ -75,8 +77,10 @@ func (e *execution) runSome() error {
 	if err := e.Proceed(e.ctx); err != nil {
 		return err
 	}
-	if err := e.askIfHarmful(e.ctx, first.Words); err != nil {
-		return err
+	if e.work.node == "" { // RunOnNodes has asked once for all.
+		if err := e.askIfHarmful(e.ctx, first.Words); err != nil {
+			return err
+		}
 	}
 	defer e.Pacer.Restart()
 	if e.mayOpenWalk(first) && !e.Backend.InTransaction() {
@@ -90,6 +94,8 @@ func (e *execution) runSome() error {
 		Next:     e.nextPart,
 		Receive:  e.receive,
 		Stepwise: e.work.Stepwise || e.StopOnError,
+		Node:     e.work.node,
+		Stalled:  e.Out.StallNotice(),
 		Waiting:  func() { _ = e.Out.Flush() }, // mustStop meets the same error
 	})
 	if failed, ok := errors.AsType[*backend.LineError](err); ok {

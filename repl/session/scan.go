@@ -15,6 +15,7 @@ func (s *Session) Pages(ctx context.Context, query backend.Query) iter.Seq2[*bac
 			yield(nil, err)
 			return
 		}
+		query.Stalled = s.Out.StallNotice()
 		for page, err := range s.Backend.Scan(ctx, query) {
 			s.Pacer.Restart()
 			if err == nil {

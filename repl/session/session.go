@@ -22,6 +22,8 @@ type Session struct {
 
 	// Advise, if set, returns lines that help a person with an error reply.
 	Advise func(words [][]byte, message string) string
+
+	primaries []string // where the next command goes, while RunOnNodes asks about it
 }
 
 // Rules say how a run of commands goes.

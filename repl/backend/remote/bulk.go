@@ -1,10 +1,12 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"sync"
+	"time"
 
 	"scansh/commands/reply"
 	"scansh/repl/backend"
@@ -18,34 +20,36 @@ func scanInBulk(ctx context.Context, s *session, query backend.Query, visit func
 	pool.takeUnused(s.pool)
 	defer pool.close()
 
-	place, err := surveyKeyspace(ctx, s.router.sibling(pool))
+	pool.observer.stalled = query.Stalled
+	place, note, err := surveyKeyspace(ctx, s.router.sibling(pool))
 	if err != nil {
 		return err
 	}
+	pool.observer.stalled = nil // The walkers wait while visit runs, so they must tell nobody.
 	results, stop := startWalkers(ctx, pool, place, query)
 	defer stop()
 
-	for remaining := len(place.Before); remaining > 0; {
-		var result bulkResult
-		select {
-		case result = <-results:
-		case <-ctx.Done():
+	var lost error // the first node to have gone; the others are still walked
+	for remaining, calls := max(len(place.Nodes), 1), 1; remaining > 0; calls++ {
+		page, err := awaitPage(ctx, results, query.Stalled)
+		if isConnectionError(err) {
+			lost = cmp.Or(lost, err)
+			remaining--
+			continue
 		}
-		if ctx.Err() != nil {
-			return contextError(ctx)
+		if err != nil {
+			return err
 		}
-		if result.err != nil {
-			return result.err
-		}
-		page := result.page
 		if page.Cursor == "0" {
 			remaining--
 			place.Done = min(place.Done+1, len(place.Nodes))
 		}
 		page.Place = place
-		if remaining == 0 {
-			page.Doubt, err = doubtWalk(ctx, pool, place)
-			page.Last = err == nil
+		page.Note, note = note, ""
+		if remaining == 0 && lost == nil {
+			pool.observer.stalled = query.Stalled
+			lost = judgeWalk(ctx, pool, page, calls == 1)
+			page.Last = lost == nil
 		}
 		if page.Last {
 			s.pool.takeUnused(pool)
@@ -54,7 +58,25 @@ func scanInBulk(ctx context.Context, s *session, query backend.Query, visit func
 			return nil
 		}
 	}
-	return err
+	return lost
+}
+
+// awaitPage returns the next page of any node.
+func awaitPage(ctx context.Context, results <-chan bulkResult, stalled func()) (*backend.Page, error) {
+	var late <-chan time.Time
+	if stalled != nil {
+		late = time.After(stallNotice)
+	}
+	for ctx.Err() == nil {
+		select {
+		case result := <-results:
+			return result.page, result.err
+		case <-late:
+			stalled()
+		case <-ctx.Done():
+		}
+	}
+	return nil, backend.Ended(ctx)
 }
 
 // A bulkResult is a node's next page, or why it has none.
@@ -68,7 +90,7 @@ func startWalkers(ctx context.Context, pool *pool, place backend.Place, query ba
 	ctx, cancel := context.WithCancel(ctx)
 	results := make(chan bulkResult)
 	var walkers sync.WaitGroup
-	for node, state := range place.Before {
+	for node, state := range place.Before[:max(len(place.Nodes), 1)] {
 		w := nodeWalker{conn: pool.conns[state.Addr], node: node, words: slices.Clone(query.Words), cursorAt: query.CursorAt}
 		walkers.Go(func() { w.walk(ctx, results) })
 	}
@@ -84,6 +106,7 @@ type nodeWalker struct {
 	node     int
 	words    [][]byte
 	cursorAt int
+	guard    repeatGuard
 }
 
 func (w *nodeWalker) walk(ctx context.Context, results chan<- bulkResult) {
@@ -91,6 +114,7 @@ func (w *nodeWalker) walk(ctx context.Context, results chan<- bulkResult) {
 	var pages [2]backend.Page
 	var replies [2]reply.Buffer
 	w.conn.ctx = ctx
+	w.conn.awaited = w.words
 	w.conn.send(w.words)
 	for turn := 0; ; turn = 1 - turn {
 		page := &pages[turn]
@@ -120,7 +144,7 @@ func (w *nodeWalker) readPage(ctx context.Context, out *reply.Buffer, page *back
 	if err := page.Read(out.Reader()); err != nil {
 		return fmt.Errorf("%s: %w", w.conn.addr, err)
 	}
-	return nil
+	return w.guard.check(page)
 }
 
 // readReply reads one value. If that starts with a cursor, the next call is sent before the rest is read.

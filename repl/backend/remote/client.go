@@ -22,7 +22,10 @@ import (
 type Client struct {
 	main *session // runs the user's commands
 	side *session // runs what the user did not ask for; nil until it is needed
-	lost bool     // a connection broke, and no command has worked since
+
+	running bool   // a batch is under way
+	lost    bool   // the connection to home broke, and no command has worked since
+	note    string // for the next reply
 }
 
 var _ backend.Backend = (*Client)(nil)
@@ -33,10 +36,14 @@ func Dial(ctx context.Context, options Options) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := pool.connect(ctx, pool.home); err != nil {
+	if err := pool.meet(ctx); err != nil {
 		return nil, err
 	}
-	return &Client{main: newSession(pool)}, nil
+	if options.Replicas && !pool.isCluster() && !pool.server.replica && pool.isUnlocked() {
+		pool.close()
+		return nil, errors.New("--replicas: " + pool.home + " is a primary, and not part of a cluster; give its replica's address instead")
+	}
+	return &Client{main: newSession(pool), note: protocolNote(pool)}, nil
 }
 
 // Close ends every connection. A later command would connect afresh.
@@ -48,7 +55,28 @@ func (c *Client) Close() {
 // About implements backend.Backend.
 func (c *Client) About() backend.About {
 	pool := c.main.pool
-	return backend.About{Addr: pool.home, Software: pool.software, Cluster: pool.clustered, Lasting: true}
+	about := backend.About{Addr: pool.home, Software: pool.server.software, Cluster: pool.isCluster(), Lasting: true}
+	about.Advice = advice(pool)
+	about.OneNode = about.Cluster && pool.options.OneNode
+	switch {
+	case pool.server.mode == "sentinel":
+		about.Role = "sentinel"
+	case pool.server.replica:
+		about.Role = "replica"
+	}
+	return about
+}
+
+// Primaries implements backend.Backend.
+func (c *Client) Primaries(ctx context.Context) ([]string, error) {
+	s := c.idleSession()
+	if !s.pool.routes() {
+		return nil, nil
+	}
+	if err := s.router.loadSlots(ctx, s.pool.home); err != nil {
+		return nil, c.noteFailure(failUnlessInStep(s, err))
+	}
+	return s.router.primaries, nil
 }
 
 // DB implements backend.Backend.
@@ -60,7 +88,9 @@ func (c *Client) InTransaction() bool { return c.main.tx.open }
 // Run implements backend.Backend. A cluster's nodes work at the same time, so there the order holds
 // among the commands for one slot.
 func (c *Client) Run(ctx context.Context, batch backend.Batch) error {
-	p := pipeline{session: c.main, batch: batch, reconnected: c.noteSuccess}
+	c.running = true
+	defer func() { c.running = false }()
+	p := pipeline{session: c.main, batch: batch, pendingNote: c.noteSuccess}
 	return c.noteFailure(p.run(ctx))
 }
 
@@ -79,7 +109,7 @@ func (c *Client) Scan(ctx context.Context, query backend.Query) iter.Seq2[*backe
 			err = errNotConnected
 		case query.Purpose == backend.Look:
 			err = scanInSteps(ctx, c.aside(), query, visit)
-		case query.Purpose == backend.Bulk && !query.InKey && startsIteration(query):
+		case query.Purpose == backend.Bulk && !query.InKey && !isClusterScan(query) && startsIteration(query):
 			err = c.noteFailure(scanInBulk(ctx, c.main, query, visit))
 		default:
 			err = c.noteFailure(scanInSteps(ctx, c.main, query, visit))
@@ -113,10 +143,7 @@ func (c *Client) Peek(ctx context.Context, words [][]byte) (reply.Reader, error)
 
 // OnlyReads implements backend.Backend. It takes the server's word.
 func (c *Client) OnlyReads(ctx context.Context, words [][]byte) (bool, error) {
-	s := c.main
-	if s.tx.open {
-		s = c.aside() // The question must not be queued.
-	}
+	s := c.idleSession()
 	info, err := s.router.describe(ctx, words)
 	if err != nil {
 		return false, c.noteFailure(s.fail(err))
@@ -139,9 +166,17 @@ func (c *Client) Refresh() error {
 	return err
 }
 
+// idleSession returns one in which the client can ask a question of its own.
+func (c *Client) idleSession() *session {
+	if c.running || c.main.tx.open {
+		return c.aside()
+	}
+	return c.main
+}
+
 // aside returns a second session with the user, database and protocol of the main one.
 func (c *Client) aside() *session {
-	if c.side == nil || c.side.pool.options != c.main.pool.options {
+	if c.side == nil || c.side.pool.options != c.main.pool.options || c.side.pool.home != c.main.pool.home {
 		c.closeSide()
 		c.side = newSession(c.main.pool.sibling())
 	}
@@ -157,25 +192,19 @@ func (c *Client) closeSide() {
 
 // noteFailure remembers whether err came of a lost connection, and returns it.
 func (c *Client) noteFailure(err error) error {
-	if isConnectionError(err) {
+	if isConnectionError(err) && !c.main.pool.isConnected() {
 		c.lost = true
 		c.closeSide()
 	}
 	return err
 }
 
-// noteSuccess is called for each reply. It returns a note for the first after a lost connection.
+// noteSuccess is called for each reply. It returns what the user has yet to be told.
 func (c *Client) noteSuccess() string {
-	if !c.lost {
-		return ""
+	note := c.note
+	if c.lost {
+		note = joinNotes(reconnectedNote, note)
 	}
-	c.lost = false
-	return "Reconnected, with the same user, database and protocol."
-}
-
-func joinNotes(first, second string) string {
-	if first == "" || second == "" {
-		return first + second
-	}
-	return first + " " + second
+	c.lost, c.note = false, ""
+	return note
 }

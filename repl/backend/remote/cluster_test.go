@@ -43,7 +43,7 @@ func checkRouting(s tester, cluster *redistest.Cluster) {
 	}
 	s.check(steps...)
 	s.check("SET a 1 => +OK", "OBJECT ENCODING a => $3 int", "EVAL return(7) 1 c => :7", "MGET a b => -CROSSSLOT", "NOSUCH a => -ERR unknown")
-	if got, _ := s.try("DBSIZE"); !strings.HasSuffix(got, " DBSIZE reached only "+cluster.Primaries[0].Addr()+", one node of the cluster.") {
+	if got, _ := s.try("DBSIZE"); !strings.Contains(got, " DBSIZE reached only "+cluster.Primaries[0].Addr()+", one node of the cluster.") {
 		s.t.Errorf("DBSIZE: %s", got)
 	}
 	s.check("RPUSH c x y => :2", "BLPOP c 0 => *2")
@@ -155,6 +155,12 @@ func TestDiscoveredNodesGetTheSameCredentialsAndTLS(t *testing.T) {
 		t.Errorf("scanned %v, %v", w.names, w.err)
 	}
 	client.check("AUTH bob secret => +OK", "GET a => $1 1", "SET a 9 => -NOPERM")
+	// Nor may bob ask which commands have keys.
+	for line, hasNote := range map[string]bool{"GET b": false, "DBSIZE": true, "KEYS *": true} {
+		if got, _ := client.try(line); strings.Contains(got, "reached only") != hasNote {
+			t.Errorf("%s: %s", line, got)
+		}
+	}
 	wantError(t, client.walk(backend.Bulk, nil).err, "cannot list the cluster's nodes", "NOPERM")
 	if w := client.walk(backend.Step, nil); fmt.Sprint(w.names) != "[b]" || !strings.Contains(w.doubt, "would not list the cluster's nodes") {
 		t.Errorf("stepped through %v, %q, %v", w.names, w.doubt, w.err)
@@ -178,5 +184,22 @@ func TestOvertaking(t *testing.T) {
 		if turnedAway.wasOvertakenBy(later) != want {
 			t.Errorf("%s: want %v", line, want)
 		}
+	}
+}
+
+func TestClusterScan(t *testing.T) {
+	t.Parallel()
+	cluster := redistest.StartCluster(t, redistest.ClusterPlan{Program: "valkey-server", Replicas: true})
+	want := slices.Sorted(slices.Values(cluster.Fill(2000)))
+	client := dial(t, at(t, "redis://"+cluster.Primaries[1].Addr()))
+	query := backend.Query{Words: split("CLUSTERSCAN 0 COUNT 100"), CursorAt: 1}
+	for name, meanwhile := range map[string]func(){"undisturbed": nil, "a failover": func() { cluster.FailOver(2) }} {
+		if w := client.iterate(query, meanwhile); w.err != nil || w.doubt != "" || !slices.Equal(w.names, want) {
+			t.Errorf("%s: %d of %d keys, %q, %v", name, len(w.names), len(want), w.doubt, w.err)
+		}
+	}
+	w := client.iterate(query, func() { cluster.BeginMigration("key:1", cluster.Other(cluster.Owner("key:1"))).Move("key:1") })
+	if slices.Contains(w.names, "key:1") || !strings.Contains(w.doubt, "migrated") && !strings.Contains(w.doubt, "slots moved") {
+		t.Errorf("an open migration: %d of %d keys, %q, %v", len(w.names), len(want), w.doubt, w.err)
 	}
 }

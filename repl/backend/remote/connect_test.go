@@ -5,6 +5,7 @@ import (
 	"net"
 	"strings"
 	"testing"
+	"time"
 
 	"scansh/commands/redistest"
 )
@@ -52,16 +53,16 @@ func TestFailuresToConnectAreOneClearLine(t *testing.T) {
 	dial(t, secure("127.0.0.1", good.Cert, good)).check("PING => +PONG")
 
 	for want, options := range map[string]Options{
-		"connection refused":         at(t, "redis://:secret@127.0.0.1:"+ports[2]),
-		"AUTH failed: WRONGPASS":     at(t, "redis://:secret@127.0.0.1:"+ports[1]),
-		"unknown command 'AUTH'":     {Socket: noAuth.Socket, Password: "secret"},
-		"DB index is out of range":   {Socket: server.Socket, Password: "right", DB: 99},
-		"does it need --tls?":        at(t, "redis://127.0.0.1:"+ports[0]),
-		"unknown authority":          secure("127.0.0.1", stranger.Cert, good),
-		"wanted to match localhost":  secure("localhost", good.Cert, good),
-		"holds no PEM certificate":   secure("127.0.0.1", good.Key, good),
-		"does not match public key":  secure("127.0.0.1", good.Cert, redistest.Certificate{Cert: good.Cert, Key: stranger.Key}),
-		"cannot connect to 127.0.0.": secure("127.0.0.1", good.Cert, stranger),
+		"connection refused":              at(t, "redis://:secret@127.0.0.1:"+ports[2]),
+		"AUTH failed: WRONGPASS":          at(t, "redis://:secret@127.0.0.1:"+ports[1]),
+		"unknown command 'AUTH'":          {Socket: noAuth.Socket, Password: "secret"},
+		"DB index is out of range":        {Socket: server.Socket, Password: "right", DB: 99},
+		"does it need --tls?":             at(t, "redis://127.0.0.1:"+ports[0]),
+		"unknown authority":               secure("127.0.0.1", stranger.Cert, good),
+		"is for 127.0.0.1, not localhost": secure("localhost", good.Cert, good),
+		"holds no PEM certificate":        secure("127.0.0.1", good.Key, good),
+		"does not match public key":       secure("127.0.0.1", good.Cert, redistest.Certificate{Cert: good.Cert, Key: stranger.Key}),
+		"cannot connect to 127.0.0.":      secure("127.0.0.1", good.Cert, stranger),
 		"not in Redis's protocol": {Host: "127.0.0.1", Port: redistest.Listen(t, func(c net.Conn) {
 			_, _ = io.WriteString(c, "HTTP/1.1 400 Bad Request\r\n")
 			_, _ = io.Copy(io.Discard, c)
@@ -78,8 +79,8 @@ func TestFailuresToConnectAreOneClearLine(t *testing.T) {
 func TestConnectingTimesOut(t *testing.T) {
 	t.Parallel()
 	silent := redistest.Listen(t, func(c net.Conn) { _, _ = io.Copy(io.Discard, c) })
-	_, err := Dial(t.Context(), Options{Host: "127.0.0.1", Port: silent})
-	wantError(t, err, "no answer within 5s")
+	_, err := Dial(t.Context(), Options{Host: "127.0.0.1", Port: silent, ConnectTimeout: 100 * time.Millisecond})
+	wantError(t, err, "no answer within 100ms")
 }
 
 func TestTheGreetingIsFinishedAfterALateAuth(t *testing.T) {

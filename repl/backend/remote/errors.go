@@ -1,15 +1,16 @@
 package remote
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net"
 	"os"
 	"strings"
+	"syscall"
 
 	"scansh/commands/reply"
+	"scansh/repl/backend"
 )
 
 // A brokenError says why a connection gave no reply.
@@ -34,6 +35,19 @@ func (e *dialError) Error() string { return fmt.Sprintf("cannot connect to %s: %
 
 func (e *dialError) Unwrap() error { return e.cause }
 
+// A hangUpError is a server's hanging up on a command of the greeting.
+type hangUpError struct{ command string }
+
+func (e *hangUpError) Error() string {
+	return "it hung up on " + e.command + ", as a proxy may on a command that it does not support"
+}
+
+// isHangUp reports whether the server ended the connection. It resets one that has unread input.
+func isHangUp(err error) bool {
+	_, reset := errors.AsType[syscall.Errno](err)
+	return reset || errors.Is(err, errClosed)
+}
+
 func isConnectionError(err error) bool {
 	_, broken := errors.AsType[*brokenError](err)
 	_, unreachable := errors.AsType[*dialError](err)
@@ -45,22 +59,14 @@ var (
 	errStopped = errors.New("stopped") // by the receiver of the replies
 )
 
-// interruptedError is context.Canceled in a user's words.
-type interruptedError struct{}
-
-func (interruptedError) Error() string { return "interrupted" }
-func (interruptedError) Unwrap() error { return context.Canceled }
-
-// contextError returns the error for work that ctx has cut short, or nil if it has not.
-func contextError(ctx context.Context) error {
-	if errors.Is(ctx.Err(), context.Canceled) {
-		return interruptedError{}
-	}
-	return ctx.Err()
-}
-
 // plainCause strips a network error of the addresses and system calls that it names.
 func plainCause(err error) error {
+	if _, explained := errors.AsType[*handshakeError](err); explained {
+		return err
+	}
+	if broken, ok := errors.AsType[*brokenError](err); ok {
+		return broken.cause
+	}
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return errClosed
 	}
@@ -86,4 +92,14 @@ func outcomeUnknown(err error, words [][]byte) error {
 func refusal(name string, answer reply.Reader) error {
 	message, _, _ := strings.Cut(answer.Text(), ", with args")
 	return fmt.Errorf("%s failed: %s", name, message)
+}
+
+// failUnlessInStep is session.fail, unless err is about replies that were read whole.
+func failUnlessInStep(s *session, err error) error {
+	_, refused := errors.AsType[*backend.RefusedError](err)
+	_, unscannable := errors.AsType[*unscannableError](err)
+	if refused || unscannable || errors.Is(err, backend.ErrNotAPage) || errors.Is(err, errStuck) || errors.Is(err, errNoSlotMap) {
+		return err
+	}
+	return s.fail(err)
 }

@@ -2,32 +2,63 @@ package remote
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
-
-	"scansh/commands/reply"
-	"scansh/repl/backend"
 )
 
-// greet gives a connection the pool's user, protocol and database, and learns who answers.
-// A server that wants a password and was given none is left waiting for AUTH.
-func (p *pool) greet(ctx context.Context, to *conn) error {
-	for _, step := range []func(context.Context, *conn) error{p.logIn, p.sayHello, p.selectDB, identify} {
-		err := step(ctx, to)
-		if broken, ok := errors.AsType[*brokenError](err); ok {
-			err = broken.cause
-			if p.tls == nil && !errors.Is(err, errMalformed) {
-				err = fmt.Errorf("%w; does it need --tls?", err)
-			}
+// optionalCommands are those of the client's own that it can do without.
+var optionalCommands = []string{"HELLO", "INFO", "CLIENT", "CLUSTER", "EXISTS", "ASKING"}
+
+// meet makes the first connection. Some proxies hang up on a command that they do not support, so
+// it dials again after a hang-up, and learns which commands to avoid.
+func (p *pool) meet(ctx context.Context) error {
+	_, err := p.connect(ctx, p.home)
+	if _, hungUp := errors.AsType[*hangUpError](err); !hungUp {
+		return err
+	}
+	for {
+		c, err := p.openWith(ctx, p.home, p.greetAfterPing)
+		if err == nil {
+			p.add(c)
+			return nil
 		}
-		if err != nil {
+		hangUp, hungUp := errors.AsType[*hangUpError](err)
+		if !hungUp || !slices.Contains(optionalCommands, hangUp.command) {
 			return err
 		}
+		p.avoided[hangUp.command] = true
+		p.avoided["COMMAND"] = true // It is sent later, when a hang-up would cost more.
 	}
-	return nil
+}
+
+// greetAfterPing tells a server that hangs up on some commands from one that hangs up on all.
+func (p *pool) greetAfterPing(ctx context.Context, to *conn) error {
+	_, err := to.ask(ctx, "PING")
+	switch {
+	case err == nil:
+		return p.greet(ctx, to)
+	case isHangUp(err) && p.tls == nil:
+		return fmt.Errorf("%w; does it need --tls?", errClosed)
+	}
+	return err
+}
+
+// greet gives a connection the pool's user, protocol, name and database, and learns who answers.
+func (p *pool) greet(ctx context.Context, to *conn) error {
+	err := p.logIn(ctx, to)
+	if err == nil {
+		err = p.introduce(ctx, to)
+	}
+	if err == nil && p.options.DB != 0 {
+		err = to.require(ctx, "SELECT", strconv.Itoa(p.options.DB))
+	}
+	if isHangUp(err) {
+		return &hangUpError{command: string(to.awaited[0])}
+	}
+	return err
 }
 
 func (p *pool) logIn(ctx context.Context, to *conn) error {
@@ -40,62 +71,49 @@ func (p *pool) logIn(ctx context.Context, to *conn) error {
 	return nil
 }
 
-func (p *pool) selectDB(ctx context.Context, to *conn) error {
-	if p.options.DB == 0 {
+// introduce is the part of the greeting that a server may refuse. One that wants a password and was
+// given none is left locked, and introduced again after AUTH.
+func (p *pool) introduce(ctx context.Context, to *conn) error {
+	to.locked = false
+	if err := p.sayHello(ctx, to); err != nil {
+		return err
+	}
+	if to.locked {
+		to.server.readInfo("")
 		return nil
 	}
-	return to.require(ctx, "SELECT", strconv.Itoa(p.options.DB))
+	if p.options.Name != "" {
+		if _, err := to.ask(ctx, "CLIENT", "SETNAME", p.options.Name); err != nil {
+			return err
+		}
+	}
+	if err := to.askInfo(ctx); err != nil {
+		return err
+	}
+	if err := to.guessSync(ctx); err != nil {
+		return err
+	}
+	if p.server.mode != "" {
+		return nil
+	}
+	return to.probeMode(ctx)
 }
 
+// sayHello leaves the connection in RESP2 if the server has no other protocol.
 func (p *pool) sayHello(ctx context.Context, to *conn) error {
-	protocol := "2"
-	if p.options.RESP3 {
-		protocol = "3"
-	}
+	protocol := p.options.protocol()
 	answer, err := to.ask(ctx, "HELLO", protocol)
 	if err != nil {
 		return err
 	}
 	switch message := answer.Text(); {
 	case !answer.IsError():
-		p.noteHello(answer)
-		return nil
+		to.protocol = protocol
+		to.server.readHello(answer)
 	case strings.HasPrefix(message, "NOAUTH"):
 		to.locked = true
-		return nil
 	case strings.HasPrefix(message, "DENIED"), strings.HasPrefix(message, "ERR max number of clients"):
 		return errors.New(message)
-	case p.options.RESP3:
-		return fmt.Errorf("%w; -2 asks for the older protocol", refusal("HELLO 3", answer))
-	}
-	// Before Redis 6 there is no HELLO to tell a cluster by.
-	answer, err = to.ask(ctx, "CLUSTER", "MYID")
-	if err == nil && !answer.IsError() {
-		p.clustered = true
-	}
-	return err
-}
-
-func (p *pool) noteHello(answer reply.Reader) {
-	fields := answer.Fields()
-	p.software = strings.TrimSpace(fields["server"].Text() + " " + fields["version"].Text())
-	p.clustered = fields["mode"].Text() == "cluster"
-}
-
-func identify(ctx context.Context, to *conn) error {
-	answer, err := to.ask(ctx, "INFO", "server")
-	if err != nil {
-		return err
-	}
-	to.process = backend.Process{ID: infoField(answer.Text(), "run_id")}
-	if to.process.ID == "" {
-		to.process = backend.Process{ID: rand.Text(), Guessed: true}
 	}
 	return nil
-}
-
-func infoField(info, name string) string {
-	_, rest, _ := strings.Cut(info, "\n"+name+":")
-	value, _, _ := strings.Cut(rest, "\r")
-	return value
 }

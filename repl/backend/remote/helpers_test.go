@@ -91,8 +91,11 @@ type walked struct {
 var purposes = map[string]backend.Purpose{"step": backend.Step, "bulk": backend.Bulk}
 
 // walk scans the keyspace. meanwhile, if given, is called after the first page.
-func (s tester) walk(purpose backend.Purpose, meanwhile func()) (w walked) {
-	query := backend.Query{Words: split("SCAN 0 COUNT 100"), CursorAt: 1, Purpose: purpose}
+func (s tester) walk(purpose backend.Purpose, meanwhile func()) walked {
+	return s.iterate(backend.Query{Words: split("SCAN 0 COUNT 100"), CursorAt: 1, Purpose: purpose}, meanwhile)
+}
+
+func (s tester) iterate(query backend.Query, meanwhile func()) (w walked) {
 	for page, err := range s.Scan(s.t.Context(), query) {
 		if err != nil {
 			w.err = err

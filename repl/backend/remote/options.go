@@ -1,29 +1,40 @@
 package remote
 
 import (
-	"crypto/tls"
-	"crypto/x509"
 	"errors"
-	"fmt"
 	"net"
 	"net/url"
-	"os"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // Options say where a server is and how to greet it.
 type Options struct {
-	Host   string
-	Port   int
-	Socket string // a unix socket, used in place of Host and Port
+	Host      string
+	Port      int
+	Socket    string // a unix socket, used in place of Host and Port
+	IPVersion int    // 4 or 6, to prefer that kind of address for a host
+	Sentinel  string // the address is a Sentinel's, and this is its name for the primary to use
 
 	User, Password string
+	Name           string // for CLIENT LIST
 	DB             int
 	RESP3          bool
 
+	Cluster  bool // take a server that will not tell for part of a cluster
+	OneNode  bool // talk to no other node of its cluster
+	Replicas bool // scan a replica of each primary
+
+	// Either limit is 0 for none.
+	ConnectTimeout time.Duration // for dialling and greeting together
+	ReplyTimeout   time.Duration // for silence from a server that owes a reply
+
 	TLS       bool
+	SNI       string // the name to send and to verify, in place of Host
+	Insecure  bool   // verify nothing
 	CACert    string // a PEM file of authorities to trust in place of the system's
+	CACertDir string // a directory of such files
 	Cert, Key string // PEM files that identify this client
 }
 
@@ -74,28 +85,9 @@ func (o *Options) address() string {
 	return net.JoinHostPort(o.Host, strconv.Itoa(o.Port))
 }
 
-// tlsConfig loads the certificates. It returns nil if TLS is off.
-func (o *Options) tlsConfig() (*tls.Config, error) {
-	if !o.TLS {
-		return nil, nil
+func (o *Options) protocol() string {
+	if o.RESP3 {
+		return "3"
 	}
-	config := &tls.Config{}
-	if o.CACert != "" {
-		authorities, err := os.ReadFile(o.CACert)
-		if err != nil {
-			return nil, fmt.Errorf("--cacert: %w", err)
-		}
-		config.RootCAs = x509.NewCertPool()
-		if !config.RootCAs.AppendCertsFromPEM(authorities) {
-			return nil, fmt.Errorf("--cacert: %s holds no PEM certificate", o.CACert)
-		}
-	}
-	if o.Cert != "" || o.Key != "" {
-		identity, err := tls.LoadX509KeyPair(o.Cert, o.Key)
-		if err != nil {
-			return nil, fmt.Errorf("--cert and --key: %w", err)
-		}
-		config.Certificates = []tls.Certificate{identity}
-	}
-	return config, nil
+	return "2"
 }

@@ -2,7 +2,9 @@ package remote
 
 import (
 	"net"
+	"slices"
 	"sync"
+	"sync/atomic"
 
 	"scansh/commands/reply"
 )
@@ -14,16 +16,18 @@ type outbox struct {
 	socket net.Conn
 	queued reply.Buffer // a command has the form of a reply: an array of strings
 
+	written atomic.Int64 // bytes that the goroutine has got rid of, to tell a slow link from a dead one
+
 	mu      sync.Mutex
 	writing bool         // a goroutine is draining the backlog
 	backlog reply.Buffer // flushed, and waiting for that goroutine
 	leaving reply.Buffer // that goroutine's own
 }
 
-// send writes one command.
+// send writes one command, while no reply is owed.
 func (o *outbox) send(words [][]byte) {
 	o.queue(words)
-	o.flush()
+	o.flush(true)
 }
 
 // queue adds a command to those that the next flush writes.
@@ -34,7 +38,9 @@ func (o *outbox) queue(words [][]byte) {
 	}
 }
 
-func (o *outbox) flush() {
+// flush starts writing the queued commands. Only if no reply is owed for earlier ones is the socket
+// known to have room, so that a short write can be made at once.
+func (o *outbox) flush(nothingOwed bool) {
 	const fitsSocketBuffer = 2 << 10
 	if o.queued.Len() == 0 {
 		return
@@ -44,7 +50,7 @@ func (o *outbox) flush() {
 	switch {
 	case o.writing:
 		o.backlog.Raw(o.queued.Reader())
-	case o.queued.Len() <= fitsSocketBuffer:
+	case nothingOwed && o.queued.Len() <= fitsSocketBuffer:
 		_, _ = o.socket.Write(o.queued.Reader())
 	default:
 		o.queued, o.backlog = o.backlog, o.queued
@@ -55,8 +61,12 @@ func (o *outbox) flush() {
 }
 
 func (o *outbox) drain() {
+	const chunkSize = 64 << 10
 	for o.takeBacklog() {
-		_, _ = o.socket.Write(o.leaving.Reader())
+		for chunk := range slices.Chunk(o.leaving.Reader(), chunkSize) {
+			n, _ := o.socket.Write(chunk)
+			o.written.Add(int64(n))
+		}
 	}
 }
 

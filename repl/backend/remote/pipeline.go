@@ -16,7 +16,7 @@ import (
 type pipeline struct {
 	session     *session
 	batch       backend.Batch
-	reconnected func() (note string)
+	pendingNote func() string // returns, once, what the user has yet to be told
 
 	lines   []argv.Line // of the oldest part, those that have no reply yet
 	next    []argv.Line // the part after that
@@ -43,11 +43,11 @@ var errDone = errors.New("done")
 
 func (p *pipeline) run(ctx context.Context) error {
 	pool := p.session.pool
-	pool.observer = observer{waiting: p.batch.Waiting, pushed: p.passOnPush}
-	defer func() { pool.observer = observer{} }()
+	*pool.observer = observer{waiting: p.batch.Waiting, pushed: p.passOnPush, stalled: p.batch.Stalled}
+	defer func() { *pool.observer = observer{} }()
 
 	for p.hasLines() {
-		if !p.batch.Stepwise && ctx.Err() == nil {
+		if !p.batch.Stepwise && p.batch.Node == "" && ctx.Err() == nil {
 			p.fill()
 		}
 		switch err := p.runOldest(ctx); {
@@ -67,6 +67,7 @@ func (p *pipeline) run(ctx context.Context) error {
 // fail ends the batch at its oldest line.
 func (p *pipeline) fail(err error) error {
 	if len(p.sent) > 0 {
+		defer p.session.close() // even where one node that cannot be reached would leave the others in step
 		err = fmt.Errorf("%w; %d more had been sent and may have run", err, len(p.sent))
 	}
 	return &backend.LineError{Line: p.lines[0].Number, Err: p.session.fail(err)}
@@ -91,7 +92,7 @@ func (p *pipeline) fill() {
 	if len(p.sent) == 0 {
 		p.sendAhead(p.lines)
 	}
-	if !p.hasNext && len(p.sent) == len(p.lines) && !p.session.pool.clustered {
+	if !p.hasNext && len(p.sent) == len(p.lines) && !p.session.pool.routes() {
 		p.next = p.batch.Next()
 		p.hasNext = true
 		p.sendAhead(p.next)
@@ -100,6 +101,7 @@ func (p *pipeline) fill() {
 
 func (p *pipeline) sendAhead(lines []argv.Line) {
 	const commandsPerWrite = 256 // lets the server start while the rest are encoded
+	nothingOwed := len(p.sent) == 0 && len(lines) < commandsPerWrite
 	p.sent = append(p.room[:0], p.sent...)
 	for i := range lines {
 		r := p.plan(lines[i].Words)
@@ -110,11 +112,11 @@ func (p *pipeline) sendAhead(lines []argv.Line) {
 		r.to.queue(r.words)
 		p.sent = append(p.sent, r)
 		if (i+1)%commandsPerWrite == 0 {
-			p.session.pool.flush()
+			p.session.pool.flush(false)
 		}
 	}
 	p.room = p.sent
-	p.session.pool.flush()
+	p.session.pool.flush(nothingOwed)
 }
 
 // plan finds the connection on which a command can be sent ahead. There is none if the command must
@@ -124,7 +126,7 @@ func (p *pipeline) plan(words [][]byte) request {
 	switch {
 	case v.runsAlone(), v == exec && len(s.tx.changes) > 0:
 		return request{}
-	case !s.pool.clustered:
+	case !s.pool.routes():
 		return request{to: s.pool.conns[s.pool.home], words: words, verb: v}
 	case v != ordinary || s.tx.open:
 		return request{}
@@ -150,33 +152,29 @@ func (p *pipeline) runOldest(ctx context.Context) error {
 }
 
 func (p *pipeline) runAlone(ctx context.Context, words [][]byte) error {
-	s := p.session
-	if err := s.do(ctx, "", words, &p.out); err != nil {
+	s, v := p.session, classify(words)
+	ran := [][][]byte{words}
+	if v == exec {
+		ran = s.tx.commands
+	}
+	if err := s.do(ctx, p.batch.Node, words, &p.out); err != nil {
 		return err
 	}
 	p.answer = backend.Reply{}
 	if p.out.Reader().IsError() {
 		return p.passOn()
 	}
-	switch classify(words) {
+	if s.pool.routes() && !s.tx.open && p.batch.Node == "" {
+		p.answer.Note = oneNodeNote(ctx, s, ran)
+	}
+	switch v {
 	case stream:
 		p.answer.Endless = true
 		return p.passOnSeveral(ctx, 0)
 	case unsubscribe:
 		return p.passOnSeveral(ctx, len(words)-1)
 	}
-	p.answer.Note = p.oneNodeNote(words)
 	return p.passOn()
-}
-
-// oneNodeNote is for a reply that could be taken for the whole cluster's.
-func (p *pipeline) oneNodeNote(words [][]byte) string {
-	s := p.session
-	isNamed := func(name string) bool { return is(words[0], name) }
-	if !s.pool.clustered || s.tx.open || !slices.ContainsFunc([]string{"DBSIZE", "KEYS", "RANDOMKEY", "FLUSHALL", "FLUSHDB"}, isNamed) {
-		return ""
-	}
-	return fmt.Sprintf("%s reached only %s, one node of the cluster.", words[0], s.reached)
 }
 
 // passOnSeveral passes on the reply in p.out and those that follow it: count in all, unless they are endless.
@@ -193,7 +191,7 @@ func (p *pipeline) passOnSeveral(ctx context.Context, count int) error {
 			return err
 		}
 		p.answer.Note = ""
-		if err := s.pool.conns[s.reached].receive(ctx, &p.out, true); err != nil {
+		if err := s.pool.conns[s.reached].receive(ctx, p.lines[0].Words, &p.out); err != nil {
 			return err
 		}
 	}
@@ -202,7 +200,10 @@ func (p *pipeline) passOnSeveral(ctx context.Context, count int) error {
 // passOn gives the receiver p.answer, with the reply in p.out.
 func (p *pipeline) passOn() error {
 	p.answer.Reader = p.out.Reader()
-	if note := p.reconnected(); note != "" {
+	if pool := p.session.pool; p.answer.IsError() && pool.server.mode == "sentinel" {
+		p.answer.Note = scanNote(pool)
+	}
+	if note := p.pendingNote(); note != "" {
 		p.answer.Note = joinNotes(note, p.answer.Note)
 	}
 	switch {
@@ -226,10 +227,10 @@ func (p *pipeline) collect(ctx context.Context) error {
 	if oldest.reply != nil {
 		p.out.Reset()
 		p.out.Raw(oldest.reply)
-	} else if err := oldest.to.receive(ctx, &p.out, false); err != nil {
+	} else if err := oldest.to.receive(ctx, oldest.words, &p.out); err != nil {
 		return outcomeUnknown(err, oldest.words)
 	}
-	if s.pool.clustered && isRedirect(p.out.Reader()) {
+	if s.pool.routes() && isRedirect(p.out.Reader()) {
 		return p.redirect(ctx, oldest)
 	}
 	return s.track(ctx, oldest.verb, oldest.words, p.out.Reader())
@@ -247,7 +248,7 @@ func (p *pipeline) redirect(ctx context.Context, r *request) error {
 			break
 		}
 		var out reply.Buffer
-		if err := later.to.receive(ctx, &out, false); err != nil {
+		if err := later.to.receive(ctx, later.words, &out); err != nil {
 			return err
 		}
 		later.reply = out.Reader()

@@ -1,30 +1,24 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
-	"crypto/x509"
-	"errors"
-	"fmt"
 	"maps"
-	"net"
 	"slices"
 	"sync"
-	"time"
 )
 
 // A pool keeps at most one connection to each node, all with the same user, database and protocol.
 type pool struct {
 	options Options // kept up to date with SELECT, AUTH and HELLO
 	tls     *tls.Config
-	home    string // the address that was dialled; commands without a key go there
-
-	// What the greeting has shown.
-	software  string
-	clustered bool
+	home    string          // the address that was dialled, or that a Sentinel gave; commands without a key go there
+	server  identity        // of home, as last seen
+	avoided map[string]bool // the client's own commands that make the server hang up; fixed after meet
 
 	conns    map[string]*conn
-	observer observer // of all its connections
+	observer *observer // of all its connections
 }
 
 func newPool(options Options) (*pool, error) {
@@ -32,16 +26,25 @@ func newPool(options Options) (*pool, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &pool{options: options, tls: config, home: options.address(), conns: map[string]*conn{}}, nil
+	template := pool{options: options, tls: config, home: options.address(), avoided: map[string]bool{}}
+	return template.sibling(), nil
 }
 
 // sibling returns a pool for the same servers, with no connections yet.
 func (p *pool) sibling() *pool {
 	other := *p
 	other.conns = map[string]*conn{}
-	other.observer = observer{}
+	other.observer = &observer{}
 	return &other
 }
+
+// isCluster reports whether home is part of a cluster. If it will not tell, the user's word counts.
+func (p *pool) isCluster() bool {
+	return p.server.mode == "cluster" || p.server.mode == "" && p.options.Cluster
+}
+
+// routes reports whether commands may go to other nodes than home.
+func (p *pool) routes() bool { return p.isCluster() && !p.options.OneNode }
 
 // takeUnused moves over those of another pool's connections that are as good as new, and that p lacks.
 func (p *pool) takeUnused(from *pool) {
@@ -57,79 +60,66 @@ func (p *pool) takeUnused(from *pool) {
 }
 
 func (p *pool) add(c *conn) {
-	c.observer = &p.observer
+	c.observer = p.observer
 	p.conns[c.addr] = c
+	p.learnFrom(c)
 }
 
-// connectTimeout bounds dialling and greeting together.
-const connectTimeout = 5 * time.Second
+// learnFrom keeps what a connection has been told about home.
+func (p *pool) learnFrom(c *conn) {
+	if c.addr == p.home {
+		mode := cmp.Or(c.server.mode, p.server.mode) // It is probed for only once.
+		p.server = c.server
+		p.server.mode = mode
+	}
+}
 
 // connect returns the connection to a node, and makes one if there is none.
 func (p *pool) connect(ctx context.Context, addr string) (*conn, error) {
 	if existing := p.conns[addr]; existing != nil {
 		return existing, nil
 	}
-	bounded, cancel := context.WithTimeout(ctx, connectTimeout)
-	defer cancel()
-	fresh, err := p.open(bounded, addr)
-	switch {
-	case err == nil:
-		p.add(fresh)
-		return fresh, nil
-	case ctx.Err() != nil:
-		return nil, contextError(ctx)
-	case bounded.Err() != nil, errors.Is(err, context.DeadlineExceeded):
-		err = fmt.Errorf("no answer within %v", connectTimeout)
+	if p.options.Sentinel != "" {
+		return p.connectToPrimary(ctx)
 	}
-	return nil, &dialError{addr, plainCause(err)}
-}
-
-func (p *pool) open(ctx context.Context, addr string) (*conn, error) {
-	host := p.hostOf(addr)
-	socket, err := p.dial(ctx, addr, host)
-	if _, misnamed := errors.AsType[x509.HostnameError](err); misnamed && host != p.options.Host {
-		// Nodes announce bare addresses, while their certificate often names only the cluster.
-		socket, err = p.dial(ctx, addr, p.options.Host)
-	}
-	if _, unknown := errors.AsType[x509.UnknownAuthorityError](err); unknown {
-		return nil, errors.New("its certificate is signed by an unknown authority; --cacert names one to trust")
-	}
+	c, err := p.open(ctx, addr)
 	if err != nil {
 		return nil, err
 	}
-	fresh := newConn(addr, socket)
-	if err := p.greet(ctx, fresh); err != nil {
-		fresh.close()
-		return nil, err
-	}
-	return fresh, nil
+	p.add(c)
+	return c, nil
 }
 
-func (p *pool) dial(ctx context.Context, addr, certifiedName string) (net.Conn, error) {
-	network := "tcp"
-	if addr == p.options.Socket {
-		network = "unix"
+// connectAll is connect for several nodes of a cluster at once. It returns the errors by address.
+func (p *pool) connectAll(ctx context.Context, addrs []string) map[string]error {
+	conns, errs := make([]*conn, len(addrs)), make([]error, len(addrs))
+	var dials sync.WaitGroup
+	for i, addr := range addrs {
+		if p.conns[addr] == nil {
+			dials.Go(func() { conns[i], errs[i] = p.open(ctx, addr) })
+		}
 	}
-	if p.tls == nil {
-		return new(net.Dialer).DialContext(ctx, network, addr)
+	dials.Wait()
+	failures := map[string]error{}
+	for i, addr := range addrs {
+		if conns[i] != nil {
+			p.add(conns[i])
+		}
+		if errs[i] != nil {
+			failures[addr] = errs[i]
+		}
 	}
-	dialer := tls.Dialer{Config: p.tls.Clone()}
-	dialer.Config.ServerName = certifiedName
-	return dialer.DialContext(ctx, network, addr)
-}
-
-func (p *pool) hostOf(addr string) string {
-	if host, _, err := net.SplitHostPort(addr); err == nil && addr != p.options.Socket {
-		return host
-	}
-	return p.options.Host
+	return failures
 }
 
 func (p *pool) isConnected() bool { return p.conns[p.home] != nil }
 
-func (p *pool) flush() {
+// isUnlocked reports whether home is connected, and wants no password.
+func (p *pool) isUnlocked() bool { return p.isConnected() && !p.conns[p.home].locked }
+
+func (p *pool) flush(nothingOwed bool) {
 	for _, c := range p.conns {
-		c.flush()
+		c.flush(nothingOwed)
 	}
 }
 

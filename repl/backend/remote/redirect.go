@@ -45,7 +45,7 @@ func parseRedirect(answer reply.Reader) (r redirect, ok bool) {
 func (s *session) followRedirects(ctx context.Context, words [][]byte, out *reply.Buffer) error {
 	for range maxRedirects {
 		r, ok := parseRedirect(out.Reader())
-		if !ok || !s.pool.clustered || !s.tx.mayRedirect(classify(words)) {
+		if !ok || !s.pool.routes() || !s.tx.mayRedirect(classify(words)) {
 			break
 		}
 		to, err := s.prepareTarget(ctx, r)
@@ -103,7 +103,7 @@ func (s *session) moveTransaction(ctx context.Context, to *conn, discarded bool)
 	var answer reply.Buffer
 	for _, words := range s.tx.commands {
 		to.send(words)
-		if err := to.receive(ctx, &answer, false); err != nil {
+		if err := to.receive(ctx, words, &answer); err != nil {
 			return err
 		}
 		switch {

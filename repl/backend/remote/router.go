@@ -4,12 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net"
 	"slices"
-	"strconv"
-
-	"scansh/commands/reply"
 )
 
 // A router knows where a cluster's keys live. It only saves round trips: a node that is sent
@@ -18,9 +14,10 @@ type router struct {
 	pool *pool
 
 	homeID    string
-	primaries []string // those that serve slots, the dialled one first
-	nodes     []string // replicas too, to ask when a primary has gone
-	owners    []string // the primary for each slot; nil until loaded, empty where unknown
+	primaries []string            // those that serve slots, the dialled one first
+	replicas  map[string][]string // by primary
+	nodes     []string            // replicas too, to ask when a primary has gone
+	owners    []string            // the primary for each slot; nil until loaded, empty where unknown
 
 	commands map[string]commandInfo // by lower-case name
 }
@@ -81,7 +78,7 @@ func (r *router) anyNode(ctx context.Context, preferred string) (*conn, error) {
 func (r *router) described(words [][]byte) (info commandInfo, known bool) {
 	var room [32]byte
 	info, known = r.commands[string(appendLower(room[:0], words[0]))]
-	return info, known
+	return info.of(words), known
 }
 
 // describe asks the server about a command, once. One that it does not describe has no known key.
@@ -99,14 +96,13 @@ func (r *router) describe(ctx context.Context, words [][]byte) (commandInfo, err
 		return info, err
 	}
 	if entries := answer.Values(); len(entries) == 1 {
-		info = parseCommandInfo(entries[0].Values())
+		info = parseCommandInfo(entries[0])
+	} else {
+		info = guessCommandInfo(words[0])
 	}
 	r.commands[string(appendLower(nil, words[0]))] = info
-	return info, nil
+	return info.of(words), nil
 }
-
-// errNoSlotMap marks a refusal to tell how a cluster is laid out, as ACL rules can cause.
-var errNoSlotMap = errors.New("cannot list the cluster's nodes")
 
 // listPrimaries returns the addresses of the primaries as last seen.
 func (r *router) listPrimaries(ctx context.Context) ([]string, error) {
@@ -129,11 +125,11 @@ func (r *router) loadSlots(ctx context.Context, preferred string) error {
 	}
 	r.owners = make([]string, slotCount)
 	if answer.IsError() {
-		return fmt.Errorf("%w: %w", errNoSlotMap, refusal("CLUSTER SLOTS", answer))
+		return noSlotMap(refusal("CLUSTER SLOTS", answer))
 	}
 	ranges, ok := parseSlotRanges(answer)
 	if !ok {
-		return fmt.Errorf("%w: the reply to CLUSTER SLOTS is not a slot map", errNoSlotMap)
+		return noSlotMap(errors.New("the reply to CLUSTER SLOTS is not a slot map"))
 	}
 	if from.addr == r.pool.home {
 		id, err := from.ask(ctx, "CLUSTER", "MYID")
@@ -142,23 +138,27 @@ func (r *router) loadSlots(ctx context.Context, preferred string) error {
 		}
 		r.homeID = id.Text()
 	}
-	r.primaries, r.nodes = nil, nil
+	r.primaries, r.nodes, r.replicas = nil, nil, map[string][]string{}
 	for _, slots := range ranges {
 		r.addRange(slots, from.addr)
 	}
 	if len(r.primaries) == 0 {
-		return fmt.Errorf("%w: none serves a slot", errNoSlotMap)
+		return noSlotMap(errors.New("none serves a slot"))
 	}
 	return nil
 }
 
 func (r *router) addRange(slots slotRange, informant string) {
+	var addrs []string
 	for _, node := range slots.nodes {
-		if addr := r.addressOf(node, informant); !slices.Contains(r.nodes, addr) {
+		addr := r.addressOf(node, informant)
+		addrs = append(addrs, addr)
+		if !slices.Contains(r.nodes, addr) {
 			r.nodes = append(r.nodes, addr)
 		}
 	}
-	primary := r.addressOf(slots.nodes[0], informant)
+	primary := addrs[0]
+	r.replicas[primary] = addrs[1:]
 	switch {
 	case slices.Contains(r.primaries, primary):
 	case primary == r.pool.home:
@@ -180,49 +180,4 @@ func (r *router) addressOf(node announcedNode, informant string) string {
 		return net.JoinHostPort(r.pool.hostOf(informant), node.port) // as behind a load balancer
 	}
 	return net.JoinHostPort(node.host, node.port)
-}
-
-// A slotRange is one entry of the reply to CLUSTER SLOTS.
-type slotRange struct {
-	first, last int
-	nodes       []announcedNode // the primary, and then its replicas
-}
-
-type announcedNode struct{ host, port, id string }
-
-// parseSlotRanges returns the ranges in the order of their slots.
-func parseSlotRanges(answer reply.Reader) (ranges []slotRange, ok bool) {
-	for _, entry := range answer.Values() {
-		slots, ok := parseSlotRange(entry.Values())
-		if !ok {
-			return nil, false
-		}
-		ranges = append(ranges, slots)
-	}
-	slices.SortFunc(ranges, func(a, b slotRange) int { return cmp.Compare(a.first, b.first) })
-	return ranges, true
-}
-
-func parseSlotRange(fields []reply.Reader) (slots slotRange, ok bool) {
-	if len(fields) < 3 {
-		return slots, false
-	}
-	first, firstErr := strconv.Atoi(fields[0].Text())
-	last, lastErr := strconv.Atoi(fields[1].Text())
-	if firstErr != nil || lastErr != nil || first < 0 || last >= slotCount {
-		return slots, false
-	}
-	slots = slotRange{first: first, last: last}
-	for _, field := range fields[2:] {
-		parts := field.Values()
-		if len(parts) < 2 {
-			return slots, false
-		}
-		node := announcedNode{host: parts[0].Text(), port: parts[1].Text()}
-		if len(parts) > 2 {
-			node.id = parts[2].Text()
-		}
-		slots.nodes = append(slots.nodes, node)
-	}
-	return slots, true
 }

@@ -9,6 +9,7 @@ import (
 
 	"scansh/commands/argv"
 	"scansh/commands/reply"
+	"scansh/repl/backend"
 )
 
 // A session runs one command at a time on the right node, and follows what each does to the user,
@@ -25,14 +26,16 @@ func newSession(pool *pool) *session { return &session{pool: pool, router: newRo
 // errShutDown is the outcome of a SHUTDOWN that worked, which has no reply.
 var errShutDown = errors.New("the server has shut down")
 
-// do runs one command, and puts its first reply in out. It goes to addr if that is given.
+// do runs one command, and puts its first reply in out. If addr is given, it goes there and no further.
 func (s *session) do(ctx context.Context, addr string, words [][]byte, out *reply.Buffer) error {
 	v := classify(words)
 	switch {
 	case ctx.Err() != nil:
-		return contextError(ctx)
+		return backend.Ended(ctx)
 	case v == unanswered:
 		return s.refuse(ctx, out, "ERR scansh does not send this command: replies would no longer match commands")
+	case addr != "" && (v.isTransaction() || v.changesSession() || v.subscribes()):
+		return s.refuse(ctx, out, "ERR this command is about the connection, and cannot be sent to a chosen node")
 	case s.tx.open && v.subscribes():
 		return s.refuse(ctx, out, "ERR scansh does not send this command inside MULTI: EXEC could not hold its replies")
 	}
@@ -44,10 +47,10 @@ func (s *session) do(ctx context.Context, addr string, words [][]byte, out *repl
 	if v == shutdown && errors.Is(err, errClosed) {
 		return errShutDown
 	}
-	if err != nil {
-		return err
+	if err == nil && addr == "" {
+		err = s.followRedirects(ctx, words, out)
 	}
-	if err := s.followRedirects(ctx, words, out); err != nil {
+	if err != nil {
 		return err
 	}
 	return s.track(ctx, v, words, out.Reader())
@@ -59,7 +62,7 @@ func (s *session) route(ctx context.Context, addr string, v verb, words [][]byte
 		return s.pool.connect(ctx, s.tx.node)
 	case addr != "":
 		return s.pool.connect(ctx, addr)
-	case !s.pool.clustered:
+	case !s.pool.routes():
 		return s.pool.connect(ctx, s.pool.home)
 	case v == wait && s.reached != "":
 		return s.pool.connect(ctx, s.reached) // It waits for the writes of its own connection.
@@ -71,7 +74,7 @@ func (s *session) exchange(ctx context.Context, to *conn, words [][]byte, out *r
 	to.used = true
 	to.send(words)
 	s.reached = to.addr
-	err := to.receive(ctx, out, classify(words).subscribes())
+	err := to.receive(ctx, words, out)
 	return outcomeUnknown(err, words)
 }
 
@@ -94,7 +97,7 @@ func (s *session) track(ctx context.Context, v verb, words [][]byte, answer repl
 	case s.tx.open && v == exec:
 		return s.finishTransaction(ctx, answer)
 	case s.tx.open && v != reset && (v != discard || answer.IsError()):
-		if s.pool.clustered {
+		if s.pool.routes() {
 			s.tx.commands = append(s.tx.commands, argv.Clone(words))
 		}
 		if !answer.IsError() {
@@ -111,6 +114,10 @@ func (s *session) track(ctx context.Context, v verb, words [][]byte, answer repl
 		s.tx = transaction{}
 	case v.changesSession():
 		return s.change(ctx, words)
+	case v == changeRole:
+		changed := s.pool.conns[s.reached]
+		defer s.pool.learnFrom(changed)
+		return changed.identify(ctx)
 	}
 	return nil
 }
@@ -151,14 +158,14 @@ func (s *session) change(ctx context.Context, words [][]byte) error {
 	clear(s.router.commands)
 
 	changed := s.pool.conns[s.reached]
+	if changed.protocol != "" {
+		changed.protocol = o.protocol()
+	}
 	if !changed.locked {
 		return nil
 	}
-	changed.locked = false
-	if err := s.pool.sayHello(ctx, changed); err != nil {
-		return err
-	}
-	return identify(ctx, changed)
+	defer s.pool.learnFrom(changed)
+	return s.pool.introduce(ctx, changed)
 }
 
 // noteHelloArguments reads PROTOCOL [AUTH USER PASSWORD] [SETNAME NAME], options in any order.
@@ -187,7 +194,11 @@ func (s *session) dropClosed() error {
 
 // fail hangs up, and adds to err what else is lost by that.
 func (s *session) fail(err error) error {
+	_, unreachable := errors.AsType[*dialError](err)
 	switch {
+	case unreachable && s.tx.node == "": // The connections to other nodes are still in step.
+		s.router.owners = nil
+		return err
 	case s.tx.open:
 		err = fmt.Errorf("%w; the open transaction is gone", err)
 	case s.tx.watching:

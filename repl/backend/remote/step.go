@@ -13,7 +13,9 @@ import (
 type stepScan struct {
 	session *session
 	query   backend.Query
-	started bool // a call has been made
+	calls   int
+	isNew   bool // the first call opens a walk that is to be checked
+	guard   repeatGuard
 	out     reply.Buffer
 	page    backend.Page
 }
@@ -22,31 +24,32 @@ func startsIteration(query backend.Query) bool {
 	return query.From == nil && string(query.Words[query.CursorAt]) == "0"
 }
 
+// isClusterScan reports whether the cluster itself leads a walk from node to node: the cursor holds
+// a hash tag, and so is routed like a key.
+func isClusterScan(query backend.Query) bool { return is(query.Words[0], "clusterscan") }
+
 // scanInSteps passes pages to visit, until the last or until visit returns false.
 func scanInSteps(ctx context.Context, s *session, query backend.Query, visit func(*backend.Page) bool) error {
 	query.Words = slices.Clone(query.Words)
-	scan := stepScan{session: s, query: query}
+	scan := stepScan{session: s, query: query, isNew: startsIteration(query) && query.Purpose != backend.Look}
 	for !scan.page.Last {
 		if ctx.Err() != nil {
-			return contextError(ctx)
+			return backend.Ended(ctx)
 		}
-		if err := scan.next(ctx); err != nil {
-			return failScan(s, err)
+		if s.tx.open {
+			return &unscannableError{"a scan cannot go on inside MULTI"}
+		}
+		*s.pool.observer = observer{stalled: query.Stalled}
+		err := scan.next(ctx)
+		*s.pool.observer = observer{}
+		if err != nil {
+			return failUnlessInStep(s, err)
 		}
 		if !visit(&scan.page) {
 			break
 		}
 	}
 	return nil
-}
-
-// failScan hangs up, unless err is about a reply that was read whole.
-func failScan(s *session, err error) error {
-	_, refused := errors.AsType[*backend.RefusedError](err)
-	if refused || errors.Is(err, backend.ErrNotAPage) || errors.Is(err, errNoSlotMap) {
-		return err
-	}
-	return s.fail(err)
 }
 
 // next makes one call, and fills in the page.
@@ -57,14 +60,11 @@ func (s *stepScan) next(ctx context.Context) error {
 		defer cancel()
 	}
 	page := &s.page
-	isChecked := !s.started && startsIteration(s.query) && s.query.Purpose != backend.Look
-	if !s.started {
-		place, err := s.firstPlace(ctx, isChecked)
-		if err != nil {
+	page.Note = ""
+	if s.calls == 0 {
+		if err := s.findFirstPlace(ctx); err != nil {
 			return err
 		}
-		page.Place = place
-		s.started = true
 	}
 	addr := ""
 	if nodes := page.Place.Nodes; nodes != nil {
@@ -74,7 +74,11 @@ func (s *stepScan) next(ctx context.Context) error {
 	if err := s.session.do(ctx, addr, s.query.Words, &s.out); err != nil {
 		return err
 	}
+	s.calls++
 	if err := page.Read(s.out.Reader()); err != nil {
+		return err
+	}
+	if err := s.guard.check(page); err != nil {
 		return err
 	}
 	s.query.Words[s.query.CursorAt] = []byte(page.Cursor)
@@ -83,56 +87,98 @@ func (s *stepScan) next(ctx context.Context) error {
 	}
 	page.Last = page.Cursor == "0" && page.Place.Done == len(page.Place.Nodes)
 
-	if isChecked && page.Place.Nodes == nil {
-		// One process must answer throughout. A key that leaves it and returns is hashed as before.
-		from := s.reached()
-		page.Place.Before = []backend.NodeState{{Addr: from.addr, Process: from.process}}
-		return nil
-	}
-	return s.check(ctx)
-}
-
-// firstPlace finds the nodes to walk. It surveys them if the walk is to be checked.
-func (s *stepScan) firstPlace(ctx context.Context, isChecked bool) (place backend.Place, err error) {
-	router := s.session.router
-	switch {
-	case s.query.From != nil:
-		return *s.query.From, nil
-	case s.query.InKey || !router.pool.clustered:
-		return place, nil
-	case isChecked:
-		place, err = surveyKeyspace(ctx, router)
-	default:
-		place.Nodes, err = router.listPrimaries(ctx)
-	}
-	if !errors.Is(err, errNoSlotMap) {
-		return place, err
-	}
-	// Calls can still be made, though not a whole walk.
-	home := router.pool.home
-	place = backend.Place{Nodes: []string{home}}
-	if isChecked {
-		place.Doubt = "only " + home + " was walked: it would not list the cluster's nodes"
-	}
-	return place, nil
-}
-
-// check looks for a reason to doubt the walk: quickly after each call, and in full after the last.
-func (s *stepScan) check(ctx context.Context) (err error) {
-	page, place := &s.page, s.page.Place
-	if place.Before != nil {
-		from := s.reached()
-		page.Doubt = doubtProcess(place.Before[page.Node], from.addr, from.process)
-	}
-	if page.Last && page.Doubt == "" {
-		page.Doubt = place.Doubt
-	}
-	if page.Last && page.Doubt == "" && place.Before != nil {
-		page.Doubt, err = doubtWalk(ctx, s.session.pool, place)
-	}
+	err := s.check(ctx)
 	page.Last = page.Last || page.Doubt != ""
 	return err
 }
 
-// reached returns the connection that gave the page.
-func (s *stepScan) reached() *conn { return s.session.pool.conns[s.session.reached] }
+// findFirstPlace finds the nodes to walk. It surveys them if the walk is to be checked.
+func (s *stepScan) findFirstPlace(ctx context.Context) (err error) {
+	page, router := &s.page, s.session.router
+	pool := router.pool
+	switch {
+	case s.query.From != nil:
+		page.Place = *s.query.From
+	case isClusterScan(s.query):
+		err = s.surveyForClusterScan(ctx)
+	case s.query.InKey:
+	case s.isNew:
+		page.Place, page.Note, err = surveyKeyspace(ctx, router)
+	case pool.routes() && s.query.Purpose == backend.Look:
+		page.Place.Nodes, err = router.listPrimaries(ctx)
+	case pool.routes(): // The cursor most likely came from the node on which a new walk would start.
+		page.Place, _, err = surveyKeyspace(ctx, router)
+		page.Place = backend.Place{Nodes: page.Place.Nodes}
+	}
+	if !errors.Is(err, errNoSlotMap) {
+		return err
+	}
+	// Calls can still be made, though not a whole walk.
+	page.Place = backend.Place{Nodes: []string{pool.home}}
+	if s.isNew {
+		page.Place.Doubt = "only " + pool.home + " was walked: it would not list the cluster's nodes; --one-node asks for no more"
+	}
+	return nil
+}
+
+func (s *stepScan) surveyForClusterScan(ctx context.Context) error {
+	if !s.isNew || !s.session.pool.routes() {
+		return nil
+	}
+	place, _, err := surveyKeyspace(ctx, s.session.router)
+	if errors.Is(err, errNoSlotMap) {
+		return nil
+	}
+	s.page.Place.Before = place.Before
+	return err
+}
+
+// check looks for a reason to doubt the walk: quickly after each call, and in full after the last.
+func (s *stepScan) check(ctx context.Context) error {
+	page, pool := &s.page, s.session.pool
+	from := pool.conns[s.session.reached]
+	isFirst := s.isNew && s.calls == 1
+	switch {
+	case isClusterScan(s.query) && page.Last && page.Place.Before != nil:
+		return judgeClusterScan(ctx, s.session.router, page)
+	case isClusterScan(s.query):
+		return nil
+	case s.query.InKey && isFirst:
+		return s.openKeyWalk(ctx, from)
+	case page.Place.Before != nil:
+		page.Doubt = doubtServer(pool, page.Place.Before[page.Node], from.state())
+	}
+	switch {
+	case !page.Last || page.Doubt != "":
+		return nil
+	case !s.query.InKey:
+		return judgeWalk(ctx, pool, page, isFirst)
+	case page.Place.Before != nil:
+		return judgeKeyWalk(ctx, pool, from, page)
+	}
+	return nil
+}
+
+// openKeyWalk notes who answered the first call over a key, which was not known before the call.
+func (s *stepScan) openKeyWalk(ctx context.Context, from *conn) error {
+	page, pool := &s.page, s.session.pool
+	known := from.server.process
+	// Most walks over a key are one call, for which only a replica's state matters.
+	if !page.Last || from.server.replica {
+		if err := from.identify(ctx); err != nil {
+			return err
+		}
+		pool.learnFrom(from)
+	}
+	now := from.state()
+	page.Place.Before = []backend.NodeState{now}
+	switch {
+	case now.Unsynced && !now.Process.Guessed:
+		page.Doubt = doubtUnsynced(now)
+	case now.Process != known && !page.Last:
+		page.Doubt = "the server at " + now.Addr + " was replaced, perhaps after this call"
+	case !pool.routes():
+		page.Note = scanNote(pool)
+	}
+	return nil
+}

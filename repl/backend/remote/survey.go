@@ -1,142 +1,204 @@
 package remote
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"scansh/repl/backend"
 )
 
-// SCAN's guarantees hold across a walk if each node stayed the same process, and no key went from
-// one node to another. So the nodes are surveyed before a walk, and again after it.
-//
-// A failover or a finished migration changes a node's slots or, if it was undone meanwhile, raises
-// its epoch. An unfinished migration is listed with the slots. One that was called off still shows
-// in the node's command counts.
+// surveyKeyspace chooses the nodes for a walk over the keyspace, and notes their state. Place.Before
+// starts with those to walk. Any after them are the primaries whose replicas stand in for them.
+func surveyKeyspace(ctx context.Context, r *router) (place backend.Place, note string, err error) {
+	if !r.pool.routes() {
+		return surveyHome(ctx, r.pool)
+	}
+	if err := r.loadSlots(ctx, r.pool.home); err != nil {
+		return place, "", err
+	}
+	addrs := r.primaries
+	if r.pool.options.Replicas {
+		addrs = r.nodes
+	}
+	unreachable := r.pool.connectAll(ctx, addrs)
+	if ctx.Err() != nil {
+		return place, "", backend.Ended(ctx)
+	}
+	states, err := inspectAll(ctx, r.pool, addrs, reuseRecent)
+	if err != nil {
+		return place, "", err
+	}
 
-// surveyKeyspace returns the place at which a walk over the keyspace starts.
-func surveyKeyspace(ctx context.Context, r *router) (place backend.Place, err error) {
-	addrs := []string{r.pool.home}
-	if r.pool.clustered {
-		if err := r.loadSlots(ctx, r.pool.home); err != nil {
-			return place, err
+	note = scanNote(r.pool)
+	var spared []backend.NodeState
+	for _, primary := range r.primaries {
+		if err := unreachable[primary]; err != nil {
+			place.Doubt = cmp.Or(place.Doubt, "a primary was left out: "+err.Error())
+			continue
 		}
-		addrs = r.primaries
-		place.Nodes = addrs
-	}
-	for _, addr := range addrs {
-		state, err := inspect(ctx, r.pool, addr, place.Nodes != nil)
-		if err != nil {
-			return place, err
+		walked := primary
+		if r.pool.options.Replicas {
+			walked = cmp.Or(chooseReplica(r, primary), primary)
 		}
-		place.Before = append(place.Before, state)
+		if walked != primary {
+			spared = append(spared, states[primary])
+		} else if r.pool.options.Replicas {
+			note = joinNotes(note, primary+" has no replica that is in sync, so it is scanned itself.")
+		}
+		place.Nodes = append(place.Nodes, walked)
+		place.Before = append(place.Before, states[walked])
 	}
-	return place, nil
+	if len(place.Nodes) == 0 {
+		return place, "", unreachable[r.primaries[0]]
+	}
+	place.Before = append(place.Before, spared...)
+	return place, note, nil
 }
 
-func inspect(ctx context.Context, pool *pool, addr string, inCluster bool) (state backend.NodeState, err error) {
-	to, err := pool.connect(ctx, addr)
-	if err != nil {
-		return state, err
+// chooseReplica returns a replica of a primary that answers and is in sync, or "" if there is none.
+// It prefers the one that was dialled.
+func chooseReplica(r *router, primary string) (chosen string) {
+	for _, addr := range r.replicas[primary] {
+		c := r.pool.conns[addr]
+		isFit := c != nil && c.server.replica && !c.server.linkDown && !c.server.unsynced
+		if isFit && (chosen == "" || addr == r.pool.home) {
+			chosen = addr
+		}
 	}
-	state = backend.NodeState{Addr: addr, Process: to.process}
-	if !inCluster {
+	return chosen
+}
+
+// surveyHome is surveyKeyspace for a single server.
+func surveyHome(ctx context.Context, p *pool) (place backend.Place, note string, err error) {
+	home, err := p.connect(ctx, p.home)
+	if err != nil {
+		return place, "", err
+	}
+	if p.server.mode == "sentinel" {
+		return place, "", &unscannableError{sentinelAdvice(p.home, p.server)}
+	}
+	states, err := inspectAll(ctx, p, []string{home.addr}, reuseRecent)
+	if err != nil {
+		return place, "", err
+	}
+	place.Before = []backend.NodeState{states[home.addr]}
+	return place, scanNote(p), nil
+}
+
+// Whether inspectAll may take a server's identity from a moment ago. Before a walk that is safe,
+// since any change in between only raises a doubt.
+const (
+	reuseRecent = true
+	askAfresh   = false
+)
+
+// inspectAll returns the state of those nodes to which the pool has a connection, by address.
+func inspectAll(ctx context.Context, p *pool, addrs []string, mayReuse bool) (map[string]backend.NodeState, error) {
+	var conns []*conn
+	for _, addr := range addrs {
+		if c := p.conns[addr]; c != nil {
+			conns = append(conns, c)
+		}
+	}
+	// A message that is pushed meanwhile has no observer: this is never called within a batch.
+	found := make([]backend.NodeState, len(conns))
+	var inspections errgroup.Group
+	for i, c := range conns {
+		inspections.Go(func() (err error) {
+			found[i], err = inspect(ctx, p, c, mayReuse)
+			return err
+		})
+	}
+	if err := inspections.Wait(); err != nil {
+		return nil, err
+	}
+	states := map[string]backend.NodeState{}
+	for i, c := range conns {
+		p.learnFrom(c)
+		states[c.addr] = found[i]
+	}
+	return states, nil
+}
+
+func inspect(ctx context.Context, p *pool, c *conn, mayReuse bool) (backend.NodeState, error) {
+	isRecent := !c.used && time.Since(c.server.asked) < time.Second
+	if !mayReuse || !isRecent {
+		if err := c.identify(ctx); err != nil {
+			return backend.NodeState{}, err
+		}
+	}
+	state := c.state()
+	if !p.isCluster() {
 		return state, nil
 	}
-	nodes, err := to.ask(ctx, "CLUSTER", "NODES")
-	if err != nil {
-		return state, err
+	err := inspectSlots(ctx, c, &state)
+	if errors.Is(err, errNoSlotMap) && !p.routes() {
+		return state, nil // One node can be walked without them.
 	}
-	if !readOwnLine(nodes.Text(), &state) {
-		return state, fmt.Errorf("%w: %w", errNoSlotMap, refusal("CLUSTER NODES", nodes))
+	return state, err
+}
+
+// state returns what was last seen of the server, leaving out what concerns a cluster.
+func (c *conn) state() backend.NodeState {
+	server := c.server
+	return backend.NodeState{
+		Addr: c.addr, Process: server.process, Replica: server.replica, Unsynced: server.unsynced, Promotion: server.promotion,
 	}
-	counts, err := to.ask(ctx, "INFO", "commandstats")
+}
+
+func inspectSlots(ctx context.Context, c *conn, state *backend.NodeState) error {
+	nodes, err := c.ask(ctx, "CLUSTER", "NODES")
 	if err != nil {
-		return state, err
+		return err
+	}
+	if !readOwnLine(nodes.Text(), state) {
+		return noSlotMap(refusal("CLUSTER NODES", nodes))
+	}
+	counts, err := c.ask(ctx, "INFO", "commandstats")
+	if err != nil {
+		return err
 	}
 	for _, name := range []string{"cluster|setslot", "restore-asking"} {
 		calls, _, _ := strings.Cut(infoField(counts.Text(), "cmdstat_"+name), ",")
 		state.Migrations += calls + " "
 	}
-	return state, nil
+	return nil
 }
 
 // readOwnLine reads what a node says of itself in CLUSTER NODES. Of others it may be out of date.
 func readOwnLine(nodes string, state *backend.NodeState) (found bool) {
-	const flags, epoch, firstSlot = 2, 6, 8
+	const flags, primaryID, epoch, firstSlot = 2, 3, 6, 8
 	for line := range strings.Lines(nodes) {
 		fields := strings.Fields(line)
-		if len(fields) >= firstSlot && strings.Contains(fields[flags], "myself") {
-			state.Replica = !strings.Contains(fields[flags], "master")
-			state.Epoch = fields[epoch]
-			state.Slots = fields[firstSlot:]
-			return true
+		if len(fields) < firstSlot || !slices.Contains(strings.Split(fields[flags], ","), "myself") {
+			continue
 		}
+		state.Replica = !strings.Contains(fields[flags], "master")
+		state.Slots = fields[firstSlot:]
+		state.Epoch = fields[epoch]
+		if state.Replica { // Its epoch is hearsay about its primary's.
+			state.Epoch = fields[primaryID]
+		}
+		return true
 	}
 	return false
 }
 
-// doubtWalk surveys the nodes again, and says why a finished walk may have missed keys, if it may.
-func doubtWalk(ctx context.Context, pool *pool, place backend.Place) (doubt string, err error) {
-	inCluster := place.Nodes != nil
-	served := 0
-	for _, before := range place.Before {
-		now, err := inspect(ctx, pool, before.Addr, inCluster)
-		if err != nil {
-			return "", err
-		}
-		if doubt := doubtNode(before, now); doubt != "" {
-			return doubt, nil
-		}
-		served += countSlots(now.Slots)
-	}
-	if inCluster && served != slotCount {
-		return fmt.Sprintf("the primaries that were walked serve %d of the %d slots", served, slotCount), nil
-	}
-	return "", nil
-}
+// An unscannableError says why a scan cannot be made here. The connections are still in step.
+type unscannableError struct{ reason string }
 
-func doubtNode(before, now backend.NodeState) string {
-	switch {
-	case now.Process != before.Process:
-		return doubtProcess(before, now.Addr, now.Process)
-	case now.Replica != before.Replica:
-		return now.Addr + " failed over"
-	case !slices.Equal(now.Slots, before.Slots), now.Migrations != before.Migrations:
-		return "slots moved to or from " + now.Addr
-	case now.Epoch != before.Epoch:
-		return now.Addr + " took part in a failover or a slot migration"
-	case slices.ContainsFunc(now.Slots, func(span string) bool { return span[0] == '[' }):
-		return "a slot of " + now.Addr + " is being migrated"
-	}
-	return ""
-}
+func (e *unscannableError) Error() string { return e.reason }
 
-// doubtProcess says why a reply from a process at addr cannot be trusted to go on with a walk.
-func doubtProcess(before backend.NodeState, addr string, now backend.Process) string {
-	switch {
-	case now == before.Process:
-		return ""
-	case addr != before.Addr:
-		return "the key moved to " + addr
-	case now.Guessed || before.Process.Guessed:
-		return "the connection to " + addr + " was lost, and without INFO a restart cannot be ruled out"
-	}
-	return "the server at " + addr + " restarted or was replaced"
-}
+// errNoSlotMap marks a refusal to tell how a cluster is laid out, as ACL rules can cause.
+var errNoSlotMap = errors.New("cannot list the cluster's nodes")
 
-func countSlots(spans []string) (n int) {
-	for _, span := range spans {
-		from, to, isRange := strings.Cut(span, "-")
-		if isRange {
-			first, _ := strconv.Atoi(from)
-			last, _ := strconv.Atoi(to)
-			n += last - first
-		}
-		n++
-	}
-	return n
+func noSlotMap(cause error) error {
+	return fmt.Errorf("%w: %w; --one-node talks only to the one that was dialled", errNoSlotMap, cause)
 }

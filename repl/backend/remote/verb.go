@@ -22,6 +22,7 @@ const (
 	auth
 	hello
 	reset
+	changeRole
 	shutdown
 	stream      // answered without end
 	unsubscribe // answered once for each channel
@@ -29,6 +30,8 @@ const (
 )
 
 func (v verb) runsAlone() bool { return v >= selectDB }
+
+func (v verb) isTransaction() bool { return v >= multi && v <= unwatch }
 
 func (v verb) changesSession() bool { return v >= selectDB && v <= reset }
 
@@ -52,7 +55,7 @@ func classify(words [][]byte) verb {
 		return unwatch
 	case "wait", "waitaof":
 		return wait
-	case "scan", "hscan", "sscan", "zscan":
+	case "scan", "hscan", "sscan", "zscan", "clusterscan":
 		return cursorCall
 	case "select":
 		return selectDB
@@ -62,6 +65,8 @@ func classify(words [][]byte) verb {
 		return hello
 	case "reset":
 		return reset
+	case "replicaof", "slaveof":
+		return changeRole
 	case "shutdown":
 		return shutdown
 	case "subscribe", "psubscribe", "ssubscribe", "monitor":

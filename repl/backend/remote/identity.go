@@ -1,0 +1,163 @@
+package remote
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"strconv"
+	"strings"
+	"time"
+
+	"scansh/commands/reply"
+	"scansh/repl/backend"
+)
+
+// An identity is what a server has said of itself, through HELLO and INFO. It may refuse either.
+type identity struct {
+	software string
+	mode     string // standalone, cluster or sentinel; empty if it has not said
+	process  backend.Process
+	asked    time.Time
+
+	replica   bool
+	linkDown  bool     // a replica is cut off from its primary
+	unsynced  bool     // and has never had its data
+	promotion string   // changes when a replica becomes a primary
+	monitored []string // a Sentinel's names for its primaries
+}
+
+func (id *identity) readHello(answer reply.Reader) {
+	fields := answer.Fields()
+	id.software = strings.TrimSpace(fields["server"].Text() + " " + fields["version"].Text())
+	id.mode = fields["mode"].Text()
+	id.replica = fields["role"].Text() == "replica"
+}
+
+// readInfo takes the text of INFO, which is empty if that was refused.
+func (id *identity) readInfo(info string) {
+	id.asked = time.Now()
+	switch runID := infoField(info, "run_id"); {
+	case runID != "":
+		id.process = backend.Process{ID: runID}
+	case !id.process.Guessed:
+		id.process = backend.Process{ID: rand.Text(), Guessed: true}
+	}
+	id.mode = cmp.Or(id.mode, infoField(info, "redis_mode"), infoField(info, "server_mode"))
+	switch enabled := infoField(info, "cluster_enabled"); {
+	case id.mode == "" && enabled == "1":
+		id.mode = "cluster"
+	case id.mode == "" && enabled == "0":
+		id.mode = "standalone"
+	}
+	if role := infoField(info, "role"); role != "" {
+		id.replica = role != "master"
+	}
+	id.linkDown = infoField(info, "master_link_status") == "down"
+	id.unsynced = id.linkDown && (wasNeverLinked(info) || !strings.Contains(info, ":keys="))
+	id.promotion = strings.TrimLeft(infoField(info, "master_replid2"), "0")
+
+	id.monitored = nil
+	for i := 0; id.mode == "sentinel"; i++ {
+		name, _, found := strings.Cut(infoField(info, "master"+strconv.Itoa(i)), ",")
+		if !found {
+			break
+		}
+		id.monitored = append(id.monitored, strings.TrimPrefix(name, "name="))
+	}
+}
+
+// wasNeverLinked reads how long a replica's link has been down. For one that was never up, newer
+// servers say -1, and older ones count from 1970.
+func wasNeverLinked(info string) bool {
+	const longerThanAnyUptime = 1e9
+	seconds, _ := strconv.Atoi(infoField(info, "master_link_down_since_seconds"))
+	return seconds < 0 || seconds > longerThanAnyUptime
+}
+
+func infoField(info, name string) string {
+	for line := range strings.Lines(info) {
+		if value, found := strings.CutPrefix(line, name+":"); found {
+			return strings.TrimSpace(value)
+		}
+	}
+	return ""
+}
+
+// askInfo brings c.server up to date, as far as INFO tells.
+func (c *conn) askInfo(ctx context.Context) error {
+	answer, err := c.ask(ctx, "INFO")
+	switch {
+	case err != nil:
+		return err
+	case answer.IsError():
+		c.server.readInfo("")
+	default:
+		c.server.readInfo(answer.Text())
+	}
+	return nil
+}
+
+// identify asks afresh who answers on a connection. A proxy can put another server behind it at any time.
+func (c *conn) identify(ctx context.Context) error {
+	if err := c.askInfo(ctx); err != nil || !c.server.process.Guessed {
+		return err
+	}
+	if c.protocol != "" { // Without INFO, only HELLO tells the role.
+		answer, err := c.ask(ctx, "HELLO", c.protocol)
+		if err != nil {
+			return err
+		}
+		if !answer.IsError() {
+			c.server.readHello(answer)
+		}
+	}
+	return c.guessSync(ctx)
+}
+
+// guessSync is for a replica that will not tell whether it has synced. One that holds keys most likely has.
+func (c *conn) guessSync(ctx context.Context) error {
+	if !c.server.replica || !c.server.process.Guessed {
+		return nil
+	}
+	size, err := c.ask(ctx, "DBSIZE")
+	c.server.unsynced = err == nil && size.Text() == "0"
+	return err
+}
+
+// clusterProbes are commands whose replies tell a node of a cluster from a server on its own.
+// ACL rules and proxies may refuse any of them.
+var clusterProbes = []struct {
+	command string
+	sign    string // is in the reply, in wire form, only on a cluster
+}{
+	{"CLUSTER SLOTS", "\r\n:"},
+	{"CLUSTER NODES", "myself"},
+	{"CLUSTER INFO", "cluster_state:"},
+	{"CLUSTER MYID", "$40\r\n"},
+	{"EXISTS {a}scansh {b}scansh", "-CROSSSLOT"},
+	{"ASKING", "+OK"},
+}
+
+// probeMode finds out whether a server that has not said so is part of a cluster.
+func (c *conn) probeMode(ctx context.Context) error {
+	for _, probe := range clusterProbes {
+		if c.server.mode != "" {
+			break
+		}
+		answer, err := c.ask(ctx, strings.Fields(probe.command)...)
+		if err != nil {
+			return err
+		}
+		switch wire := string(answer); {
+		case strings.Contains(wire, probe.sign), strings.HasPrefix(wire, "-CLUSTERDOWN"):
+			c.server.mode = "cluster"
+		case !answer.IsError(), strings.Contains(wire, "cluster support disabled"):
+			c.server.mode = "standalone"
+		}
+		if probe.command == "ASKING" { // It holds for the next command, which must not be the user's.
+			_, err := c.ask(ctx, "PING")
+			return err
+		}
+	}
+	return nil
+}
