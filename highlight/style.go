@@ -18,6 +18,14 @@ func (s Style) Paint(text string) string {
 	return s.Open + text + s.Close
 }
 
+// Underlined returns the style with a line under it. The zero Style stays as it is.
+func (s Style) Underlined() Style {
+	if s.Open == "" {
+		return s
+	}
+	return Style{strings.TrimSuffix(s.Open, "m") + ";4m", "\x1b[0m"}
+}
+
 // A Palette gives each role its style. The zero Palette is for output without colour.
 type Palette struct {
 	Command, Option, Key, Cursor, Glob, String, Number Style

@@ -58,7 +58,7 @@ func (a *Assistant) overview() screen.Screen {
 	text := a.table([][2]string{
 		{":lesson", "List ten short lessons on SCAN. :lesson 1 starts the first."},
 		{"SCAN 0 COUNT 3", "Start a walk over the keys. Enter makes the next call."},
-		{":buckets", "Draw the embedded engine's hash table, with the cursor on it."},
+		{":view", "Watch a walk cross the embedded engine's hash table."},
 		{":report", "Audit the walk."},
 		{"HELP command", "Its syntax, what it does, and an example."},
 		{"HELP @group", "List a group. @shell, @lab and @lessons have the : commands."},

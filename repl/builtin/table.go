@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -10,6 +11,8 @@ import (
 	"scansh/repl/screen"
 	"scansh/repl/session"
 	"scansh/repl/shell"
+	"scansh/repl/term"
+	"scansh/repl/view"
 )
 
 // tableCommands draw a hash table. None of them changes anything.
@@ -20,7 +23,38 @@ func tableCommands() []shell.Command {
 			Summary: "List the keyspace's buckets, or a key's, with the cursor on them.",
 			Example: ":for 1..200 SADD crowd guest:{i}\n:buckets crowd",
 		},
+		{
+			Name: ":view", Syntax: "[key [name]] [--still]", Max: 3, NeedsEngine: true, Run: liveView,
+			Summary: "Watch a walk cross a copy of the table, and grow or shrink it.",
+			Example: sampleWalk + ":view user:7 --still",
+		},
 	}
+}
+
+func liveView(ctx context.Context, c *shell.Call) error {
+	isStill := takeFlag(c, "--still")
+	if err := c.OutsideTransaction(); err != nil {
+		return err
+	}
+	walked := engine.Scope{DB: c.Backend.DB()}
+	if w := c.Walks.Open(walked.DB); w != nil {
+		walked = w.Scope
+	}
+	scope, subject, err := chooseTable(c, walked)
+	if err != nil {
+		return err
+	}
+	v, err := view.New(ctx, c.Shell, scope, subject)
+	if err != nil {
+		return err
+	}
+	if terminal, isLent := c.Out.LendTerminal().(*term.Terminal); isLent && !isStill {
+		err := terminal.FullScreen(func(s *term.Screen) error { return v.Run(ctx, s) })
+		if !errors.Is(err, term.ErrPlain) {
+			return err
+		}
+	}
+	return c.Out.Show(v.Still())
 }
 
 func buckets(_ context.Context, c *shell.Call) error {
@@ -51,14 +85,14 @@ func chooseTable(c *shell.Call, otherwise engine.Scope) (scope engine.Scope, sub
 			scope.Type, scope.Key, args = kind, string(args[0]), args[1:]
 		}
 	}
-	view := e.View(scope)
+	table := e.View(scope)
 	if len(args) == 0 {
-		if _, found := view.Find(c.Discussed); found {
+		if _, found := table.Find(c.Discussed); found {
 			return scope, c.Discussed, nil
 		}
 		return scope, nil, nil
 	}
-	_, found := view.Find(args[0])
+	_, found := table.Find(args[0])
 	switch name := argv.Spell(args[:1]); {
 	case !found && scope.IsKeyspace():
 		return scope, nil, session.Mistakef("there is no key %s. %s alone draws the keyspace", name, c.Command.Name)

@@ -83,6 +83,15 @@ func (o *Output) Clear() {
 	}
 }
 
+// LendTerminal returns the terminal, ready to be drawn on, if the running line was typed there.
+func (o *Output) LendTerminal() Terminal {
+	if !o.IsTyped() || o.IsJSON() {
+		return nil
+	}
+	o.yieldScreen()
+	return o.terminal
+}
+
 // yieldScreen finishes with the screen before the terminal draws on it.
 func (o *Output) yieldScreen() {
 	o.progress.erase()

@@ -296,7 +296,7 @@ func (pic *picture) contents(elements []engine.Element, columns int) string {
 			style, lead, room = pic.NameStyle(mark), pic.Mark(mark)+" ", room-2
 		}
 		if isSubject(element) {
-			style = pic.Match
+			style = style.Underlined()
 		}
 		return lead + style.Paint(ClipName(element.Name, room))
 	})

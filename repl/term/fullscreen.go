@@ -78,6 +78,11 @@ func (s *Screen) ReadLine(prompt Prompt) (Input, error) {
 	return input, err
 }
 
+// Interruptible is Terminal.Interruptible. Until done is called, Ctrl-C does not come as an event.
+func (s *Screen) Interruptible(parent context.Context) (ctx context.Context, done func()) {
+	return s.terminal.Interruptible(parent)
+}
+
 // newCanvas returns a tcell screen that only draws. Like the prompt, it writes UTF-8 and the escape
 // sequences that all terminals share, whatever TERM and the locale say.
 func newCanvas(d *device) (tcell.Screen, error) {

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"errors"
 	"os"
-	"os/exec"
 	"testing"
+
+	"github.com/creack/pty"
 
 	"scansh/repl/termtest"
 )
@@ -14,11 +16,13 @@ func TestMain(m *testing.M) {
 }
 
 func TestPictureIsCurrent(t *testing.T) {
-	want, err := picture(exec.Command(termtest.Binary(t)))
-	if err != nil {
+	frames, err := record(termtest.Binary(t), t.TempDir(), 80, 24, shrink)
+	if errors.Is(err, pty.ErrUnsupported) {
+		t.Skip("needs a pseudo-terminal")
+	} else if err != nil {
 		t.Fatal(err)
 	}
-	if got, err := os.ReadFile("../../docs/walk.svg"); err != nil || string(got) != want {
-		t.Errorf("run: go run ./scripts/picture > docs/walk.svg (%v)", err)
+	if got, err := os.ReadFile("../../docs/shrink.svg"); err != nil || string(got) != animate(frames) {
+		t.Errorf("run: go run ./scripts/picture > docs/shrink.svg (%v)", err)
 	}
 }

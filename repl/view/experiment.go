@@ -1,0 +1,136 @@
+package view
+
+import (
+	"context"
+
+	"scansh/engine"
+	"scansh/engine/dict"
+)
+
+// A step is something that the user did. It does the same to every lane, each time that it is run.
+type step struct {
+	title string
+	run   func(context.Context, *lane) error
+}
+
+// An experiment is the user's data with a list of steps applied. It goes back, and gets its second
+// lane, by applying the steps to another copy: the engine is deterministic, and its clock is stopped.
+type experiment struct {
+	origin origin
+	scope  engine.Scope
+	setup  []step // not the user's, so they cannot be taken back
+	steps  []step
+	lanes  []*lane
+}
+
+// newLane returns a copy of the data with every step applied, under the user's order or the other one.
+func (x *experiment) newLane(ctx context.Context, otherOrder bool) (*lane, error) {
+	l := &lane{sandbox: x.origin.newSandbox(), scope: x.scope}
+	l.Observer = l
+	l.first = startingCallFor(x.scope, l.view().Len())
+	if otherOrder {
+		if err := l.switchOrder(ctx); err != nil {
+			return nil, err
+		}
+	}
+	for _, steps := range [][]step{x.setup, x.steps} {
+		for _, s := range steps {
+			if err := s.run(ctx, l); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return l, nil
+}
+
+// switchOrder changes the order, and makes the walk's calls so far again in the new one.
+func (l *lane) switchOrder(ctx context.Context) error {
+	other := dict.Plain
+	if l.Engine().Order() == dict.Plain {
+		other = dict.Reversed
+	}
+	l.Engine().SetOrder(other)
+	w := l.walk()
+	if w == nil {
+		return nil
+	}
+	calls := w.Calls
+	if w.Finished {
+		calls = allCalls
+	}
+	if err := l.restart(ctx); err != nil {
+		return err
+	}
+	return l.advance(ctx, calls-1)
+}
+
+// allCalls is more calls than any walk takes.
+const allCalls = 1 << 30
+
+// rebuild makes so many lanes anew. If it fails, the old ones stay.
+func (x *experiment) rebuild(ctx context.Context, count int) error {
+	lanes := make([]*lane, count)
+	for i := range lanes {
+		var err error
+		if lanes[i], err = x.newLane(ctx, i > 0); err != nil {
+			return err
+		}
+	}
+	x.lanes = lanes
+	return nil
+}
+
+// take applies a step to every lane. One that fails or is interrupted leaves no trace.
+func (x *experiment) take(ctx context.Context, s step) error {
+	for _, l := range x.lanes {
+		if err := s.run(ctx, l); err != nil {
+			if rebuildErr := x.rebuild(context.WithoutCancel(ctx), len(x.lanes)); rebuildErr != nil {
+				return rebuildErr
+			}
+			return err
+		}
+	}
+	x.steps = append(x.steps, s)
+	return nil
+}
+
+// back takes the last step back. There must be one.
+func (x *experiment) back(ctx context.Context) error {
+	steps := x.steps
+	x.steps = steps[:len(steps)-1]
+	err := x.rebuild(ctx, len(x.lanes))
+	if err != nil {
+		x.steps = steps
+	}
+	return err
+}
+
+// compare adds the lane with the other order, or takes it away.
+func (x *experiment) compare(ctx context.Context) error {
+	if len(x.lanes) > 1 {
+		x.lanes = x.lanes[:1:1]
+		return nil
+	}
+	other, err := x.newLane(ctx, true)
+	if err == nil {
+		x.lanes = append(x.lanes, other)
+	}
+	return err
+}
+
+// shown returns the lanes from top to bottom. Redis's order is always on top.
+func (x *experiment) shown() []*lane {
+	if len(x.lanes) > 1 && x.lanes[0].Engine().Order() == dict.Plain {
+		return []*lane{x.lanes[1], x.lanes[0]}
+	}
+	return x.lanes
+}
+
+func (x *experiment) isFinished() bool {
+	for _, l := range x.lanes {
+		if !l.isFinished() {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,95 @@
+package view
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+
+	"scansh/commands"
+	"scansh/commands/argv"
+	"scansh/repl/screen"
+	"scansh/repl/shell"
+)
+
+// This file runs what is typed after the : key.
+
+// runText runs each line of a text, up to one that fails.
+func (v *View) runText(ctx context.Context, text string) error {
+	for typed := range strings.Lines(text) {
+		line, err := v.parse(strings.TrimSpace(typed))
+		if err == nil && line != nil {
+			err = v.runLine(ctx, line)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// parse splits a line, and returns nil if it has no command. The key that opened the line counts as
+// the colon of a shell command.
+func (v *View) parse(text string) (*argv.Line, error) {
+	name, _, _ := strings.Cut(text, " ")
+	if name == "q" {
+		return nil, shell.ErrQuit
+	}
+	if commands.Lookup([]byte(name)) == nil && v.origin.commands.Find([]byte(":"+name)) != nil {
+		text = ":" + text
+	}
+	var batch argv.Batch
+	err := v.origin.commands.NewReader(strings.NewReader(text + "\n")).Read(&batch)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	if len(batch.Lines) == 0 || len(batch.Lines[0].Words) == 0 {
+		return nil, nil
+	}
+	return &batch.Lines[0], nil
+}
+
+func (v *View) runLine(ctx context.Context, line *argv.Line) error {
+	name := strings.ToLower(string(line.Words[0]))
+	if slices.Contains(lookingCommands, name) {
+		return v.look(ctx, line)
+	}
+	title, seed, printed := screen.Clip(argv.Spell(line.Words), v.painter.Width/2), v.lanes[0].Engine().Seed(), ""
+	isFirst := true
+	resized, err := v.apply(ctx, step{title, func(ctx context.Context, l *lane) error {
+		l.isKept = false
+		text, err := l.run(ctx, line)
+		if isFirst {
+			isFirst, printed = false, text
+			if now := l.Engine().Seed(); now != seed { // so that :seed random gives every copy the same one
+				line = &argv.Line{Kind: argv.Shell, Words: argv.Words(":seed", now.String()), Repeat: 1}
+			}
+		}
+		return err
+	}})
+	if err == nil && !resized {
+		v.caption = []string{v.painter.Command.Paint(title) + "\n" + printed}
+	}
+	return err
+}
+
+// look runs a line that changes nothing, in each lane.
+func (v *View) look(ctx context.Context, line *argv.Line) error {
+	var texts, caption []string
+	for _, l := range v.shown() {
+		text, err := l.run(ctx, line)
+		if err != nil {
+			return err
+		}
+		texts, caption = append(texts, text), append(caption, v.lead(l)+"\n"+text)
+		if l.Discussed != nil {
+			v.picked, v.hasPicked, l.Discussed = string(l.Discussed), true, nil
+		}
+	}
+	if len(slices.Compact(texts)) == 1 {
+		caption = texts[:1]
+	}
+	v.caption = caption
+	return nil
+}

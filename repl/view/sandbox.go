@@ -1,0 +1,119 @@
+package view
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"scansh/commands/argv"
+	"scansh/commands/reply"
+	"scansh/engine"
+	"scansh/repl/backend"
+	"scansh/repl/output"
+	"scansh/repl/session"
+	"scansh/repl/shell"
+)
+
+// The shell commands that the view can run. Any other would reach outside the copy, or could not be
+// run a second time to the same effect.
+var (
+	lookingCommands  = []string{":report", ":why", ":buckets", ":cursor", ":match", ":help"}
+	changingCommands = []string{":next", ":skip", ":all", ":for", ":each", ":rehash", ":seed", ":clock"}
+)
+
+// An origin is the user's data at the moment that the view opened. The user's shell waits meanwhile.
+type origin struct {
+	workspace *session.Workspace
+	clock     *engine.Clock // stopped, so that the same keys have expired in every copy
+	commands  shell.Table
+	out       *output.Output
+}
+
+func newOrigin(user *shell.Shell) origin {
+	o := origin{workspace: user.Workspace(), commands: slices.Clone(user.Commands), out: user.Out}
+	for i, command := range o.commands {
+		if !slices.Contains(lookingCommands, command.Name) && !slices.Contains(changingCommands, command.Name) {
+			o.commands[i].Run = refuse
+		}
+	}
+	return o
+}
+
+func refuse(_ context.Context, c *shell.Call) error {
+	return session.Mistakef("%s cannot be used inside the view. q leaves it", c.Command.Name)
+}
+
+// A sandbox is a shell on a copy of the user's data. What it prints is kept.
+type sandbox struct {
+	*session.Workspace
+	shell   *shell.Shell
+	quiet   *session.Session
+	printed bytes.Buffer
+}
+
+func (o *origin) newSandbox() *sandbox {
+	s := &sandbox{Workspace: o.workspace.Clone()}
+	e := s.Engine()
+	if o.clock == nil {
+		e.Begin()
+		e.Clock.Pause()
+		o.clock = new(e.Clock)
+	}
+	e.Clock = *o.clock
+	e.Begin()
+	e.End()
+	s.Discussed = nil
+	s.shell = shell.New(o.commands, s.Workspace, o.out.Transcript(&s.printed, &s.printed))
+	s.shell.StopOnError = true
+	s.quiet = s.shell.With(s.shell.Out.Quiet()).Session()
+	return s
+}
+
+// write runs a command whose reply does not matter, unless it is an error.
+func (s *sandbox) write(ctx context.Context, words [][]byte) error {
+	var refusal error
+	err := s.quiet.Run(ctx, session.Work{
+		Next: backend.Lines(argv.Line{Words: words}),
+		Receive: func(_ [][]byte, r reply.Reader) bool {
+			if r.IsError() {
+				refusal = errors.New(r.Text())
+			}
+			return true
+		},
+	})
+	return errors.Join(refusal, err)
+}
+
+// scan makes a cursor call.
+func (s *sandbox) scan(ctx context.Context, words [][]byte) error {
+	err := s.quiet.RunCommand(ctx, words)
+	if errors.Is(err, session.ErrStopped) {
+		return errors.New("the key now holds another type, so the walk cannot go on. b goes back")
+	}
+	return err
+}
+
+// A printedError is a failure that the shell has already put into words.
+type printedError string
+
+func (e printedError) Error() string { return string(e) }
+
+// run runs a line as the prompt would, and returns what it printed.
+func (s *sandbox) run(ctx context.Context, line *argv.Line) (string, error) {
+	db := s.Backend.DB()
+	s.printed.Reset()
+	err := errors.Join(s.shell.RunLine(ctx, line), s.shell.Out.Flush(), ctx.Err())
+	s.Engine().Clock.Pause()
+	switch text := s.printed.String(); {
+	case errors.Is(err, context.Canceled), errors.Is(err, shell.ErrQuit):
+		return "", err
+	case err != nil:
+		return "", printedError(strings.TrimSuffix(text, "\n") + "\n")
+	case s.Backend.DB() != db || s.Backend.InTransaction():
+		return "", errors.New("the view stays in one database, and outside transactions")
+	default:
+		return text, nil
+	}
+}
