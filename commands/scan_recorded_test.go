@@ -23,7 +23,7 @@ var updateScans = flag.Bool("update", false, "record the answers in testdata fro
 //
 //	size [key]    the number of buckets, once the table has settled
 //	walk command  a whole iteration, in summary
-//	sleep         long enough for a key with PX 1 to expire
+//	sleep [ms]    by default, long enough for a key with PX 1 to expire
 //
 // To add a case, write its request and run the tests with -update.
 func TestRecordedScans(t *testing.T) { forEachModel(t, testRecordedScans) }
@@ -69,7 +69,8 @@ func replayScans(t *testing.T, s scanServer, path string, record bool) {
 func answerTo(s scanServer, words []string) string {
 	switch {
 	case words[0] == "sleep":
-		time.Sleep(3 * time.Millisecond)
+		milliseconds, _ := strconv.Atoi(words[len(words)-1])
+		time.Sleep(time.Duration(max(milliseconds, 3)) * time.Millisecond)
 		return "OK"
 	case words[0] == "size":
 		return strconv.Itoa(s.settledSize(strings.Join(words[1:], "")))
@@ -120,6 +121,22 @@ func TestAPageUnderValkeysHashSeed(t *testing.T) {
 	s.Do(expandWords("MSET 1..30 k# v")...)
 	if got, want := answerTo(s, expandWords("SCAN 0 COUNT 1")), "4 k13 k17 k24 k25 k30"; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestSwitchingToValkeyGivesATableToHashesWithDeadlines(t *testing.T) {
+	switched, native := newEmbedded(t, dict.Redis, "18"), newEmbedded(t, dict.Valkey, "18")
+	for _, s := range []embeddedServer{switched, native} {
+		s.Do(expandWords("HSET timed 1..20 f# v")...)
+		s.Do(expandWords("HEXPIRE timed 1000 FIELDS 1 f9")...)
+		s.Do(expandWords("HSET untimed 1..20 f# v")...)
+		s.Do(expandWords("HEXPIRE untimed 1000 FIELDS 1 absent")...)
+	}
+	switched.Engine.SetModel(dict.Valkey)
+	for _, request := range []string{"size timed", "size untimed", "walk HSCAN timed 0 COUNT 1", "HPERSIST timed FIELDS 2 f8 f9"} {
+		if got, want := answerTo(switched, expandWords(request)), answerTo(native, expandWords(request)); got != want {
+			t.Errorf("%s: got %s, want %s", request, got, want)
+		}
 	}
 }
 

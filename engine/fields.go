@@ -93,6 +93,9 @@ func (c *Collection) stampPacked() {
 
 // SetFieldDeadline makes a stored field expire, or with NoDeadline stops it from expiring.
 func (c *Collection) SetFieldDeadline(name []byte, deadline int64) {
+	if deadline != NoDeadline {
+		c.tabulateIfValkey()
+	}
 	stored, _ := c.stored(name)
 	if c.hasLapsed(stored) { // It was as good as gone, and is back.
 		c.report(Removed, name)

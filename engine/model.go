@@ -1,6 +1,10 @@
 package engine
 
-import "scansh/engine/dict"
+import (
+	"bytes"
+
+	"scansh/engine/dict"
+)
 
 // Model returns the server whose tables the engine imitates.
 func (e *Engine) Model() dict.Model { return e.store.Model }
@@ -12,11 +16,37 @@ func (e *Engine) SetModel(model dict.Model) {
 		return
 	}
 	e.store.Model = model
+	for i := range Databases {
+		for _, name := range e.dbs[i].packedHashesWithDeadlines() {
+			k := e.dbs[i].lookup(name)
+			k.Collection(Hash).tabulateIfValkey()
+		}
+	}
 	for table := range e.tables() {
 		table.Regrow()
 	}
 	e.unsettled = true
 	e.End()
+}
+
+// tabulateIfValkey is for a hash in which a field has a deadline. Valkey keeps those only in a table.
+func (c *Collection) tabulateIfValkey() {
+	if c.db.engine.Model() == dict.Valkey && !c.HasTable() {
+		c.box(Hash, c.tabulate(0))
+	}
+}
+
+func (db *DB) packedHashesWithDeadlines() (names [][]byte) {
+	for k := range db.Keys() {
+		if !k.isTimed() || k.table() != nil {
+			continue
+		}
+		// The fields lie in the order of their deadlines.
+		if first := k.Collection(Hash).spanAt(0); stampOf(first.value) != NoDeadline {
+			names = append(names, bytes.Clone(k.name))
+		}
+	}
+	return names
 }
 
 // GrowToFit gives the keyspace at least the size that a server would reserve for n keys. In Valkey

@@ -45,7 +45,11 @@ type Page struct {
 func (v *View) Page(cursor uint64, count int64) Page {
 	p, e := Page{view: v}, v.collection.db.engine
 	if table := v.table(); table != nil {
-		p.Next, e.found = table.Scan(cursor, count, e.found[:0])
+		var ignore func(dict.Ref) bool
+		if v.collection.isTimed() && e.Model() == dict.Valkey { // Its expired fields do not use up COUNT.
+			ignore = func(ref dict.Ref) bool { return v.elementAt(ref).Expired }
+		}
+		p.Next, e.found = table.ScanIgnoring(ignore, cursor, count, e.found[:0])
 		p.refs = e.found
 	}
 	return p

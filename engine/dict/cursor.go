@@ -44,6 +44,11 @@ const StepsPerCount = 10
 // Scan is one call of a walk. It appends whole buckets to found, from cursor on, until it has taken
 // count elements or made too many steps. It returns the cursor to go on from, which is 0 at the end.
 func (t *Table) Scan(cursor uint64, count int64, found []Ref) (next uint64, _ []Ref) {
+	return t.ScanIgnoring(nil, cursor, count, found)
+}
+
+// ScanIgnoring is Scan, except that the elements for which ignore holds do not go toward count. They are still appended.
+func (t *Table) ScanIgnoring(ignore func(Ref) bool, cursor uint64, count int64, found []Ref) (next uint64, _ []Ref) {
 	if t.count == 0 {
 		return 0, found
 	}
@@ -55,8 +60,13 @@ func (t *Table) Scan(cursor uint64, count int64, found []Ref) (next uint64, _ []
 		}
 		before := len(found)
 		cursor, found = t.step(cursor, found)
-		count -= int64(len(found) - before)
-		if stepsLeft--; cursor == 0 || stepsLeft == 0 || count <= 0 {
+		for _, ref := range found[before:] {
+			if ignore == nil || !ignore(ref) {
+				count--
+			}
+		}
+		stepsLeft--
+		if cursor == 0 || stepsLeft == 0 || count <= 0 {
 			return cursor, found
 		}
 	}
