@@ -173,6 +173,18 @@ var switches = map[string]string{
 // Restored reports whether the terminal has the settings of a new one, and every switch is undone.
 func (s *Session) Restored() bool {
 	s.t.Helper()
+	output := s.Output()
+	for on, off := range switches {
+		if strings.LastIndex(output, on) > strings.LastIndex(output, off) {
+			return false
+		}
+	}
+	return !s.SettingsChanged()
+}
+
+// SettingsChanged reports whether the terminal driver's settings differ from those of a new one.
+func (s *Session) SettingsChanged() bool {
+	s.t.Helper()
 	fresh, other, err := pty.Open()
 	if err != nil {
 		s.t.Fatal(err)
@@ -183,11 +195,5 @@ func (s *Session) Restored() bool {
 	if err := errors.Join(wantErr, gotErr); err != nil {
 		s.t.Fatal(err)
 	}
-	output := s.Output()
-	for on, off := range switches {
-		if strings.LastIndex(output, on) > strings.LastIndex(output, off) {
-			return false
-		}
-	}
-	return reflect.DeepEqual(got, want)
+	return !reflect.DeepEqual(got, want)
 }
