@@ -41,11 +41,13 @@ func loneReturn(text []byte) int {
 	case text[start] == '#':
 		return start + first
 	}
-	words, _ := Split(text)
-	for i := 1; i < len(words); i++ {
-		if at := bytes.IndexByte(text[words[i-1].End:words[i].Start], '\r'); at >= 0 {
-			return words[i-1].End + at
+	found, gap := -1, start
+	s := splitter{keep: 1, visit: func(word Word) {
+		if at := bytes.IndexByte(text[gap:word.Start], '\r'); at >= 0 && found < 0 {
+			found = gap + at
 		}
-	}
-	return -1
+		gap = word.End
+	}}
+	_ = s.split(text) // the caller meets the same error
+	return found
 }

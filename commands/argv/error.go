@@ -19,6 +19,8 @@ const (
 	BadRepeat                    // 0 INCR x
 	LoneReturn                   // a carriage return with more of the line after it
 	StrayUTF16                   // UTF-16 that no byte-order mark announced at the start
+	AmbiguousReply               // a command with no prompt, under one with a prompt
+	TooLarge                     // for the memory that Reader.LimitMemory allows
 	LongLine
 	LongValue
 	LongFrame
@@ -60,6 +62,11 @@ func (e *SyntaxError) explain() string {
 		return `a carriage return (CR) stands inside the line; save the file with LF or CRLF line ends, or write "\r" for data`
 	case StrayUTF16:
 		return "the line looks like UTF-16, but the input does not start with its byte-order mark; save the file as UTF-8"
+	case AmbiguousReply:
+		return "this line is ambiguous: it is a command, but stands where the reply to a pasted prompt would; " +
+			"put a blank line before it to run it, or delete it"
+	case TooLarge:
+		return "the command needs more memory than its limit, a quarter of --maxmemory; divide it, or raise --maxmemory"
 	case LongLine:
 		return "the line is longer than the limit of 512 MiB"
 	case LongValue:

@@ -32,6 +32,11 @@ func (r *Reader) frameWords(s *splitter) error {
 	if room < 0 {
 		return refuse(LongFrame)
 	}
+	// A short word keeps its framing in memory too. The list of words is copied as it grows, since a
+	// count alone must not make room for it.
+	if !r.fits(int(count*smallestWord), 3*int(count)) {
+		return refuse(TooLarge)
+	}
 	rest, lines := r.rest[size:], 1
 	for ; count > 0; count-- {
 		var word []byte

@@ -4,10 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
-	"sync"
 	"unicode/utf8"
 )
 
@@ -25,17 +23,21 @@ func (r *Reader) inline(s *splitter, line *Line) error {
 	}
 	start := skipSpace(text, 0)
 	nameEnd := bareEnd(text, start)
+	prompted := false
 	if mayOpenPrompt(text[start:nameEnd]) {
-		text = text[len(prompt().Find(text)):]
+		label := prompt().Find(text)
+		text, prompted = text[len(label):], label != nil
 		start = skipSpace(text, 0)
 		nameEnd = bareEnd(text, start)
 	}
 	first := len(s.words)
 	switch {
 	case start == len(text):
-		line.Kind = Blank
+		line.Kind, r.inReply = Blank, false
 	case text[start] == '#':
 		line.Kind = Comment
+	case r.inReply && !prompted:
+		return r.reply(text, line)
 	case text[start] == ':':
 		line.Kind = Shell
 		name := text[start:nameEnd:nameEnd]
@@ -45,12 +47,20 @@ func (r *Reader) inline(s *splitter, line *Line) error {
 		}
 		fallthrough
 	default:
-		if syntax := s.split(text); syntax != nil {
-			s.words = s.words[:first]
-			if text, err = r.finishQuotes(s, text, syntax); err != nil {
+		if len(text) > windowSize {
+			if err := r.makeRoom(s, text); err != nil {
 				return err
 			}
 		}
+		if syntax := s.split(text); syntax != nil {
+			s.words = s.words[:first]
+			if text, err = r.mend(s, line, text, syntax); err != nil {
+				return err
+			}
+		}
+	}
+	if prompted {
+		r.inReply = true
 	}
 	line.Text, line.Words = trimLineEnd(text), s.wordsSince(first)
 	if len(line.Text) > r.limit {
@@ -59,25 +69,59 @@ func (r *Reader) inline(s *splitter, line *Line) error {
 	return line.review()
 }
 
-// finishQuotes takes a line that failed to split. If a quote is open, it reads on to the end of the
-// statement, and splits and returns all of that.
-func (r *Reader) finishQuotes(s *splitter, text []byte, syntax *SyntaxError) ([]byte, error) {
-	if syntax.Cause != OpenQuote {
+// makeRoom counts the words of a long statement, so that their list is refused or made in one step.
+func (r *Reader) makeRoom(s *splitter, text []byte) error {
+	counter := splitter{keep: 1}
+	_ = counter.split(text) // the caller meets the same error
+	if !r.fits(len(text), 1+counter.dropped) {
+		return refuse(TooLarge)
+	}
+	s.words = slices.Grow(s.words, 1+counter.dropped)
+	return nil
+}
+
+// mend takes a line that failed to split. It returns the statement that the line begins, which it has
+// split, or else the line itself, which it has marked as Bad.
+func (r *Reader) mend(s *splitter, line *Line, text []byte, syntax *SyntaxError) ([]byte, error) {
+	switch syntax.Cause {
+	case OpenQuote:
+		return r.finishQuotes(s, line, text, syntax)
+	case StrayQuote:
+		line.Kind = Bad
+		return text, r.checkApostrophe(text, syntax)
+	default:
 		return nil, syntax
 	}
-	finder := endFinder{openQuote: openQuote{quote: byte(syntax.Char)}}
-	rest, err := r.through(r.limit-len(text), finder.find)
+}
+
+// finishQuotes is mend for a line with an open quote. It reads on to the end of the statement.
+func (r *Reader) finishQuotes(s *splitter, line *Line, text []byte, open *SyntaxError) ([]byte, error) {
+	finder, arrived, first := endFinder{openQuote: openQuote{quote: byte(open.Char)}}, r.rest, len(s.words)
+	below, err := r.through(r.limit-len(text), finder.find)
 	switch {
 	case err != nil && !errors.Is(err, io.EOF):
 		return nil, err
-	case len(text)+len(trimLineEnd(rest)) > r.limit:
+	case len(text)+len(trimLineEnd(below)) > r.limit:
 		return nil, refuse(LongLine)
 	}
-	r.linesRead += countLines(rest)
-	text = slices.Concat(text, rest)
-	if syntax = s.split(text); syntax != nil {
+	whole := slices.Concat(text, below)
+	if err := r.makeRoom(s, whole); err != nil {
+		return nil, err
+	}
+	syntax := s.split(whole)
+	if syntax == nil {
+		r.linesRead += countLines(below)
+		return whole, nil
+	}
+	if syntax.Offset != open.Offset || !r.isForgottenQuote(text, below, open.Char, line.Number) {
 		return nil, syntax
 	}
+	if len(below) <= len(arrived) {
+		r.rest = arrived
+	} else {
+		r.putBack(whole[len(text):])
+	}
+	s.words, line.Kind = s.words[:first], Bad
 	return text, nil
 }
 
@@ -121,57 +165,47 @@ func trimLineEnd(text []byte) []byte {
 	return text[:n:n]
 }
 
-// prompt matches the prompts of redis-cli, valkey-cli and scansh, and the bare > of tutorials.
-var prompt = sync.OnceValue(func() *regexp.Regexp {
-	const program, address = `(redis|valkey|scansh)`, `([\w\[][\w.:%\]-]*:\d+|/\S+)`
-	return regexp.MustCompile(`^\s*(` + program + `|(` + program + ` )?` + address + `|not connected|)(\[\d+\])?(\(TX\))?>([ \t]|\r?\n|$)`)
-})
-
-// mayOpenPrompt spares nearly every line the regular expression.
-func mayOpenPrompt(word []byte) bool {
-	switch string(word) {
-	case "redis", "valkey", "scansh", "not":
-		return true
-	}
-	return len(word) > 0 && word[len(word)-1] == '>'
-}
-
 // review takes off a repeat count, and refuses words that are probably not what the writer meant.
 func (l *Line) review() error {
+	counted := false
 	if len(l.Words) > 1 && len(l.Words[0]) > 0 && l.Words[0][0] <= '9' {
 		switch n, err := strconv.Atoi(string(l.Words[0])); {
 		case errors.Is(err, strconv.ErrSyntax):
 		case err != nil || n < 1:
 			return errorAt(l.Text, skipSpace(l.Text, 0), BadRepeat, 0)
 		default:
-			l.Repeat, l.Words = n, l.Words[1:]
+			l.Repeat, l.Words, counted = n, l.Words[1:], true
 		}
 	}
 	for _, word := range l.Words {
 		if string(word) == "#" || opensCurly(word) {
-			return l.reviewSpelling()
+			return l.reviewSpelling(counted)
 		}
 	}
 	return nil
 }
 
-// reviewSpelling splits the line again, because only spans tell whether a word was in quotes.
-func (l *Line) reviewSpelling() error {
-	words, _ := Split(l.Text)
-	words = words[len(words)-len(l.Words):]
-	sorting := false
-	for i, word := range words {
+// reviewSpelling splits the line again, because only the text tells whether a word was in quotes.
+func (l *Line) reviewSpelling(counted bool) (err error) {
+	i, sorting, afterGet := 0, false, false
+	if counted {
+		i = -1
+	}
+	s := splitter{keep: 1, visit: func(word Word) {
 		switch spelling := l.Text[word.Start:word.End]; {
+		case err != nil:
 		case opensCurly(spelling):
 			quote, _ := utf8.DecodeRune(spelling)
-			return errorAt(l.Text, word.Start, CurlyQuote, quote)
-		case string(spelling) == "#" && i < len(words)-1 && (!sorting || !words[i-1].is("GET")):
-			return errorAt(l.Text, word.Start, TrailingComment, 0)
+			err = errorAt(l.Text, word.Start, CurlyQuote, quote)
+		case string(spelling) == "#" && i < len(l.Words)-1 && (!sorting || !afterGet):
+			err = errorAt(l.Text, word.Start, TrailingComment, 0)
 		case i == 0 || l.Kind == Shell: // a shell command may run SORT
 			sorting = sorting || word.is("SORT") || word.is("SORT_RO")
 		}
-	}
-	return nil
+		i, afterGet = i+1, word.is("GET")
+	}}
+	_ = s.split(l.Text) // it has been split once without an error
+	return err
 }
 
 func (w Word) is(keyword string) bool { return bytes.EqualFold(w.Value, []byte(keyword)) }

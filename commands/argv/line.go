@@ -11,6 +11,8 @@ const (
 	Shell               // a command of the shell's own; its first word starts with a colon
 	Comment
 	Blank
+	Reply // what a server answered to the pasted prompt above; it has no words
+	Bad   // skipped for a stray quote, which Fault describes; it has no words
 )
 
 // A Line is one statement of a script. It spans several lines of text if a quoted value does.
@@ -20,4 +22,11 @@ type Line struct {
 	Number int    // where it starts, counting from 1
 	Repeat int    // how many times to run it: 3 for "3 INCR x", and otherwise 1
 	Kind   Kind
+}
+
+// Fault returns what is wrong with a Bad line.
+func (l *Line) Fault() *SyntaxError {
+	_, syntax := leadingWords(l.Text)
+	syntax.Line = l.Number
+	return syntax
 }

@@ -3,7 +3,10 @@ package argv
 import (
 	"errors"
 	"io"
+	"math"
 	"slices"
+	"time"
+	"unsafe"
 )
 
 // MaxLength is the most bytes in a line or a value, as in Redis.
@@ -15,9 +18,20 @@ type Reader struct {
 	// the name, colon included, and their Text starts with it.
 	Unsplit func(name []byte) bool
 
+	// IsCommand, if set, reports whether words make a well-formed command. It may see only the first few.
+	IsCommand func(words [][]byte) bool
+
+	// SkipBad makes a line with a stray quote a Bad line and not an error, where that is safe.
+	SkipBad bool
+
 	source
-	limit     int
+	strays
+	limit     int           // on the bytes in a line or a value
+	memory    int           // what one statement may take, with its list of words
+	patience  time.Duration // with silent input, while looking for a closing quote
+	held      spool         // input that was read during that search
 	linesRead int
+	inReply   bool // whether a line without a prompt is the reply to one with
 	failure   error
 }
 
@@ -32,8 +46,26 @@ type Batch struct {
 
 // NewReader returns a Reader for a script in UTF-8, or in UTF-16 with a byte-order mark.
 func NewReader(in io.Reader) *Reader {
-	return &Reader{source: source{in: in}, limit: MaxLength}
+	return &Reader{source: source{in: in}, limit: MaxLength, memory: math.MaxInt, patience: 2 * time.Second}
 }
+
+// LimitMemory refuses a statement that would take more than a quarter of maxMemory, unless that is 0.
+// The rest is for the statements that are read ahead, and the copy that a command makes.
+func (r *Reader) LimitMemory(maxMemory int64) {
+	const alwaysAllowed = 64 << 20
+	if maxMemory > 0 {
+		r.memory = int(min(max(maxMemory/4, alwaysAllowed), math.MaxInt))
+		r.limit = min(r.limit, r.memory)
+	}
+}
+
+// fits reports whether there is memory for a statement of so many bytes and words.
+func (r *Reader) fits(bytes, words int) bool {
+	const wordSize = int64(unsafe.Sizeof([]byte{}))
+	return int64(bytes)+int64(words)*wordSize <= int64(r.memory)
+}
+
+func (r *Reader) isCommand(words [][]byte) bool { return r.IsCommand != nil && r.IsCommand(words) }
 
 // Read replaces what b holds with the statements that have arrived whole, and waits only while
 // there are none. It gives either statements or an error, never both. The error is io.EOF, a
@@ -59,8 +91,12 @@ func (r *Reader) Read(b *Batch) error {
 		}
 		if syntax, ok := errors.AsType[*SyntaxError](err); ok {
 			syntax.Line += linesRead
+			if r.limit == r.memory && (syntax.Cause == LongLine || syntax.Cause == LongValue || syntax.Cause == LongFrame) {
+				syntax.Cause = TooLarge
+			}
 		}
 		r.failure = err
+		r.held.close()
 	}
 	b.oversized = r.spilled
 	if len(b.Lines) > 0 {
@@ -97,7 +133,7 @@ func (r *Reader) statement(s *splitter, line *Line) error {
 			return err
 		}
 	}
-	if r.rest[0] == '*' {
+	if r.rest[0] == '*' && !r.inReply {
 		return r.frame(s, line)
 	}
 	return r.inline(s, line)

@@ -32,6 +32,7 @@ func own(line Line) statement {
 // readAll looks at each batch only after filling the next, as a caller with two of them may.
 func readAll(r *Reader) ([]statement, error) {
 	r.Unsplit = func(name []byte) bool { return string(name) == ":load" }
+	r.IsCommand = isCommand
 	var all []statement
 	for current, next := new(Batch), new(Batch); ; current, next = next, current {
 		err := r.Read(next)
@@ -49,19 +50,29 @@ func readAll(r *Reader) ([]statement, error) {
 // readBothWays checks that how the input is cut up makes no difference.
 func readBothWays(t *testing.T, script string) ([]statement, error) {
 	t.Helper()
-	whole, err := readAll(NewReader(iotest.DataErrReader(strings.NewReader(script))))
-	trickled, trickledErr := readAll(NewReader(iotest.OneByteReader(strings.NewReader(script))))
+	return readBothWaysWith(t, NewReader, script)
+}
+
+func readBothWaysWith(t *testing.T, newReader func(io.Reader) *Reader, script string) ([]statement, error) {
+	t.Helper()
+	whole, err := readAll(newReader(iotest.DataErrReader(strings.NewReader(script))))
+	trickled, trickledErr := readAll(newReader(iotest.OneByteReader(strings.NewReader(script))))
 	if !reflect.DeepEqual(whole, trickled) || !reflect.DeepEqual(err, trickledErr) {
 		t.Errorf("%q gives %+v, %#v, but byte by byte %+v, %#v", script, whole, err, trickled, trickledErr)
 	}
 	return whole, err
 }
 
-// summary writes the statements that have words as LINE:word|word, and an error as LINE!CAUSE.
+// summary writes the statements that have words as LINE:word|word, a skipped line as LINE=KIND, and an error as LINE!CAUSE.
 func summary(statements []statement, err error) string {
 	var parts []string
 	for _, s := range statements {
-		if len(s.words) > 0 {
+		switch {
+		case s.kind == Reply:
+			parts = append(parts, fmt.Sprintf("%d=reply", s.number))
+		case s.kind == Bad:
+			parts = append(parts, fmt.Sprintf("%d=bad", s.number))
+		case len(s.words) > 0:
 			parts = append(parts, fmt.Sprintf("%d:%s", s.number, strings.Join(s.words, "|")))
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"slices"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -20,9 +21,10 @@ var errDry = errors.New("no more input without waiting")
 // A source hands out a script's bytes. It never overwrites them until it is moved to another window.
 type source struct {
 	in      io.Reader
-	err     error  // what in returned last; it counts once rest is used up
-	started bool   // whether the byte-order mark has been looked for
-	rest    []byte // read but not handed out; its spare capacity takes the next read
+	err     error    // what in returned last; it counts once rest is used up
+	started bool     // whether the byte-order mark has been looked for
+	rest    []byte   // read but not handed out; its spare capacity takes the next read
+	again   [][]byte // was put back, and comes before in; the last comes first
 	mayWait bool
 	sawCR   bool // whether any carriage return has been read
 	spilled bool // whether more memory than the window was needed
@@ -42,18 +44,56 @@ func (s *source) extend() error {
 		s.started = true
 		s.in, s.err = decode(s.in)
 	}
-	if s.err != nil {
+	if s.err != nil && len(s.again) == 0 {
 		return s.err
 	}
 	if len(s.rest) == cap(s.rest) {
 		s.rest, s.spilled = append(make([]byte, 0, windowSize), s.rest...), true
 	}
-	var n int
-	n, s.err = s.in.Read(s.rest[len(s.rest):cap(s.rest)])
+	n := s.read(s.rest[len(s.rest):cap(s.rest)])
 	s.rest = s.rest[:len(s.rest)+n]
 	s.sawCR = s.sawCR || bytes.IndexByte(s.rest[len(s.rest)-n:], '\r') >= 0
 	return nil
 }
+
+// read fills some of p: with what was put back, or else from in.
+func (s *source) read(p []byte) (n int) {
+	if len(s.again) == 0 {
+		n, s.err = s.in.Read(p)
+		return n
+	}
+	for last := len(s.again) - 1; last >= 0 && n < len(p); last-- {
+		copied := copy(p[n:], s.again[last])
+		n, s.again[last] = n+copied, s.again[last][copied:]
+		if len(s.again[last]) == 0 {
+			s.again = slices.Delete(s.again, last, last+1)
+		}
+	}
+	return n
+}
+
+// putBack makes text, which must not be in a window, the next bytes to be handed out.
+func (s *source) putBack(text []byte) {
+	s.again = append(s.again, bytes.Clone(s.cut(len(s.rest))), text)
+}
+
+// takeRest gives away all that has not been handed out. The caller then sets in.
+func (s *source) takeRest() io.Reader {
+	parts := []io.Reader{bytes.NewReader(s.cut(len(s.rest)))}
+	for _, text := range slices.Backward(s.again) {
+		parts = append(parts, bytes.NewReader(text))
+	}
+	parts = append(parts, s.in)
+	if s.err != nil {
+		parts[len(parts)-1] = failedReader{s.err}
+	}
+	s.again, s.in, s.err = nil, nil, nil
+	return io.MultiReader(parts...)
+}
+
+type failedReader struct{ err error }
+
+func (f failedReader) Read([]byte) (int, error) { return 0, f.err }
 
 // decode obeys a byte-order mark. Other input bypasses the decoder, which waits for three bytes
 // before it gives any, and would stall a conversation that opens with a short line.

@@ -17,19 +17,23 @@ type Word struct {
 // Split divides text into words as redis-cli does. With a *SyntaxError it still returns the words
 // so far, the unfinished one last.
 func Split(text []byte) ([]Word, error) {
-	s := splitter{wantSpans: true}
+	var words []Word
+	s := splitter{keep: 1, visit: func(word Word) { words = append(words, word) }}
 	if err := s.split(text); err != nil {
-		return s.spans, err
+		return words, err
 	}
-	return s.spans, nil
+	return words, nil
 }
 
 // A splitter collects the words of any number of lines.
 type splitter struct {
-	words     [][]byte
-	decoded   []byte // holds the words that differ from their spelling; the others alias the text
-	wantSpans bool
-	spans     []Word
+	words   [][]byte
+	decoded []byte // holds the words that differ from their spelling; the others alias the text
+
+	// For a caller that only looks the words over, and so need not hold millions of them:
+	keep    int        // if not 0, the most words to collect
+	dropped int        // how many more there were
+	visit   func(Word) // if set, sees every word; it needs keep to be set too
 }
 
 func (s *splitter) split(text []byte) *SyntaxError {
@@ -41,9 +45,10 @@ func (s *splitter) split(text []byte) *SyntaxError {
 		if quoted {
 			value, end, err = s.quotedWord(text, start, end)
 		}
-		s.words = append(s.words, value)
-		if s.wantSpans {
-			s.spans = append(s.spans, Word{value, start, end, quoted})
+		if s.keep == 0 {
+			s.words = append(s.words, value)
+		} else {
+			s.lookOver(Word{value, start, end, quoted})
 		}
 		if err != nil {
 			return err
@@ -51,6 +56,17 @@ func (s *splitter) split(text []byte) *SyntaxError {
 		start = skipSpace(text, end+1)
 	}
 	return nil
+}
+
+func (s *splitter) lookOver(word Word) {
+	if len(s.words) < s.keep {
+		s.words = append(s.words, word.Value)
+	} else {
+		s.dropped++
+	}
+	if s.visit != nil {
+		s.visit(word)
+	}
 }
 
 // quotedWord reads the word that begins at start and has its opening quote at open.

@@ -3,13 +3,14 @@ package argv
 import (
 	"bytes"
 	"errors"
+	"io"
 	"os"
 )
 
-// windowsInMemory is how many windows a spool holds before it turns to a file: 32 MiB.
+// windowsInMemory is how many pieces, of up to a window each, a spool holds before it turns to a file: 32 MiB.
 const windowsInMemory = 512
 
-// A spool holds the start of a long line or value until its end arrives.
+// A spool holds the start of a long line or value until its end arrives, or input that was read ahead.
 //
 // Very long text waits in a temporary file. So it is in memory once, not once in pieces and once
 // joined, and a line that never ends is refused without taking 512 MiB, which a process with a
@@ -42,6 +43,17 @@ func (s *spool) add(piece []byte) error {
 	return nil
 }
 
+// Write adds a copy of p.
+func (s *spool) Write(p []byte) (int, error) { return len(p), s.add(bytes.Clone(p)) }
+
+// reader returns all that was added.
+func (s *spool) reader() io.Reader {
+	if s.file != nil {
+		return io.NewSectionReader(s.file, 0, int64(s.size))
+	}
+	return bytes.NewReader(bytes.Join(s.pieces, nil))
+}
+
 // join returns all that was added, followed by last.
 func (s *spool) join(last []byte) ([]byte, error) {
 	switch {
@@ -66,5 +78,5 @@ func (s *spool) close() {
 
 // spoolError does not wrap err, which a caller would then take for a fault of the script's own file.
 func spoolError(err error) error {
-	return errors.New("cannot hold a long line in a temporary file: " + err.Error())
+	return errors.New("cannot hold input in a temporary file: " + err.Error())
 }
