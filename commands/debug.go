@@ -36,7 +36,7 @@ func populate(c *call) {
 	if len(c.args) > 4 {
 		size = atLeast(0, c.args[4], errNegative)
 	}
-	checkLength(0, size)
+	c.checkLength(0, size)
 	name, text, padded := append(bytes.Clone(prefix), ':'), []byte("value:"), make([]byte, size)
 	for i := range count {
 		c.stopIfAsked()

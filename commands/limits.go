@@ -12,19 +12,40 @@ const (
 	errLongReply    failure = "ERR reply is past the limit of 512 MiB"
 )
 
+// longest returns the most bytes in a value or a reply. A short command can ask for either, and the
+// check for room comes only before it, so neither may be larger than all the memory.
+func (s *Session) longest() int {
+	const alwaysAllowed = 64 << 20
+	if s.Engine.MaxMemory == 0 {
+		return argv.MaxLength
+	}
+	return int(min(max(s.Engine.MaxMemory, alwaysAllowed), argv.MaxLength))
+}
+
+func (s *Session) replyTooLong() failure {
+	if s.longest() < argv.MaxLength {
+		return "OOM reply is past the limit of 'maxmemory'"
+	}
+	return errLongReply
+}
+
 // checkLength refuses to write n bytes at an offset if the string would be too long.
-func checkLength(offset, n int64) {
+func (c *call) checkLength(offset, n int64) {
 	if offset > argv.MaxLength-n {
 		fail("ERR string exceeds maximum allowed size (proto-max-bulk-len)")
+	}
+	if offset+n > int64(c.longest()) {
+		fail(errOutOfMemory)
 	}
 }
 
 // A replySize counts the bytes in a reply that can repeat a value, and so be far larger than the data.
 type replySize int
 
-func (s *replySize) add(text []byte) {
-	if *s += replySize(len(text)); *s > argv.MaxLength {
-		fail(errLongReply)
+func (s *replySize) add(c *call, text []byte) {
+	*s += replySize(len(text))
+	if int(*s) > c.longest() {
+		fail(c.replyTooLong())
 	}
 }
 
@@ -45,7 +66,7 @@ func (c *call) replyValues(names [][]byte, lookUp func(name []byte) (value []byt
 			var size replySize
 			for _, other := range names {
 				text, _ := lookUp(other)
-				size.add(text)
+				size.add(c, text)
 			}
 			size.reserve(c.out, len(names))
 			measured = true

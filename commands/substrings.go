@@ -38,7 +38,7 @@ func strlen(c *call) {
 func appendText(c *call) {
 	k, text := c.key(1, engine.String), c.args[2]
 	if k.Exists() {
-		checkLength(int64(len(k.Text())), int64(len(text)))
+		c.checkLength(int64(len(k.Text())), int64(len(text)))
 		k.WriteAt(len(k.Text()), text)
 	} else {
 		k.SetText(text, engine.NoDeadline)
@@ -66,7 +66,7 @@ func setRange(c *call) {
 	}
 	k := c.key(1, engine.String)
 	if len(text) > 0 {
-		checkLength(offset, int64(len(text)))
+		c.checkLength(offset, int64(len(text)))
 		k.WriteAt(int(offset), text)
 	}
 	c.count(len(k.Text()))

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"scansh/commands/argv"
 	"scansh/commands/reply"
 )
 
@@ -70,8 +69,7 @@ func (s *Session) enqueue(command *Command, words [][]byte, out *reply.Buffer) {
 // or the transaction would run with a part missing. Any other failure waits for EXEC, as in Redis.
 func (s *Session) objection(command *Command, words [][]byte) (why failure) {
 	e := s.Engine
-	queueTooLong := e.MaxMemory > 0 && int64(s.transaction.words.Len()) > e.MaxMemory
-	if queueTooLong || command.Flags&allocates != 0 && e.OutOfMemory() {
+	if !e.MayHold(s.transaction.words.Len()) || command.Flags&allocates != 0 && e.OutOfMemory() {
 		return errOutOfMemory
 	}
 	if command.vet != nil {
@@ -152,9 +150,9 @@ func (s *Session) runQueue(t *transaction, out *reply.Buffer) {
 		}
 		before := out.Len()
 		s.run(command, words, out)
-		if before-start > argv.MaxLength && out.Len()-before > len(errLongReply) {
+		if before-start > s.longest() && out.Len()-before > len(errLongReply) {
 			out.Truncate(before)
-			out.Error(string(errLongReply))
+			out.Error(string(s.replyTooLong()))
 		}
 	}
 }
@@ -165,7 +163,9 @@ func watch(c *call) {
 	}
 	for _, name := range c.args[1:] {
 		k := c.db.Key(name)
-		k.Watch()
+		if !k.Watch() {
+			fail(errOutOfMemory)
+		}
 	}
 	c.ok()
 }

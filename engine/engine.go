@@ -19,15 +19,14 @@ import (
 // Databases is how many databases an engine has.
 const Databases = 16
 
-// DefaultMaxMemory is the limit on stored data unless another is set.
-const DefaultMaxMemory = 4 << 30
-
 // An Engine holds all the data of one shell.
 type Engine struct {
 	Limits       Limits
 	MaxMemory    int64 // 0 means no limit
-	ActiveExpiry bool  // if false, an expired key or field stays until a command meets it
-	Looking      bool  // if true, not even that command removes it
+	Reserved     int64 // counts against it, for a copy of the data that is kept elsewhere
+	Loan         Loan
+	ActiveExpiry bool // if false, an expired key or field stays until a command meets it
+	Looking      bool // if true, not even that command removes it
 	Clock        Clock
 	Random       *rand.Rand
 	LastScan     ScanTrace
@@ -45,6 +44,7 @@ type Engine struct {
 	digits      [20]byte   // the integer last read from a list
 	observers   []*Observer
 	watched     map[watchedKey]struct{}
+	watchedSize int
 	watchBroken bool
 }
 
@@ -87,20 +87,13 @@ func (e *Engine) End() {
 	}
 }
 
-// UsedMemory returns the bytes that the data takes.
-func (e *Engine) UsedMemory() int64 { return e.store.Used() }
-
-// OutOfMemory reports whether writes must be refused.
-func (e *Engine) OutOfMemory() bool {
-	return e.MaxMemory > 0 && e.store.Used() > e.MaxMemory || e.store.Exhausted()
-}
-
 // Clone returns an independent copy with the same data, tables and random sequence, and no observers.
 func (e *Engine) Clone() *Engine {
 	clone := *e
 	clone.store = e.store.Clone()
 	clone.Random = rand.New(&clone.entropy)
 	clone.found, clone.moving, clone.incoming, clone.observers = nil, nil, piece{}, nil
+	clone.Loan = Loan{}
 	clone.watched = maps.Clone(e.watched)
 	clone.objects, clone.freeObjects = slices.Clone(e.objects), slices.Clone(e.freeObjects)
 	for i, o := range e.objects {

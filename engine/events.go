@@ -11,13 +11,22 @@ const (
 	Added Event = iota
 	Removed
 	Retyped // a key now holds another type
+	Lost    // more has changed at once than the observer is told of; it has no name
 )
 
 // An Observer hears of every change in one scope. The name is valid only during the call.
 type Observer struct {
 	Scope  Scope
 	Notify func(event Event, name []byte)
+
+	arrived int // elements that came into the scope with a whole value or database
+	lost    bool
 }
+
+// mostArrivals bounds the work of telling an observer of whole values and databases. RENAME and SWAPDB
+// move one in a step, however large it is, and comparing it with the last takes a step an element.
+// An element leaves only once for each arrival, so departures need no bound.
+const mostArrivals = 100_000
 
 // Observe starts telling o of changes.
 func (e *Engine) Observe(o *Observer) { e.observers = append(e.observers, o) }
@@ -65,6 +74,14 @@ func (e *Engine) reportReplacedDB(db, successor *DB) {
 }
 
 func (o *Observer) reportDifference(before, after View) {
+	arriving := after.Len()
+	// The first arrival is followed whatever its size.
+	if o.lost || o.arrived > 0 && arriving > 0 && o.arrived+arriving > mostArrivals {
+		o.lost = true
+		o.Notify(Lost, nil)
+		return
+	}
+	o.arrived += arriving
 	for element := range before.All() {
 		switch successor, found := after.Find(element.Name); {
 		case !found:

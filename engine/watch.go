@@ -5,13 +5,24 @@ type watchedKey struct {
 	name string
 }
 
-// Watch makes WatchBroken report any later change to the key.
-func (k *Key) Watch() {
-	e := k.db.engine
+// Watch makes WatchBroken report any later change to the key. If there is no memory for that, it
+// breaks the watch and returns false.
+func (k *Key) Watch() bool {
+	const entrySize = 64 // about what the map takes for a key
+	e, key := k.db.engine, watchedKey{k.db.index, string(k.name)}
+	if _, watched := e.watched[key]; watched {
+		return true
+	}
+	if !e.MayHold(e.watchedSize) {
+		e.watchBroken = true
+		return false
+	}
 	if e.watched == nil {
 		e.watched = map[watchedKey]struct{}{}
 	}
-	e.watched[watchedKey{k.db.index, string(k.name)}] = struct{}{}
+	e.watched[key] = struct{}{}
+	e.watchedSize += entrySize + len(k.name)
+	return true
 }
 
 // Touch counts the key as changed. Every method that changes it calls this.
@@ -31,7 +42,7 @@ func (e *Engine) WatchBroken() bool {
 }
 
 // Unwatch forgets every watched key.
-func (e *Engine) Unwatch() { e.watched, e.watchBroken = nil, false }
+func (e *Engine) Unwatch() { e.watched, e.watchedSize, e.watchBroken = nil, 0, false }
 
 // touchReplaced breaks the watch on any key that either side of a flush or swap holds.
 func (e *Engine) touchReplaced(db, successor *DB) {

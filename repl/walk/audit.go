@@ -15,8 +15,31 @@ type Audit struct {
 	Phantoms   []string // came, though absent throughout
 }
 
-// Forgetful reports whether the walk has met more than MaxNames names.
-func (w *Walk) Forgetful() bool { return w.ledger.overflow }
+// Forgetful reports whether the walk has met names that it does not remember.
+func (w *Walk) Forgetful() bool { return w.Lapse() != 0 }
+
+// Lapse returns why the walk is forgetful, or 0.
+func (w *Walk) Lapse() Lapse { return w.ledger.lapse }
+
+// CountsChanges reports whether Added and Removed are known.
+func (w *Walk) CountsChanges() bool { return w.Embedded() && !w.lostCount }
+
+// noteChange is told of each change to the walk's scope.
+func (w *Walk) noteChange(event engine.Event, name []byte) {
+	switch event {
+	case engine.Added:
+		w.Added++
+	case engine.Removed:
+		w.Removed++
+	case engine.Retyped:
+	case engine.Lost:
+		w.ledger.table.Release()
+		w.forget(Replaced)
+		w.lostCount = true
+		return
+	}
+	w.ledger.entry(name).noteChange(event, w.Calls)
+}
 
 // Audit returns the walk's audit so far.
 func (w *Walk) Audit() Audit {

@@ -10,12 +10,23 @@ import (
 // MaxNames is how many names a walk remembers. Past that it goes on, and knows less.
 const MaxNames = 2_000_000
 
+// A Lapse is the reason that a walk no longer knows every name that it has met.
+type Lapse uint8
+
+// The lapses. After the first, a walk still knows the names that it had room for.
+const (
+	TooManyNames Lapse = iota + 1
+	OutOfMemory
+	Replaced // its scope was replaced whole too often
+)
+
 // A ledger holds an entry for each name that came or changed during a walk. It uses the engine's
 // kind of table because millions of entries there cost the garbage collector nothing.
 type ledger struct {
-	store    *dict.Store
-	table    *dict.Table
-	overflow bool
+	tracker *Tracker
+	store   *dict.Store
+	table   *dict.Table
+	lapse   Lapse // 0 while it is whole
 }
 
 // An entry is a name's history, as call numbers in which 0 means never. A nil entry has no history
@@ -55,15 +66,18 @@ func (l *ledger) prefetch(names [][]byte) {
 
 // entry is find that starts an entry if there is room.
 func (l *ledger) entry(name []byte) entry {
+	if l.lapse > TooManyNames {
+		return nil
+	}
 	hash := l.store.Hash(name)
 	e := l.findHashed(name, hash)
 	switch {
 	case e != nil:
-	case l.table.Len() < MaxNames:
+	case l.table.Len() >= MaxNames:
+		l.lapse = TooManyNames
+	case l.tracker.borrow(len(name) + entrySize):
 		_, e = l.table.Insert(name, hash, 0, entrySize)
 		clear(e)
-	default:
-		l.overflow = true
 	}
 	return e
 }

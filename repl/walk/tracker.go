@@ -12,15 +12,25 @@ const kept = 8
 
 // A Tracker sorts calls into walks, one for each scope.
 type Tracker struct {
+	MaxMemory int64 // for its ledgers, if there is no engine to set a limit; 0 for none
+
 	engine *engine.Engine
 	store  *dict.Store // shared by the walks' ledgers
+	peak   int64       // the most that the store has held
 	walks  []*Walk     // the most recently used is last
 }
 
 // NewTracker returns a tracker for the calls made on e, which is nil for a real server.
 func NewTracker(e *engine.Engine) *Tracker {
-	// Under the engine's own seed, names would arrive in bucket order and crowd a growing ledger.
-	return &Tracker{engine: e, store: dict.NewStore(dict.Seed([]byte("scansh walk book")))}
+	t := &Tracker{engine: e, store: newStore()}
+	if e != nil {
+		e.Loan = engine.Loan{Recall: t.forgetAll}
+	}
+	return t
+}
+
+func (t *Tracker) newLedger() ledger {
+	return ledger{tracker: t, store: t.store, table: t.store.NewTable(0)}
 }
 
 // Engine returns the engine that the calls are made on, or nil.
@@ -37,7 +47,7 @@ func (t *Tracker) Record(page *Page, words [][]byte, resumes bool) {
 	switch {
 	case page.Scan.Cursor == 0 && !resumes:
 		t.makeRoom(w)
-		w = &Walk{Scope: page.Scope, engine: t.engine, ledger: ledger{store: t.store, table: t.store.NewTable(0)}}
+		w = &Walk{Scope: page.Scope, engine: t.engine, ledger: t.newLedger()}
 	case w != nil && !w.Finished && w.Cursor == page.Scan.Cursor:
 		t.unlist(w)
 	default:
@@ -67,12 +77,14 @@ func (t *Tracker) Open(db int) *Walk {
 
 // CloneOnto returns an independent copy that follows e, a clone of this tracker's engine.
 func (t *Tracker) CloneOnto(e *engine.Engine) *Tracker {
-	clone := &Tracker{engine: e, store: t.store.Clone()}
+	clone := NewTracker(e)
+	clone.store, clone.peak = t.store.Clone(), t.peak
+	clone.declareLoan()
 	for _, original := range t.walks {
 		w := *original
 		w.engine = e
 		w.phases, w.cursors, w.phantoms = slices.Clone(w.phases), slices.Clone(w.cursors), slices.Clone(w.phantoms)
-		w.ledger.store, w.ledger.table = clone.store, w.ledger.table.CloneInto(clone.store)
+		w.ledger.tracker, w.ledger.store, w.ledger.table = clone, clone.store, w.ledger.table.CloneInto(clone.store)
 		if w.observer != nil {
 			w.observe()
 		}

@@ -37,6 +37,8 @@ type Walk struct {
 	missed   []string
 	phantoms []string
 	sample   sample
+
+	lostCount bool // of Added and Removed
 }
 
 // A Phase is a run of calls that met the same table with the same filter.
@@ -161,16 +163,7 @@ func (w *Walk) remember(page *Page, words [][]byte) {
 }
 
 func (w *Walk) observe() {
-	w.observer = &engine.Observer{Scope: w.Scope, Notify: func(event engine.Event, name []byte) {
-		switch event {
-		case engine.Added:
-			w.Added++
-		case engine.Removed:
-			w.Removed++
-		case engine.Retyped:
-		}
-		w.ledger.entry(name).noteChange(event, w.Calls)
-	}}
+	w.observer = &engine.Observer{Scope: w.Scope, Notify: w.noteChange}
 	w.engine.Observe(w.observer)
 }
 

@@ -1,0 +1,7 @@
+//go:build !linux
+
+package sysmem
+
+import "math"
+
+func leftByRlimits() uint64 { return math.MaxUint64 }
