@@ -17,7 +17,7 @@ func TestDefaultMaxMemoryFollowsTheCap(t *testing.T) {
 		{"-d 262144", "SET k{i} " + value},
 		{"-d 262144", "SET k{i} x EX 1000"},
 		{"-d 262144", "ZADD z {i} {i}"},
-		{"-d 262144", "APPEND k " + value},
+		{"-d 262144", "APPEND k " + strings.Repeat(value, 10)},
 		{"-d 262144", "WATCH k{i}"},
 		{"-d 262144", "SETRANGE k 500000000 x"},
 		{"-v 2097152", "SET k{i} " + value},

@@ -13,18 +13,12 @@ const (
 )
 
 // longest returns the most bytes in a value or a reply. A short command can ask for either, and the
-// check for room comes only before it, so neither may be larger than all the memory.
-func (s *Session) longest() int {
-	const alwaysAllowed = 64 << 20
-	if s.Engine.MaxMemory == 0 {
-		return argv.MaxLength
-	}
-	return int(min(max(s.Engine.MaxMemory, alwaysAllowed), argv.MaxLength))
-}
+// check for room comes only before it.
+func (s *Session) longest() int { return min(argv.Share(s.Engine.MaxMemory), argv.MaxLength) }
 
 func (s *Session) replyTooLong() failure {
 	if s.longest() < argv.MaxLength {
-		return "OOM reply is past the limit of 'maxmemory'"
+		return "OOM reply is past its limit, a quarter of 'maxmemory'"
 	}
 	return errLongReply
 }
@@ -35,7 +29,7 @@ func (c *call) checkLength(offset, n int64) {
 		fail("ERR string exceeds maximum allowed size (proto-max-bulk-len)")
 	}
 	if offset+n > int64(c.longest()) {
-		fail(errOutOfMemory)
+		fail("OOM string is past its limit, a quarter of 'maxmemory'")
 	}
 }
 

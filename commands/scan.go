@@ -67,7 +67,7 @@ func IsScan(name []byte) bool {
 // ParseScan reads words if Redis or Valkey takes them for a call of a cursor command.
 func ParseScan(words [][]byte) (s Scan, ok bool) {
 	command := Lookup(words[0])
-	if !IsScan(words[0]) || !command.accepts(len(words)) {
+	if !IsScan(words[0]) || !command.Accepts(len(words)) {
 		return s, false
 	}
 	defer catch(func(failure) {})

@@ -87,7 +87,7 @@ func (s *Session) resolve(words [][]byte) (*Command, failure) {
 			s.last = command
 		}
 	}
-	if !command.accepts(len(words)) {
+	if !command.Accepts(len(words)) {
 		return command, wrongArity(command)
 	}
 	return command, ""

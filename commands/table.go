@@ -171,7 +171,8 @@ func (c *Command) firstOption(words [][]byte) int {
 // isParent reports whether the name means nothing without a subcommand.
 func (c *Command) isParent() bool { return c.run == nil }
 
-func (c *Command) accepts(words int) bool {
+// Accepts reports whether the command takes so many words, its name included.
+func (c *Command) Accepts(words int) bool {
 	return words == c.Arity || c.Arity < 0 && words >= -c.Arity
 }
 

@@ -123,6 +123,7 @@ func (db *DB) Flush() {
 		}
 	}
 	db.keys.Release()
+	e.store.Charge(-db.volatile * timerCost)
 	db.contents = emptied.contents
 }
 

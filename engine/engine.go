@@ -93,7 +93,7 @@ func (e *Engine) Clone() *Engine {
 	clone.store = e.store.Clone()
 	clone.Random = rand.New(&clone.entropy)
 	clone.found, clone.moving, clone.incoming, clone.observers = nil, nil, piece{}, nil
-	clone.Loan = Loan{}
+	clone.Reserved, clone.Loan = 0, Loan{}
 	clone.watched = maps.Clone(e.watched)
 	clone.objects, clone.freeObjects = slices.Clone(e.objects), slices.Clone(e.freeObjects)
 	for i, o := range e.objects {

@@ -75,6 +75,9 @@ type timer struct {
 	field    uint32 // in a field's timer, the hash of the field's name
 }
 
+// timerCost is the memory counted for a key that expires: a timer, and as much again for its heap to grow.
+const timerCost = 32
+
 // timers is a heap with the earliest first.
 type timers []timer
 
@@ -104,6 +107,7 @@ func (db *DB) schedule(queue *timers, t timer) {
 func (db *DB) retime(hash uint32, old, deadline int64) {
 	if old != NoDeadline {
 		db.volatile--
+		db.engine.store.Charge(-timerCost)
 		db.deadlines.add(-old)
 	}
 	if deadline == NoDeadline {
@@ -113,6 +117,7 @@ func (db *DB) retime(hash uint32, old, deadline int64) {
 		return
 	}
 	db.volatile++
+	db.engine.store.Charge(timerCost)
 	db.deadlines.add(deadline)
 	db.schedule(&db.timers, timer{deadline: deadline, hash: hash})
 	// Resetting reads every key, so it waits until enough stale timers have paid for that.

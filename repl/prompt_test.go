@@ -120,7 +120,7 @@ func TestOpenQuoteContinues(t *testing.T) {
 
 func TestPaste(t *testing.T) {
 	s := newPrompt(t)
-	s.Paste("MSET\ta 1 b 2 c 3 d 4 e 5\r\n# note\r\nSCAN 0 COUNT 1\r\n\r\n\r\nredis> SET v \"x\r\ny\"\r\nGET")
+	s.Paste("MSET\ta 1 b 2 c 3 d 4 e 5\r\n# note\r\nSCAN 0 COUNT 1\r\n\r\n\r\nredis> SET v \"x\r\ny\"\r\n\r\nGET")
 	s.ExpectLine(label + "GET")
 	s.Type(" v\r")
 	s.Expect(label+"MSET a 1", label+"# note", "\n\"x\\ny\"\n")

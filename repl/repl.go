@@ -2,7 +2,9 @@
 package repl
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -64,6 +66,7 @@ func newOn(b backend.Backend, config Config) *REPL {
 	commands := slices.Concat(builtin.Commands(), classroom.Commands())
 	s := shell.New(commands, session.NewWorkspace(b), output.New(config.Options))
 	s.Echo = config.Echo
+	s.MaxMemory, s.Home.Walks.MaxMemory = config.MaxMemory, config.MaxMemory
 	s.Rules = session.Rules{StopOnError: config.StopOnError, Pacer: session.NewPacer(config.Interval)}
 	return &REPL{s, classroom}
 }
@@ -73,6 +76,18 @@ func (r *REPL) Interact(ctx context.Context) error { return prompt.Run(ctx, r.Sh
 
 // Load runs a script before anything else. It prints only errors, and stops at the first.
 func (r *REPL) Load(ctx context.Context, path string) error { return r.preparer().RunFile(ctx, path) }
+
+// LoadForPrompt is Load with a person there to deal with syntax errors. It skips a line with a stray
+// quote where it can. If it stops with shell.ErrSyntax, it leaves no transaction open.
+func (r *REPL) LoadForPrompt(ctx context.Context, path string) error {
+	s := r.preparer()
+	s.Lenient = true
+	err := s.RunFile(ctx, path)
+	if errors.Is(err, shell.ErrSyntax) && s.Workspace().Backend.InTransaction() {
+		return cmp.Or(s.RunWords(ctx, argv.Words("DISCARD"), 1), err)
+	}
+	return err
+}
 
 // Select switches to a database before anything else runs, and prints nothing unless that fails.
 func (r *REPL) Select(ctx context.Context, db int) error {

@@ -66,7 +66,7 @@ func (e *SyntaxError) explain() string {
 		return "this line is ambiguous: it is a command, but stands where the reply to a pasted prompt would; " +
 			"put a blank line before it to run it, or delete it"
 	case TooLarge:
-		return "the command needs more memory than its limit, a quarter of --maxmemory; divide it, or raise --maxmemory"
+		return "the command is past its limit, a quarter of --maxmemory; divide it, or raise that, which allows a line up to 512 MiB"
 	case LongLine:
 		return "the line is longer than the limit of 512 MiB"
 	case LongValue:

@@ -49,14 +49,20 @@ func NewReader(in io.Reader) *Reader {
 	return &Reader{source: source{in: in}, limit: MaxLength, memory: math.MaxInt, patience: 2 * time.Second}
 }
 
-// LimitMemory refuses a statement that would take more than a quarter of maxMemory, unless that is 0.
-// The rest is for the statements that are read ahead, and the copy that a command makes.
-func (r *Reader) LimitMemory(maxMemory int64) {
-	const alwaysAllowed = 64 << 20
-	if maxMemory > 0 {
-		r.memory = int(min(max(maxMemory/4, alwaysAllowed), math.MaxInt))
-		r.limit = min(r.limit, r.memory)
+// Share returns how much of maxMemory one command, value or reply may take. The rest is for the
+// commands that are read ahead, and for copies. A maxMemory of 0 is no limit.
+func Share(maxMemory int64) int {
+	const alwaysAllowed = 32 << 20
+	if maxMemory == 0 {
+		return math.MaxInt
 	}
+	return int(min(max(maxMemory/4, alwaysAllowed), math.MaxInt))
+}
+
+// LimitMemory refuses a statement that would take more than its Share of maxMemory.
+func (r *Reader) LimitMemory(maxMemory int64) {
+	r.memory = Share(maxMemory)
+	r.limit = min(r.limit, r.memory)
 }
 
 // fits reports whether there is memory for a statement of so many bytes and words.

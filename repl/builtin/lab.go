@@ -162,7 +162,10 @@ func clock(_ context.Context, c *shell.Call) error {
 }
 
 func setMark(_ context.Context, c *shell.Call) error {
-	c.Mark = c.Snapshot()
+	if !c.SetMark() {
+		_ = c.Fail(nil, "OOM a mark is a copy of the data, and there is no room for one within 'maxmemory'")
+		return session.ErrStopped // Later lines may destroy data that they expect to rewind to.
+	}
 	return c.Out.Done("Marked. :rewind returns here.")
 }
 

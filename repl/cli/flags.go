@@ -13,13 +13,13 @@ import (
 	"github.com/spf13/pflag"
 
 	"scansh/commands"
-	"scansh/engine"
 	"scansh/engine/dict"
 	"scansh/highlight"
 	"scansh/repl"
 	"scansh/repl/backend/remote"
 	"scansh/repl/job"
 	"scansh/repl/screen"
+	"scansh/repl/sysmem"
 )
 
 // options is the command line, read and checked.
@@ -46,7 +46,7 @@ type options struct {
 func parse(args []string) (*options, error) {
 	o := &options{
 		flags:  pflag.NewFlagSet("scansh", pflag.ContinueOnError),
-		config: repl.Config{Seed: dict.DefaultSeed, MaxMemory: engine.DefaultMaxMemory},
+		config: repl.Config{Seed: dict.DefaultSeed, MaxMemory: sysmem.DefaultMaxMemory()},
 		color:  "auto",
 		times:  1,
 	}
@@ -123,7 +123,7 @@ func (o *options) defineEngine() {
 		o.config.Seed, err = dict.ParseSeed(text)
 		return err
 	})
-	o.flags.Func("maxmemory", "refuse writes past `SIZE` (default 4gb; 0 for none)", func(text string) error {
+	o.flags.Func("maxmemory", "refuse writes past `SIZE` (default a third of the memory there is, up to 4gb; 0 for none)", func(text string) error {
 		size, ok := commands.ParseMemory([]byte(text))
 		if o.config.MaxMemory = size; !ok {
 			return errors.New("give bytes, or a size such as 100mb or 8gb")

@@ -71,7 +71,7 @@ func (o *options) run(stdin io.Reader) error {
 	if err != nil {
 		return err
 	}
-	err = o.prepare(ctx, r)
+	err = o.prepare(ctx, r, interactive)
 	switch {
 	case err != nil:
 	case interactive:
@@ -133,18 +133,27 @@ func (o *options) open(ctx context.Context) (*repl.REPL, error) {
 
 // prepare runs the --load files, and then starts any lesson. Each file, and what follows, starts in
 // the database that -n names.
-func (o *options) prepare(ctx context.Context, r *repl.REPL) error {
+func (o *options) prepare(ctx context.Context, r *repl.REPL, interactive bool) error {
 	selectDB := func() error {
 		if !o.flags.Changed("db") && o.db == 0 {
 			return nil
 		}
 		return r.Select(ctx, o.db)
 	}
+	load, lenient := r.Load, interactive && !o.config.StopOnError
+	if lenient {
+		load = r.LoadForPrompt
+	}
 	for _, path := range o.load {
 		if err := selectDB(); err != nil {
 			return err
 		}
-		if err := r.Load(ctx, path); err != nil {
+		err := load(ctx, path)
+		if lenient && errors.Is(err, shell.ErrSyntax) {
+			r.Out.Log("nothing after that line was loaded")
+			break
+		}
+		if err != nil {
 			return err
 		}
 	}

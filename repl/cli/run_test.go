@@ -57,18 +57,21 @@ func TestTutorial(t *testing.T) {
 func TestScriptsAsPeopleSaveThem(t *testing.T) {
 	const city = `["São Paulo","1"]`
 	for name, want := range map[string]outcome{
-		"notepad":          {stdout: city},
-		"powershell":       {stdout: city},
-		"commented":        {stdout: city},
-		"pasted-prompts":   {stdout: city},
-		"value-over-lines": {stdout: `"{\n  \"a\": 1\n}"`},
-		"shell-characters": {stdout: `["user*"]` + "\n" + `["1","#fff"]`},
-		"binary-name":      {stdout: `["a\u0000b\udcff"]`},
-		"error-midway":     {`"v"`, "WRONGTYPE", 1},
-		"trailing-comment": {`"OK"`, "#", 1},
-		"unclosed-quote":   {`"OK"`, "quote", 1},
-		"curly-quotes":     {`"OK"`, "curly", 1},
-		"wrong-database":   {`out of range"}`, "ERR DB index is out of range", 1},
+		"notepad":           {stdout: city},
+		"powershell":        {stdout: city},
+		"commented":         {stdout: city},
+		"pasted-prompts":    {stdout: city},
+		"value-over-lines":  {stdout: `"{\n  \"a\": 1\n}"`},
+		"shell-characters":  {stdout: `["user*"]` + "\n" + `["1","#fff"]`},
+		"binary-name":       {stdout: `["a\u0000b\udcff"]`},
+		"error-midway":      {`"v"`, "WRONGTYPE", 1},
+		"trailing-comment":  {`"OK"`, "#", 1},
+		"unclosed-quote":    {`"OK"`, "quote", 1},
+		"curly-quotes":      {`"OK"`, "curly", 1},
+		"quote-in-a-word":   {`"OK"`, "quote '", 1},
+		"stray-quote":       {"3", `open quote "`, 1},
+		"pasted-transcript": {stdout: "1", stderr: "skipped 5 lines"},
+		"wrong-database":    {`out of range"}`, "ERR DB index is out of range", 1},
 	} {
 		got := run(read(t, filepath.Join("../../commands/argv/testdata", name+".redis")), "--json")
 		if !strings.HasSuffix(got.stdout, want.stdout+"\n") || got.status != want.status || !strings.Contains(got.stderr, want.stderr) ||

@@ -79,7 +79,7 @@ func (s *Script) divide(lines []argv.Line) {
 	for i := 0; i < len(lines); i++ {
 		block := Block{Line: lines[i].Number, joined: i > 0 && lines[i-1].Kind != argv.Blank}
 		switch lines[i].Kind {
-		case argv.Blank:
+		case argv.Blank, argv.Reply:
 			continue
 		case argv.Comment:
 			var length int

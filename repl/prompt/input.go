@@ -15,37 +15,47 @@ import (
 
 // runInput runs a typed line, or the whole lines of a paste, by the rules for a script.
 func (c *console) runInput(ctx context.Context, s *shell.Shell, input term.Input) error {
-	whole := input.Text
 	switch {
 	case input.Pasted:
-		whole = whole[:bytes.LastIndexByte(whole, '\n')+1]
-	case c.guideTakesEnter() && len(bytes.TrimSpace(whole)) == 0:
+	case c.guideTakesEnter() && len(bytes.TrimSpace(input.Text)) == 0:
 		return s.Guide.Next(ctx, s)
 	case s.Guide != nil:
 		input.Text = s.Guide.Interpret(s, input.Text)
-		whole = input.Text
 	}
-	rest, err := c.runStatements(ctx, s, whole, input.Pasted)
-	unread := input.Text[len(whole)-len(rest):]
-	if err == nil || input.Pasted && isOpenQuote(err) {
+	unread, err := c.runStatements(ctx, s, input.Text, input.Pasted)
+	syntax, isSyntax := errors.AsType[*argv.SyntaxError](err)
+	if err == nil || input.Pasted && isSyntax && mayYetBeMended(unread, syntax) {
 		c.unsent = unread
 		return nil
 	}
-	if syntax, ok := errors.AsType[*argv.SyntaxError](err); ok {
-		c.refuse(s, rest, syntax, input.Pasted)
+	if isSyntax {
+		c.refuse(s, unread, syntax, input.Pasted)
 		unread, err = skipLines(unread, 1), nil
 	}
 	if input.Pasted && len(bytes.TrimSpace(unread)) > 0 && !errors.Is(err, shell.ErrQuit) {
-		p := &s.Out.Painter
-		s.Out.Print(p.Wrap("", p.Warning.Paint("The rest of the paste was not run.")))
+		warn(s, "The rest of the paste was not run.")
 	}
 	return err
 }
 
-// runStatements returns the text after the last statement that it began to run.
+// mayYetBeMended reports whether the end of a paste, which has a syntax error, is still being written.
+func mayYetBeMended(text []byte, syntax *argv.SyntaxError) bool {
+	return syntax.Cause == argv.OpenQuote || syntax.Cause != argv.AmbiguousReply && !bytes.Contains(text, []byte("\n"))
+}
+
+func warn(s *shell.Shell, text string) {
+	p := &s.Out.Painter
+	s.Out.Print(p.Wrap("", p.Warning.Paint(text)))
+}
+
+// runStatements returns the text after the last statement that it began to run. It leaves a paste's
+// last statement if that has no line end, but reads it, since it may close a quote or be a reply.
 func (c *console) runStatements(ctx context.Context, s *shell.Shell, text []byte, pasted bool) (rest []byte, err error) {
 	var batch argv.Batch
-	reader := s.Commands.NewReader(bytes.NewReader(text))
+	reader, lineEnds := s.NewScriptReader(bytes.NewReader(text)), countLineEnds(text)
+	reader.SkipBad = pasted
+	replies := 0
+	defer func() { s.ReportReplies(replies, "the paste") }()
 	for {
 		err := reader.Read(&batch)
 		if errors.Is(err, io.EOF) {
@@ -56,13 +66,29 @@ func (c *console) runStatements(ctx context.Context, s *shell.Shell, text []byte
 		}
 		for i := range batch.Lines {
 			line := &batch.Lines[i]
-			text = skipLines(text, 1+bytes.Count(line.Text, []byte("\n")))
-			if err := c.runStatement(ctx, s, line, pasted); err != nil {
+			switch {
+			case line.Kind == argv.Reply:
+				replies++
+			case pasted && line.Number+countLineEnds(line.Text) > lineEnds:
+				return text, nil
+			case line.Kind != argv.Bad:
+				err = c.runStatement(ctx, s, line, pasted)
+			case !s.MaySkipBadLine():
+				return text, line.Fault()
+			default:
+				c.refuse(s, line.Text, line.Fault(), pasted)
+				s.Tally.Skipped++
+				warn(s, "That line was skipped.")
+			}
+			text = skipLines(text, 1+countLineEnds(line.Text))
+			if err != nil {
 				return text, err
 			}
 		}
 	}
 }
+
+func countLineEnds(text []byte) int { return bytes.Count(text, []byte("\n")) }
 
 func skipLines(text []byte, n int) []byte {
 	for range n {
@@ -113,6 +139,6 @@ func (c *console) refuse(s *shell.Shell, text []byte, syntax *argv.SyntaxError, 
 	if !redact.MayHoldSecret(first) {
 		c.terminal.Remember(string(first))
 	}
-	_ = s.Session().Fail(nil, "ERR "+syntax.Error()) // Nothing more is run in any case.
+	_ = s.Session().Fail(nil, "ERR "+syntax.Error()) // The caller decides what else runs.
 	s.Out.Prose(s.Assistant().PointAt(text, syntax))
 }

@@ -50,7 +50,7 @@ func (p *Painter) Report(w *walk.Walk) Screen {
 		data.Distinct = &audit.Distinct
 		totals += ", distinct " + Number(audit.Distinct)
 	}
-	if w.Embedded() {
+	if w.CountsChanges() {
 		data.Added, data.Removed = new(w.Added), new(w.Removed)
 		totals += fmt.Sprintf(" · meanwhile %s added, %s removed", Number(w.Added), Number(w.Removed))
 	}
@@ -131,12 +131,23 @@ func (s *sheet) guarantees(w *walk.Walk, audit walk.Audit) {
 func (s *sheet) duplicates(w *walk.Walk, audit walk.Audit) {
 	switch {
 	case w.Forgetful():
-		s.open("repeats are no longer known: a walk remembers %s", Count(walk.MaxNames, "name"))
+		s.open("repeats are no longer known: %s", whyForgetful(w))
 	case len(audit.Duplicates) == 0:
 		s.good("no %s came twice", Noun(w.Scope))
 	default:
 		s.say("  "+s.Warning.Paint("!")+" ", "%s came again, which SCAN allows%s", Count(len(audit.Duplicates), Noun(w.Scope)), whyRepeated(w))
 		s.examples(audit.Duplicates)
+	}
+}
+
+func whyForgetful(w *walk.Walk) string {
+	switch w.Lapse() {
+	case walk.OutOfMemory:
+		return "the walk forgot its names to stay within maxmemory"
+	case walk.Replaced:
+		return "what it walks over was replaced whole too often to follow"
+	default:
+		return "a walk remembers " + Count(walk.MaxNames, "name")
 	}
 }
 

@@ -186,6 +186,9 @@ func (s *sheet) verdict(w *walk.Walk, name []byte, story *walk.Story) string {
 	case walk.Missed:
 		return "was " + s.Bad.Paint("missed") + ": it was there throughout, but moved to a bucket that the cursor had passed."
 	default:
+		if w.Forgetful() {
+			return s.Warning.Paint("may or may not have come") + ": " + whyForgetful(w) + "."
+		}
 		return "has " + s.Warning.Paint("not been seen") + " by this walk, and why cannot be known."
 	}
 }

@@ -34,7 +34,10 @@ type Rules struct {
 }
 
 // A Tally counts how the user's commands have fared.
-type Tally struct{ Replies, Errors int }
+type Tally struct {
+	Replies, Errors int
+	Skipped         int // lines that were not run: pasted replies, and those with a stray quote, which are also Errors
+}
 
 // Proceed waits until the next command is due. It returns an error if work should stop instead.
 // Call Pacer.Restart when that command is over.

@@ -3,7 +3,6 @@ package shell
 import (
 	"context"
 	"errors"
-	"io"
 	"slices"
 	"strings"
 
@@ -41,16 +40,6 @@ func (t Table) Find(name []byte) *Command {
 		return nil
 	}
 	return &t[i]
-}
-
-// NewReader returns a script reader that knows which commands do their own splitting.
-func (t Table) NewReader(in io.Reader) *argv.Reader {
-	reader := argv.NewReader(in)
-	reader.Unsplit = func(name []byte) bool {
-		command := t.Find(name)
-		return command != nil && command.Unsplit
-	}
-	return reader
 }
 
 // runCommand runs a line that calls one of the shell's own commands.

@@ -14,8 +14,10 @@ import (
 // RunScript runs the lines that in holds. name is what error messages call it.
 func (s *Shell) RunScript(ctx context.Context, name string, in io.Reader) error {
 	s = s.With(s.Out.InFile(name))
-	lines := newFeed(s.Commands.NewReader(in), s.Echo || s.Guide != nil)
+	lines := newFeed(s.NewScriptReader(in), s.Echo || s.Guide != nil)
 	defer lines.close()
+	replies := 0
+	defer func() { s.ReportReplies(replies, name) }()
 	for {
 		if !lines.isReady() { // Whoever writes the input may be waiting for an answer.
 			if err := s.Out.Flush(); err != nil {
@@ -28,6 +30,11 @@ func (s *Shell) RunScript(ctx context.Context, name string, in io.Reader) error 
 			return s.endOfScript(err)
 		case isPlain(line) && !s.Echo && s.Guide == nil: // RunLine would add nothing, so they go in bulk.
 			err = s.Session().Run(ctx, session.Work{Next: lines.takePlain})
+		case line.Kind == argv.Reply:
+			lines.take()
+			replies++
+		case line.Kind == argv.Bad:
+			err = s.skipBadLine(lines.take())
 		default:
 			err = s.RunLine(ctx, lines.take())
 		}
@@ -45,8 +52,7 @@ func (s *Shell) endOfScript(err error) error {
 		return err
 	}
 	if syntax, ok := errors.AsType[*argv.SyntaxError](err); ok {
-		s.Out.Line = syntax.Line
-		return s.Session().Abort(syntax.Error())
+		return s.stopAt(syntax)
 	}
 	return fmt.Errorf("%s: %w", s.Out.File, output.WithoutPath(err))
 }

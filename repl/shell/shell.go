@@ -17,6 +17,7 @@ type Shell struct {
 	Out      *output.Output
 	Echo     bool // print each line before its reply
 	Scripted bool // a lesson or a presentation runs the lines, and not the user
+	Lenient  bool // a line with a stray quote is skipped even under StopOnError
 	Depth    int  // of nested :load commands
 
 	*shared
@@ -24,10 +25,11 @@ type Shell struct {
 
 // shared is what all copies of a shell have in common.
 type shared struct {
-	Commands Table
-	Home     *session.Workspace // the user's own data
-	Guide    Guide              // nil unless a lesson or a presentation is open
-	Tally    session.Tally
+	Commands  Table
+	Home      *session.Workspace // the user's own data
+	Guide     Guide              // nil unless a lesson or a presentation is open
+	Tally     session.Tally
+	MaxMemory int64 // bounds what one line may take; 0 for no bound
 
 	helper lazyAssistant
 }

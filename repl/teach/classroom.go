@@ -15,6 +15,7 @@ import (
 	"scansh/repl/output"
 	"scansh/repl/session"
 	"scansh/repl/shell"
+	"scansh/repl/sysmem"
 )
 
 // A Classroom starts lessons and presentations, and keeps the learner's progress.
@@ -46,6 +47,7 @@ func (r *Classroom) Commands() shell.Table {
 // newWorkspace returns the empty workspace that every lesson starts from, on any machine.
 func (r *Classroom) newWorkspace() *session.Workspace {
 	e := engine.New(dict.DefaultSeed, time.Now)
+	e.MaxMemory = sysmem.DefaultMaxMemory()
 	e.Clock.PauseAt(time.Date(2030, time.January, 1, 0, 0, 0, 0, time.UTC))
 	w := session.NewWorkspace(backend.NewEmbedded(e, r.RESP3))
 	w.Practice = true
