@@ -1,14 +1,14 @@
 package main
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 )
 
-// capped is a command line for the program with a limit on its data, in MiB.
-func capped(mebibytes int, args string) string {
-	return fmt.Sprintf("(ulimit -d %d; $SCANSH %s)", mebibytes<<10, args)
+// capped is a command line for the program under a ulimit. Each thread's stack counts against that,
+// so their number must not depend on the machine.
+func capped(ulimit, args string) string {
+	return "(ulimit " + ulimit + "; GOMAXPROCS=2 $SCANSH " + args + ")"
 }
 
 func TestDefaultMaxMemoryFollowsTheCap(t *testing.T) {
@@ -20,10 +20,10 @@ func TestDefaultMaxMemoryFollowsTheCap(t *testing.T) {
 		{"-d 262144", "APPEND k " + strings.Repeat(value, 10)},
 		{"-d 262144", "WATCH k{i}"},
 		{"-d 262144", "SETRANGE k 500000000 x"},
-		{"-v 2097152", "SET k{i} " + value},
+		{"-v 2500000", "SET k{i} " + value},
 	} {
 		output, status := inBash(t, `printf 'SET kept 1\nSCAN 0\n:for 1..99999999 `+c.fill+`\nKEYS *\nMGET kept\n' |
-			(ulimit `+c.ulimit+`; $SCANSH --json) | tail -1; exit ${PIPESTATUS[1]}`)
+			`+capped(c.ulimit, "--json")+` | tail -1; exit ${PIPESTATUS[1]}`)
 		if status != 1 || !strings.HasPrefix(output, "stdin:3: OOM") || !strings.HasSuffix(output, "[\"1\"]\n") {
 			t.Errorf("%.30s under ulimit %s: status %d, printed %.300q", c.fill, c.ulimit, status, output)
 		}
@@ -36,14 +36,14 @@ func TestForgottenWalkStaysWithinMaxMemory(t *testing.T) {
 		printf ':for 1..100 SET k{i} x\nSCAN 0\n'
 		for round in {1..30}; do printf ':for 1..10000 SET '$round':{i}`+name+` x\nFLUSHDB\n'; done
 		echo :report
-	} | `+capped(256, "--json --maxmemory 20mb")+` | tail -1; exit ${PIPESTATUS[1]}`)
+	} | `+capped("-d 262144", "--json --maxmemory 20mb")+` | tail -1; exit ${PIPESTATUS[1]}`)
 	if status != 0 || !strings.Contains(output, `"distinct":null,"added":300000,"removed":300100`) {
 		t.Errorf("status %d, printed %.300q", status, output)
 	}
 }
 
 func TestLineOfManyWordsIsRefusedUnderACap(t *testing.T) {
-	output, status := inBash(t, `{ printf 'RPUSH k'; yes ' a' | head -n 10000000 | tr -d '\n'; } | `+capped(256, ""))
+	output, status := inBash(t, `{ printf 'RPUSH k'; yes ' a' | head -n 10000000 | tr -d '\n'; } | `+capped("-d 262144", ""))
 	if status != 1 || !strings.Contains(output, "stdin:1:") || !strings.Contains(output, "--maxmemory") {
 		t.Errorf("status %d, printed %.300q", status, output)
 	}

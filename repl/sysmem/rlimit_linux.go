@@ -12,9 +12,8 @@ import (
 // address space before the program starts.
 func leftByRlimits() uint64 {
 	const sizeField, dataField = 0, 5 // of /proc/self/statm
-	const heapStep = 64 << 20         // the runtime takes address space in such steps, so the last may not fit
-	space := left(unix.RLIMIT_AS, sizeField)
-	return min(space-min(space, heapStep), left(unix.RLIMIT_DATA, dataField))
+	// The heap and each new thread take address space in steps of 64 MiB, used or not, so only half counts.
+	return min(left(unix.RLIMIT_AS, sizeField)/2, left(unix.RLIMIT_DATA, dataField))
 }
 
 func left(resource, statmField int) uint64 {
