@@ -17,6 +17,8 @@ func TestASaveKeepsKeysThatTheRunDoesNotHold(t *testing.T) {
 		"the load has a typo":    {file: earlierSave, script: ":load kep.redis\nSET c 3\n:save --replace keep.redis", complaint: "cannot read"},
 		"the load is malformed":  {file: earlierSave, script: ":load keep .redis\n:save --replace keep.redis", complaint: "one file name"},
 		"a line failed":          {file: earlierSave + "LPUSH a x\n", script: ":load keep.redis\n:save keep.redis", complaint: "--replace"},
+		"a line was skipped":     {file: earlierSave + "SET c O'Brien\n", script: ":load keep.redis\n:save keep.redis", complaint: "--replace"},
+		"a reply was skipped":    {file: earlierSave + "> PING\nSETT c 3\n", script: ":load keep.redis\n:save keep.redis", complaint: "--replace"},
 		"the file quit early":    {file: earlierSave + "quit\nSET c 3\n", script: ":load keep.redis\n:save keep.redis", complaint: "--replace"},
 		"it was only queued":     {file: earlierSave, script: "MULTI\n:load keep.redis\nDISCARD\n:save keep.redis", complaint: "--replace"},
 		"a lesson loaded it":     {file: earlierSave, script: ":present 1\n:load keep.redis\n:present quit\n:save keep.redis", complaint: "--replace"},

@@ -28,7 +28,7 @@ func (s *Shell) RunFile(ctx context.Context, path string) error {
 	if errors.Is(err, ErrQuit) { // It ends only its own file: whoever loaded that wants the data.
 		return nil
 	}
-	allRan := err == nil && s.Tally.Errors == before.Errors && !w.Backend.InTransaction()
+	allRan := err == nil && s.Tally.Errors == before.Errors && s.Tally.Skipped == before.Skipped && !w.Backend.InTransaction()
 	if allRan && s.Workspace() == w {
 		w.Files.Add(info)
 	}
