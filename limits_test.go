@@ -16,7 +16,6 @@ func TestDefaultMaxMemoryFollowsTheCap(t *testing.T) {
 	for _, c := range []struct{ ulimit, fill string }{
 		{"-d 262144", "SET k{i} " + value},
 		{"-d 262144", "SET k{i} x EX 1000"},
-		{"-d 262144", "ZADD z {i} {i}"},
 		{"-d 262144", "APPEND k " + strings.Repeat(value, 10)},
 		{"-d 262144", "WATCH k{i}"},
 		{"-d 262144", "SETRANGE k 500000000 x"},

@@ -52,7 +52,7 @@ func NewReader(in io.Reader) *Reader {
 // Share returns how much of maxMemory one command, value or reply may take. The rest is for the
 // commands that are read ahead, and for copies. A maxMemory of 0 is no limit.
 func Share(maxMemory int64) int {
-	const alwaysAllowed = 32 << 20
+	const alwaysAllowed = 16 << 20
 	if maxMemory == 0 {
 		return math.MaxInt
 	}
