@@ -19,6 +19,7 @@ func TestDefaultMaxMemoryFollowsTheCap(t *testing.T) {
 		{"-d 262144", "APPEND k " + strings.Repeat(value, 10)},
 		{"-d 262144", "WATCH k{i}"},
 		{"-d 262144", "SETRANGE k 500000000 x"},
+		{"-d 262144", "SETBIT k 4000000000 1"},
 		{"-v 2500000", "SET k{i} " + value},
 	} {
 		output, status := inBash(t, `printf 'SET kept 1\nSCAN 0\n:for 1..99999999 `+c.fill+`\nKEYS *\nMGET kept\n' |

@@ -71,6 +71,7 @@ func setBit(c *call) {
 	bit := isOne(integerOr(c.args[3], complaint), complaint)
 	k := c.key(1, engine.String)
 	if index >= len(k.Text()) {
+		c.checkLength(int64(index), 1)
 		k.WriteAt(index, []byte{0})
 	}
 	text := k.Edit()

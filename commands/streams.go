@@ -4,7 +4,6 @@ import (
 	"iter"
 	"math"
 
-	"scansh/commands/argv"
 	"scansh/engine"
 )
 
@@ -206,8 +205,8 @@ func xread(c *call) {
 		c.out.Array(len(reads))
 	}
 	for _, r := range reads {
-		if c.out.Len()-start > argv.MaxLength { // A call can name one stream any number of times.
-			fail(errLongReply)
+		if c.out.Len()-start > c.longest() { // A call can name one stream any number of times.
+			fail(c.replyTooLong())
 		}
 		if !c.out.RESP3 {
 			c.out.Array(2)

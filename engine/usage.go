@@ -4,6 +4,9 @@ package engine
 func (k *Key) MemoryUsage() int {
 	store := k.db.engine.store
 	size := len(store.Bytes(k.ref))
+	if k.Deadline() != NoDeadline {
+		size += timerCost
+	}
 	o := k.object()
 	if o == nil {
 		return size
