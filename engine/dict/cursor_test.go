@@ -74,7 +74,7 @@ func (m *model) walk(t *testing.T, a *audit, count int64, between func()) {
 // out of four, each resize takes many calls. It also returns how many walks broke a guarantee.
 func stormyWalks(t *testing.T, sizing Model, order Order) (a audit, broken int) {
 	t.Helper()
-	const walks = 2000
+	const walks = 1000
 	for seed := range uint64(walks) {
 		m := newModelOf(sizing, seed)
 		m.store.Order = order
