@@ -1,6 +1,7 @@
 package repl_test
 
 import (
+	"strings"
 	"testing"
 
 	"scansh/commands/redistest"
@@ -38,12 +39,33 @@ func TestEnterMovesAPresentationAndNotTheWalk(t *testing.T) {
 	}
 }
 
+func TestAClickerMovesAPresentationThroughCleanScreens(t *testing.T) {
+	s := termtest.Start(t, termtest.Options{Args: []string{"--present", "1"}})
+	for _, turn := range []struct{ keys, shown, gone string }{
+		{termtest.PageDown, "step 1 of 6", "Presenting"},
+		{termtest.Right + termtest.Down, "Why: A reply", "Predict:"},
+		{termtest.PageDown, "step 2 of 6", "step 1 of 6"},
+		{termtest.PageUp, "Why: A reply", "step 2 of 6"},
+		{termtest.Left + termtest.Up, "(integer) 10", "Try:"},
+		{":present step 5\r", "step 5 of 6", "step 1 of 6"},
+		{"ten keys\r", "digit included", "Answer:"},
+		{"two\r", "Answer: 2", "Right"},
+	} {
+		s.ExpectLine("scansh> ")
+		s.Type(turn.keys)
+		s.Until(turn.shown, func() bool {
+			return strings.Contains(s.Screen(), turn.shown) && !strings.Contains(s.Screen(), turn.gone)
+		})
+	}
+}
+
 func TestAnAnswerInWordsIsNotRunAsACommand(t *testing.T) {
 	s := termtest.Start(t, termtest.Options{Args: []string{"--lesson", "9"}})
 	for _, turn := range [][2]string{
 		{"300 keys\r", "DEL takes names, not patterns"},
-		{"all of those\r", "put :answer before it"},
-		{"0 keys\r", "Right: 0"},
+		{"37 % 16\r", "Please type a number"},
+		{"all of them\r", "scansh> all of them"},
+		{"it's 0 keys\r", "Right: 0"},
 		{"\r", "step 2 of"},
 		{"every command waits\r", "Right: c)"},
 	} {

@@ -1,9 +1,11 @@
 package repl
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"html"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -16,9 +18,11 @@ import (
 
 	"scansh/commands/argv"
 	"scansh/commands/redistest"
+	"scansh/engine/dict"
 	"scansh/highlight"
 	"scansh/repl/lesson"
 	"scansh/repl/session"
+	"scansh/repl/shell"
 )
 
 // A verdict is a lesson's answer under --json.
@@ -29,9 +33,10 @@ type verdict struct {
 }
 
 type listedLesson struct {
-	Number int
-	Title  string
-	Done   bool
+	Number    int
+	Title     string
+	Done      bool
+	Solutions int
 }
 
 func newLearner(t *testing.T, format highlight.Format) *driver {
@@ -50,10 +55,10 @@ func eachStep(t *testing.T, d *driver, visit func(name string, step *lesson.Step
 		if err != nil {
 			t.Fatal(err)
 		}
-		d.run(fmt.Sprint(":lesson ", i+1))
+		d.run(fmt.Sprint(":lesson ", i))
 		for j := range l.Steps {
 			d.run(fmt.Sprint(":lesson step ", j+1))
-			visit(fmt.Sprintf("%d.%d", i+1, j+1), &l.Steps[j])
+			visit(fmt.Sprintf("%d.%d", i, j+1), &l.Steps[j])
 		}
 	}
 	if d.Failed() {
@@ -76,7 +81,7 @@ func TestEveryLessonIsFinishedByItsSolutions(t *testing.T) {
 		}
 	}
 	list := ask[[]listedLesson](newDriver(t, highlight.JSON), ":lesson")
-	if len(list) < 10 || slices.ContainsFunc(list, func(l listedLesson) bool { return !l.Done }) || d.stderr.Len() > 0 {
+	if len(list) != 13 || slices.ContainsFunc(list, func(l listedLesson) bool { return !l.Done }) || d.stderr.Len() > 0 {
 		t.Errorf("the next shell lists %+v\n%s", list, &d.stderr)
 	}
 }
@@ -100,6 +105,12 @@ func TestTypingTheAnswerPassesEveryStep(t *testing.T) {
 
 // For each step, what tempts and a part of the reply to it. For some, also another right way.
 var attempts = map[string]struct{ wrong, reply, right string }{
+	"0.1":  {"one", "index", "all of them"},
+	"0.2":  {"KEYS key:99999*", ":time", ":time KEYS *:99999"},
+	"0.3":  {"an error", "not turn it away", "it has to wait"},
+	"0.4":  {"18", "left over", "bucket two"},
+	"0.5":  {"all", "what KEYS does", "just one"},
+	"0.6":  {"SET kim x", "Not there yet", "SET a 1\nSET b 2\n:buckets"},
 	"1.1":  {"KEYS *", "SCAN 0", "scan 0 count 100"},
 	"1.2":  {":answer a", "offset", "C"},
 	"1.3":  {"SCAN 5", "COUNT of 5", "SCAN 0 MATCH * COUNT 5"},
@@ -113,8 +124,9 @@ var attempts = map[string]struct{ wrong, reply, right string }{
 	"2.5":  {":answer a", "last page", ""},
 	"3.1":  {":answer 4", "half of it", ""},
 	"3.2":  {"SCAN 4", "COUNT of 4", ""},
-	"3.3":  {":answer a", "looks at", ""},
-	"3.4":  {"SCAN 0 MATCH admin:* COUNT 100\n:all", "larger COUNT", "SCAN 0 MATCH a* COUNT 5000"},
+	"3.3":  {"5 keys", "larger", "all of them"},
+	"3.4":  {":answer a", "looks at", ""},
+	"3.5":  {"SCAN 0 MATCH admin:* COUNT 100\n:all", "larger COUNT", "SCAN 0 MATCH a* COUNT 5000"},
 	"4.1":  {":answer 5", "whole name", ""},
 	"4.2":  {":answer 3", "regular expression", ""},
 	"4.3":  {"SCAN 0 MATCH user:*", "digit after", "SCAN 0 MATCH u*[^a-z]"},
@@ -132,26 +144,42 @@ var attempts = map[string]struct{ wrong, reply, right string }{
 	"6.4":  {"ZADD board 129 player:1", "new name", "ZINCRBY board 1 me"},
 	"6.5":  {":answer b", "nothing of scores", ""},
 	"6.6":  {"ZSCAN board 0 COUNT 1000", "COUNT small", "ZSCAN board 0"},
-	"7.1":  {":answer a", "has passed", ""},
-	"7.2":  {"SCAN 0 COUNT 100", "new walk", ":next 9"},
-	"7.3":  {":answer a", "always comes", ""},
-	"7.4":  {"SCAN 0", "new walk", "SCAN 56"},
-	"7.5":  {"DBSIZE", ":report", ":REPORT"},
-	"7.6":  {":answer a", "another 10", ""},
+	"7.1":  {"DBSIZE", ":view", ":view"},
+	"7.2":  {":answer a", "has passed", ""},
+	"7.3":  {"SCAN 0 COUNT 100", "new walk", ":next 9"},
+	"7.4":  {"DBSIZE", ":view", ""},
+	"7.5":  {":answer a", "always comes", ""},
+	"7.6":  {"SCAN 0", "new walk", "SCAN 56"},
+	"7.7":  {"DBSIZE", ":report", ":REPORT"},
+	"7.8":  {"INCRBY key 10", "another 10", "SET key 0"},
 	"8.1":  {"SCAN 0 COUNT 5", "MATCH", ""},
-	"8.2":  {":answer 2", "remainder", ""},
-	"8.3":  {"SCAN 0", "new walk", "SCAN 9"},
-	"8.4":  {":answer b", "plain order", ""},
-	"8.5":  {"KEYS user:*", "open walk", ":next 9"},
+	"8.2":  {"DBSIZE", ":view", ""},
+	"8.3":  {":answer 2", "remainder", ""},
+	"8.4":  {"SCAN 0", "new walk", "SCAN 9"},
+	"8.5":  {":answer b", "count upward", ""},
+	"8.6":  {"DBSIZE", ":view", ""},
+	"8.7":  {"yes it does", "not by size", "it stays ahead"},
+	"8.8":  {"KEYS user:*", "open walk", ":next 9"},
+	"8.9":  {"c", "still come twice", "so that no key is missed"},
 	"9.1":  {":answer 300", "not patterns", ""},
 	"9.2":  {":answer a", "one command at a time", ""},
-	"9.3":  {":each session* DEL {key}", "not a session", ":for 1..299 DEL session:{i}\nUNLINK session:300"},
+	"9.3":  {":each session* DEL {key}", "not a session", "SCAN 0 MATCH session:* COUNT 999\n:for 1..300 DEL session:{i}"},
 	"9.4":  {":answer yes", "offset", ""},
 	"10.1": {":answer b", "same buckets", ""},
 	"10.2": {"SCAN 0", "the cure", "SCAN 1"},
 	"10.3": {"SCAN 1", "worthless", "SCAN 0 COUNT 2\n:all"},
-	"10.4": {":answer yes", "hash key of its own", ""},
+	"10.4": {":answer yes", "seed of its own", ""},
 	"10.5": {":answer a", "does not ask", ""},
+	"11.1": {"line 3", "is right", "line 6"},
+	"11.2": {"it fails", "empty page", "yes"},
+	"11.3": {"none", "before any", "all three"},
+	"11.4": {"a", "comes twice", "use a set"},
+	"11.5": {"the last one", "like any other", "an empty one"},
+	"12.1": {":for 1..30 SET k{i} x\nSCAN 0 MATCH z\n:all\nSCAN 0 MATCH z\n:all", "Not there yet", "DEBUG POPULATE 99\nSCAN 0 TYPE set\n:next 4"},
+	"12.2": {"SET a 1\nSCAN 0\nSCAN 0", "Not there yet", ":for 1..99 SET k{i} x\nSCAN 0 COUNT 50\n:seed 1\n:all"},
+	"12.3": {"SCAN 0 COUNT 2\nDEL job:1\n:all", "Not there yet", "SCAN 0 COUNT 4\n:seed 1\n:all"},
+	"12.4": {"7", "test is right", "line 4"},
+	"12.5": {"3", "is right", "line 7, it has no match"},
 }
 
 func TestTemptingAnswersAreRefusedAndOtherRightOnesPass(t *testing.T) {
@@ -217,7 +245,7 @@ func TestLessonsRunAsScriptsAndAsFiles(t *testing.T) {
 	}
 	sources := []string{regexp.MustCompile("(?s)```text\n(# Lesson: .*?)```").FindStringSubmatch(string(manual))[1]}
 	for i := range lesson.Catalog() {
-		sources = append(sources, newDriver(t, highlight.Raw).run(":lesson script "+strconv.Itoa(i+1)))
+		sources = append(sources, newDriver(t, highlight.Raw).run(":lesson script "+strconv.Itoa(i)))
 	}
 	for _, source := range sources {
 		d := newLearner(t, highlight.JSON)
@@ -316,6 +344,133 @@ func TestALessonResumesAtAStepThatWasJumpedTo(t *testing.T) {
 	}
 }
 
+func TestATickNeedsEveryStep(t *testing.T) {
+	d := newLearner(t, highlight.JSON)
+	if v := ask[verdict](d, ":lesson 2\n:lesson step 5\nb"); !strings.Contains(v.Text, "you skipped 4 steps") {
+		t.Errorf("got %+v", v)
+	}
+	d = newDriver(t, highlight.JSON)
+	if got := ask[[]listedLesson](d, ":lesson")[2]; got.Done {
+		t.Errorf("a jump earned %+v", got)
+	}
+	if got := ask[[]listedLesson](d, ":lesson 2\nc\n:solution\n:solution\nnone\n:lesson")[2]; !got.Done || got.Solutions != 2 {
+		t.Errorf("got %+v", got)
+	}
+	if got := newDriver(t, highlight.Pretty).run(":lesson"); !strings.Contains(got, "✓  2  An empty page is not the end (at step 5 of 5, 2 steps by :solution)") {
+		t.Error(got)
+	}
+}
+
+func TestLesson9NeedsAScan(t *testing.T) {
+	d := newLearner(t, highlight.JSON)
+	for _, lines := range []string{
+		":for 1..300 DEL session:{i}",
+		"SCAN 0\n:for 1..300 DEL session:{i}",
+		"FLUSHALL\nMSET sessions:total 300 session-secret hush cart:1 tea",
+	} {
+		if v := ask[verdict](d, ":lesson 9\n:lesson step 3\n"+lines); v.Result != "refused" || !strings.Contains(v.Text, "no scan") {
+			t.Errorf("%q gave %+v", lines, v)
+		}
+	}
+}
+
+func TestWhatCannotBeReadIsNotCalledWrong(t *testing.T) {
+	d := newLearner(t, highlight.JSON)
+	d.run(":lesson 8\n:lesson step 3")
+	for _, answer := range []string{"37 % 16", "not 5", "5 or 2", "all of them", "banana"} {
+		v := ask[verdict](d, answer)
+		if v.Result != "unread" || !strings.Contains(v.Text, "type a number") || strings.Contains(v.Text, "Not quite") || d.Failed() {
+			t.Errorf("%q gave %+v\n%s", answer, v, &d.stderr)
+		}
+	}
+}
+
+func TestACommandIsNotTakenForAnAnswer(t *testing.T) {
+	d := newLearner(t, highlight.JSON)
+	d.run(":lesson 4")
+	for _, line := range []string{"SCAN 0", "scan 0 mach x", "SCNA 0", "get a", "2 PING", "lesson 0", "HELP me", "atuh 0", "report"} {
+		if got := d.run(line); strings.Contains(got, `"result"`) {
+			t.Errorf("%q gave %s", line, got)
+		}
+	}
+}
+
+func TestALessonRunsEachOfItsLinesOnceAsItIsTaken(t *testing.T) {
+	const steps = 50
+	d, runs := newLearner(t, highlight.JSON), 0
+	d.Commands = append(d.Commands, shell.Command{Name: ":tick", Run: func(context.Context, *shell.Call) error {
+		runs++
+		return nil
+	}})
+	d.run(":lesson " + writeScript(t, "# Lesson: T\n"+strings.Repeat("\n:tick\n# Predict: Q\n# Answer: 1\n:tick\n", steps)))
+	const lines, passes = 2 * steps, 2 // One pass proves the file sound, and one teaches it.
+	if v := ask[verdict](d, strings.Repeat("1\n:solution\n", steps/2)); !v.Finished || runs != passes*lines {
+		t.Errorf("%d lines ran %d times: %+v", lines, runs, v)
+	}
+}
+
+func TestTheFirstLessonsHashesAreTheRealOnes(t *testing.T) {
+	rows := regexp.MustCompile(`(?m)^# +([a-z]+) +(\d{15,})`).FindAllStringSubmatch(lesson.Catalog()[0].Source, -1)
+	for _, row := range rows {
+		if hash := strconv.FormatUint(dict.DefaultSeed.Sum([]byte(row[1])), 10); hash != row[2] {
+			t.Errorf("%s hashes to %s, not %s", row[1], hash, row[2])
+		}
+	}
+	if len(rows) != 3 {
+		t.Errorf("found %q", rows)
+	}
+}
+
+func TestTimesAreMeasuredButNotPrintedInAHandout(t *testing.T) {
+	d, took := newLearner(t, highlight.Pretty), regexp.MustCompile(`It took \d+\.\d+ ms`)
+	if got := d.run(":lesson 0\nc\n:solution"); len(took.FindAllString(got, -1)) != 2 {
+		t.Error(got)
+	}
+	if got := d.run(":lesson handout 0"); took.MatchString(got) || !strings.Contains(got, "It took ____ ms") {
+		t.Error(got)
+	}
+}
+
+func TestAWorksheetHasQuestionsAndNoAnswers(t *testing.T) {
+	d := newLearner(t, highlight.Pretty)
+	got := d.run(":lesson worksheet 8")
+	if strings.Count(got, "Predict:")+strings.Count(got, "Try:") != 9 || regexp.MustCompile("Answer:|Why:|Hint:|missed|was 37").MatchString(got) {
+		t.Error(got)
+	}
+	fromFile := d.run(":lesson worksheet " + writeScript(t, d.run(":lesson script 8")))
+	if fromFile != strings.Replace(got, "Lesson 8: ", "", 1) {
+		t.Error(fromFile)
+	}
+}
+
+func TestSlidesAreOneFileInWhichNamesStayText(t *testing.T) {
+	d := newLearner(t, highlight.Raw)
+	const name = `</pre><script>alert(1)</script>{{title}}`
+	got := d.run(":lesson slides " + writeScript(t, "# Lesson: "+name+`"`+"\nSET "+name+" \"\\x1b[31m<b>\"\n# Predict: "+name+"\n# Answer: 1\nSCAN 0\nGET "+name))
+	if strings.Count(got, "<script") != 1 || strings.Count(got, "</pre>") != 1 || strings.Contains(got, "<b>") || strings.Contains(got, "\x1b") {
+		t.Errorf("a name became markup:\n%s", got)
+	}
+	if !strings.Contains(got, `<span class="s36">`+html.EscapeString(name)) || regexp.MustCompile(`src=|href=|url\(|@import`).MatchString(got) {
+		t.Errorf("the key is not in colour, or the page needs another file:\n%s", got)
+	}
+	for number := range lesson.Catalog() {
+		for _, slide := range regexp.MustCompile(`(?s)<pre>.*?</pre>`).FindAllString(d.run(fmt.Sprint(":lesson slides ", number)), -1) {
+			if rows := 1 + strings.Count(slide, "\n"); rows > 24 {
+				t.Errorf("lesson %d has a slide of %d rows:\n%s", number, rows, slide)
+			}
+		}
+	}
+}
+
+func TestHelpExplainsTheLessonsWords(t *testing.T) {
+	d := newLearner(t, highlight.Pretty)
+	for line, want := range map[string]string{"HELP walk": "full iteration", "help Bucket": "remainder", "HELP cursor": "(?s)go on from.*:cursor 6"} {
+		if got := d.run(line); !regexp.MustCompile(want).MatchString(got) {
+			t.Errorf("%s gave %s", line, got)
+		}
+	}
+}
+
 func TestHintWithoutItsColonIsNotAWrongAnswer(t *testing.T) {
 	if got := newLearner(t, highlight.Pretty).run(":lesson 2\nhint"); !strings.HasSuffix(got, "did you mean :hint?\n") {
 		t.Errorf("got %s", got)
@@ -326,8 +481,8 @@ func TestProgressThatCannotBeSavedWarnsOnce(t *testing.T) {
 	t.Setenv("XDG_STATE_HOME", strings.Trim(writeScript(t, ""), `"`))
 	d := newDriver(t, highlight.JSON)
 	list := ask[[]listedLesson](d, ":lesson 1\n"+strings.Repeat(":solution\n", 6)+":lesson")
-	if !list[0].Done || strings.Count(d.stderr.String(), "will not be saved") != 1 || d.Failed() {
-		t.Errorf("got %+v\n%s", list[0], &d.stderr)
+	if !list[1].Done || strings.Count(d.stderr.String(), "will not be saved") != 1 || d.Failed() {
+		t.Errorf("got %+v\n%s", list[1], &d.stderr)
 	}
 }
 
@@ -376,7 +531,7 @@ func TestALoadAtThePromptPrintsOnlyItsFirstWrites(t *testing.T) {
 }
 
 func TestAnErrorAtThePromptBreaksBetweenWords(t *testing.T) {
-	const want = "(error) ERR no lesson is open. :lesson lists them, and :lesson 1 starts the\n        first\n"
+	const want = "(error) ERR no lesson is open. :lesson lists them, and :lesson 0 starts the\n        first\n"
 	if got := newLearner(t, highlight.Pretty).typed(":hint"); got != want {
 		t.Errorf("got %q", got)
 	}

@@ -29,6 +29,14 @@ func TestPresentingStepsForwardAndBack(t *testing.T) {
 	}
 }
 
+func TestJumpingToAStepRunsWhatLeadsToIt(t *testing.T) {
+	d := newLearner(t, highlight.Pretty)
+	want := "── my script.redis · step 2 of 2\n# two\nscansh> INCR n\n(integer) 2\n"
+	if got := d.run(":present " + writeScript(t, counting) + "\n:present step 2"); !strings.HasSuffix(got, want) {
+		t.Error(got)
+	}
+}
+
 func TestABlankPipedLineIsThePresentersEnter(t *testing.T) {
 	d := newLearner(t, highlight.Pretty)
 	if err := d.Present(t.Context(), "2"); err != nil {
@@ -60,10 +68,10 @@ func TestAPresentationDoesNotPassAFailedSelect(t *testing.T) {
 	}
 }
 
-func TestSteppingBackOnAServerRunsNothing(t *testing.T) {
+func TestSteppingBackOrJumpingOnAServerRunsNothing(t *testing.T) {
 	server, d := redistest.Start(t), newLearner(t, highlight.Pretty)
 	d.connect(server, highlight.Pretty)
-	got := d.run(":present " + writeScript(t, counting) + "\n:present next\n:present next\n:back")
+	got := d.run(":present " + writeScript(t, counting) + "\n:present next\n:present next\n:back\n:present step 1")
 	if !strings.Contains(got, "stays done") || server.Dial(t).Text("GET", "n") != "2" {
 		t.Error(got)
 	}

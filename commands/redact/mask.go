@@ -88,6 +88,8 @@ func readsAsCommand(words [][]byte) bool {
 
 func isPasswordFlag(word []byte) bool { return string(word) == "-a" || string(word) == "--pass" }
 
+func isSetUser(word []byte) bool { return resembles(lower(word), "setuser") }
+
 func isClient(name string) bool { return strings.HasSuffix(name, "-cli") || name == "scansh" }
 
 // holdsCredential reports whether a word is a URL with a user's part, or sets the password variable.
@@ -107,7 +109,7 @@ func firstSecret(words [][]byte) int {
 	switch {
 	case name == ":for" || name == ":each" || name == ":nodes":
 		return within(nestedCommandAt(words))
-	case name == "help" || name == ":help", isNumber(name) && len(words) > 1 && !isNumber(lower(words[1])): // or a repeat count
+	case name == "help" || name == ":help" || name == ":time", isNumber(name) && len(words) > 1 && !isNumber(lower(words[1])): // or a repeat count
 		return within(1)
 	case holdsCredential(words[0]):
 		return 0
@@ -119,6 +121,7 @@ func firstSecret(words [][]byte) int {
 		return 0
 	case resembles(name, "hello"):
 		return firstHelloSecret(words)
+	case name == "all" && !slices.ContainsFunc(words, isSetUser): // plain English, as in "all of them"
 	case resembles(name, "acl"):
 		return firstACLSecret(words)
 	case resembles(name, "config"), resembles(name, "sentinel"):

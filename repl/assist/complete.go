@@ -68,7 +68,7 @@ func (r *reading) values(next grammar.Term, prefix string) (values []string, par
 	case grammar.Parameter:
 		return startingWith(commands.Parameters(), prefix), ""
 	case grammar.Topic:
-		return startingWith(slices.Concat(r.groups(), r.names("")), prefix), ""
+		return startingWith(slices.Concat(r.groups(), r.names(""), definedWords()), prefix), ""
 	default:
 		if next.Name == "name" && r.entry.hasColon() {
 			return r.find(query{prefix: prefix})

@@ -13,7 +13,7 @@ import (
 	"scansh/repl/screen"
 )
 
-// Help answers HELP. The topic is empty, a command, or @ and a group.
+// Help answers HELP. The topic is empty, a command, a term, or @ and a group.
 func (a *Assistant) Help(topic [][]byte) (screen.Screen, error) {
 	if len(topic) == 0 {
 		return a.overview(), nil
@@ -21,6 +21,9 @@ func (a *Assistant) Help(topic [][]byte) (screen.Screen, error) {
 	name := upperName(topic[0])
 	if len(topic) > 1 {
 		name += " " + upperName(topic[1])
+	}
+	if meaning, ok := a.define(name); ok {
+		return meaning, nil
 	}
 	group := a.groupNamed(name)
 	entries := slices.DeleteFunc(slices.Clone(a.entries), func(e *Entry) bool {
@@ -56,11 +59,12 @@ func (a *Assistant) groupNamed(name string) string {
 
 func (a *Assistant) overview() screen.Screen {
 	text := a.table([][2]string{
-		{":lesson", "List ten short lessons on SCAN. :lesson 1 starts the first."},
+		{":lesson", "List thirteen short lessons on SCAN. :lesson 0 starts the first."},
 		{"SCAN 0 COUNT 3", "Start a walk over the keys. Enter makes the next call."},
 		{":view", "Watch a walk cross the embedded engine's hash table."},
 		{":report", "Audit the walk."},
 		{"HELP command", "Its syntax, what it does, and an example."},
+		{"HELP word", "Explain one of: " + strings.Join(definedWords(), ", ") + "."},
 		{"HELP @group", "List a group. @shell, @lab and @lessons have the : commands."},
 		{"Tab", "Complete a command, option, key, field, cursor or file."},
 		{"Up, Ctrl-R", "Recall or search earlier lines."},

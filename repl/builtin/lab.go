@@ -33,7 +33,7 @@ func labCommands() []shell.Command {
 		},
 		{
 			Name: ":seed", Syntax: "[hex|RANDOM]", Max: 1, Run: seed,
-			Summary: "Show the hash key, or change it as a restart would.",
+			Summary: "Show the seed of every hash, or change it as a restart would.",
 			Example: ":seed 2a",
 		},
 		{
@@ -123,14 +123,14 @@ func model(_ context.Context, c *shell.Call) error {
 }
 
 func seed(_ context.Context, c *shell.Call) error {
-	format := "The hash key is %s."
+	format := "The seed is %s."
 	if len(c.Args) == 1 {
 		seed, err := dict.ParseSeed(string(c.Args[0]))
 		if err != nil {
 			return session.Mistakef("%v, as in :seed 2a", err)
 		}
 		c.Engine().Reseed(seed)
-		format = "Every table is rebuilt under hash key %s."
+		format = "Every table is rebuilt under seed %s."
 	}
 	seed := c.Engine().Seed().String()
 	return c.Out.Say(fmt.Sprintf(format, seed), seed)

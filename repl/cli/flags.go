@@ -85,7 +85,7 @@ func (o *options) defineRunning() {
 }
 
 func (o *options) defineTeaching() {
-	o.flags.Func("lesson", "start the lesson `N|FILE`; try --lesson 1", optional(&o.lesson))
+	o.flags.Func("lesson", "start the lesson `N|FILE`; try --lesson 0", optional(&o.lesson))
 	o.flags.Func("present", "show `N|FILE`, one command for each Enter", optional(&o.present))
 }
 
@@ -119,7 +119,7 @@ func (o *options) defineEngine() {
 		o.config.Model, err = dict.ParseModel(name)
 		return err
 	})
-	o.flags.Func("seed", "the hash key: up to 32 `HEX` digits, random, or valkey:TEXT to match valkey-server --hash-seed TEXT", func(text string) (err error) {
+	o.flags.Func("seed", "the seed of every hash: up to 32 `HEX` digits, random, or valkey:TEXT to match valkey-server --hash-seed TEXT", func(text string) (err error) {
 		o.config.Seed, err = dict.ParseSeed(text)
 		return err
 	})

@@ -11,10 +11,35 @@ import (
 	"unicode"
 )
 
-// A tempting answer is a wrong one that the lesson expects.
-type tempting struct {
-	answers []string
-	reply   string
+// An option is an answer that a prediction foresees, right or wrong.
+type option struct {
+	forms []string // the ways to write it
+	text  string   // of its choice, if it is one
+	right bool
+	reply string // to a wrong one
+}
+
+var choiceLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^ +([a-z])\) +(.+)$`) })
+
+// A choice is one line of a multiple-choice question.
+type choice struct{ letter, text string }
+
+func (s *Step) choices() []choice {
+	var choices []choice
+	for _, found := range choiceLine().FindAllStringSubmatch(s.Question.Text, -1) {
+		choices = append(choices, choice{found[1], found[2]})
+	}
+	return choices
+}
+
+// choiceText returns the text of the choice with a letter, or "".
+func (s *Step) choiceText(letter string) string {
+	for _, c := range s.choices() {
+		if c.letter == plain(letter) {
+			return c.text
+		}
+	}
+	return ""
 }
 
 func (s *Step) addAnswers(text string) error {
@@ -29,7 +54,7 @@ func (s *Step) addMistake(text string) error {
 		return errors.New(`write it as "If you said ANSWER: reply"`)
 	}
 	answers, err := s.alternatives(said)
-	s.mistakes = append(s.mistakes, tempting{answers, reply})
+	s.mistakes = append(s.mistakes, option{forms: answers, reply: reply})
 	return err
 }
 
@@ -38,32 +63,45 @@ func (s *Step) alternatives(text string) ([]string, error) {
 	if strings.Contains(text, "\n") {
 		return nil, errors.New(`answers take one line. Explain them under "Why:"`)
 	}
-	choices, answers := s.choices(), strings.Split(text, " | ")
+	answers := strings.Split(text, " | ")
 	for _, answer := range answers {
-		if isLetter := len(answer) == 1 && unicode.IsLetter(rune(answer[0])); isLetter && len(choices) > 0 && choices[plain(answer)] == "" {
+		isLetter := len(answer) == 1 && unicode.IsLetter(rune(answer[0]))
+		if isLetter && s.HasChoices() && s.choiceText(answer) == "" {
 			return nil, fmt.Errorf("%q is not the letter of a choice", answer)
 		}
-		if among(answer, s.answers) || s.replyTo(answer) != "" {
+		if among(answer, s.answers) || slices.ContainsFunc(s.mistakes, func(o option) bool { return among(answer, o.forms) }) {
 			return nil, fmt.Errorf("the question already deals with the answer %q", answer)
 		}
 	}
 	return answers, nil
 }
 
-var choiceLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^ +([a-z])\) +(.+)$`) })
+func among(answer string, answers []string) bool {
+	answer = plain(answer)
+	return slices.ContainsFunc(answers, func(other string) bool { return plain(other) == answer })
+}
 
-// choices returns the texts of a multiple-choice question by their letters.
-func (s *Step) choices() map[string]string {
-	choices := map[string]string{}
-	for _, found := range choiceLine().FindAllStringSubmatch(s.Question.Text, -1) {
-		choices[found[1]] = found[2]
+// options returns all that a prediction foresees. The right answer is first.
+func (s *Step) options() []*option {
+	options := []*option{{forms: slices.Clone(s.answers), right: true}}
+	for _, mistake := range s.mistakes {
+		options = append(options, &option{forms: slices.Clone(mistake.forms), reply: mistake.reply})
 	}
-	return choices
+	for _, c := range s.choices() {
+		i := slices.IndexFunc(options, func(o *option) bool { return among(c.letter, o.forms) || among(c.text, o.forms) })
+		if i < 0 {
+			i = len(options)
+			options = append(options, new(option))
+		}
+		options[i].forms = append(options[i].forms, c.letter, c.text, c.letter+") "+c.text)
+		options[i].text = c.text
+	}
+	return options
 }
 
 // Answer returns a prediction's right answer.
 func (s *Step) Answer() string {
-	if text := s.choices()[plain(s.answers[0])]; text != "" {
+	if text := s.choiceText(s.answers[0]); text != "" {
 		return s.answers[0] + ") " + text
 	}
 	return s.answers[0]
@@ -72,71 +110,74 @@ func (s *Step) Answer() string {
 // HasChoices reports whether a prediction is answered with a letter.
 func (s *Step) HasChoices() bool { return len(s.choices()) > 0 }
 
-// Judge reports whether a prediction is right. If it is not, reply may say something about it.
-func (s *Step) Judge(answer string) (right bool, reply string) {
-	answer, expected := s.understand(answer)
+// A kind is the sort of answer that a prediction wants.
+type kind int
+
+const (
+	anyText kind = iota
+	aChoice
+	aNumber
+	yesOrNo
+)
+
+func (s *Step) kind() kind {
+	words := wordsOf(simplify(s.answers[0]))
 	switch {
-	case among(answer, s.answers):
-		return true, ""
-	case s.HasChoices() && !expected:
-		return false, "That is not one of the choices. Give its letter."
+	case s.HasChoices():
+		return aChoice
+	case len(words) != 1:
+		return anyText
+	case isNumber(words[0]):
+		return aNumber
+	case words[0] == "yes" || words[0] == "no":
+		return yesOrNo
 	}
-	return false, cmp.Or(s.replyTo(answer), s.otherwise)
+	return anyText
 }
 
-// Expects reports whether text reads as an answer to this prediction, right or wrong.
-func (s *Step) Expects(text string) bool {
-	_, expected := s.understand(text)
-	return expected || amount().MatchString(text)
+// Wanted says what to type for a prediction, such as "a number".
+func (s *Step) Wanted() string {
+	return map[kind]string{anyText: "your guess", aChoice: "a letter", aNumber: "a number", yesOrNo: "yes or no"}[s.kind()]
 }
 
-// amount is a number with its noun, as in "4 keys".
-var amount = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*([\d,]+) +\pL+\.?\s*$`) })
+// A Verdict is what an answer comes to.
+type Verdict int
 
-// understand returns an answer as the lesson would write it, and whether the lesson foresaw it.
-func (s *Step) understand(answer string) (_ string, foreseen bool) {
-	choices := s.choices()
-	if among(answer, s.answers) || choices[plain(answer)] != "" {
-		return answer, true
+// The verdicts.
+const (
+	Unread Verdict = iota // it gives no one answer, so it is neither right nor wrong
+	Wrong
+	Right
+)
+
+// Judge reads an answer to a prediction. For a wrong one, reply may say something about it.
+func (s *Step) Judge(answer string) (_ Verdict, reply string) {
+	chosen := s.exactly(answer)
+	if chosen == nil {
+		chosen = newReader(s).read(answer)
 	}
-	for letter, text := range choices {
-		if among(answer, []string{text, letter + ") " + text}) {
-			return letter, true
+	switch {
+	case chosen == nil && s.kind() == anyText:
+		return Wrong, s.otherwise
+	case chosen == nil:
+		return Unread, ""
+	case chosen.right:
+		return Right, ""
+	}
+	return Wrong, cmp.Or(chosen.reply, s.otherwise)
+}
+
+// Foresees reports whether text is, word for word, one of a prediction's answers or choices.
+func (s *Step) Foresees(text string) bool { return s.exactly(text) != nil }
+
+// Reads reports whether text gives one answer to a prediction, right or wrong.
+func (s *Step) Reads(text string) bool { return s.Foresees(text) || newReader(s).read(text) != nil }
+
+func (s *Step) exactly(answer string) *option {
+	for _, o := range s.options() {
+		if among(answer, o.forms) {
+			return o
 		}
 	}
-	if s.replyTo(answer) != "" {
-		return answer, true
-	}
-	if found := amount().FindStringSubmatch(answer); found != nil {
-		return s.understand(found[1])
-	}
-	return answer, false
-}
-
-func (s *Step) replyTo(answer string) string {
-	for _, mistake := range s.mistakes {
-		if among(answer, mistake.answers) {
-			return mistake.reply
-		}
-	}
-	return ""
-}
-
-func among(answer string, answers []string) bool {
-	return slices.ContainsFunc(answers, func(other string) bool { return plain(other) == plain(answer) })
-}
-
-// plain drops what does not matter in an answer: case, punctuation and the order of its words.
-func plain(answer string) string {
-	var words []string
-	for word := range strings.FieldsSeq(strings.ToLower(answer)) {
-		if strings.Trim(word, "0123456789,.") == "" {
-			word = strings.ReplaceAll(word, ",", "")
-		}
-		if word = strings.Trim(strings.TrimRight(word, ".!"), "\"'`(),"); word != "" && word != "and" {
-			words = append(words, word)
-		}
-	}
-	slices.Sort(words)
-	return strings.Join(words, " ")
+	return nil
 }

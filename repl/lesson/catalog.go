@@ -12,7 +12,7 @@ type Entry struct {
 	ID, File, Source string
 }
 
-// Catalog returns the built-in lessons, in order.
+// Catalog returns the built-in lessons, in order. The first is lesson 0.
 func Catalog() []Entry {
 	files, _ := fs.Glob(lessons.Files, "*.redis") // Embedded files cannot fail.
 	entries := make([]Entry, len(files))

@@ -19,15 +19,17 @@ import (
 type Evidence struct {
 	Command string       // the name of the latest one
 	Reply   reply.Reader // the latest from the engine
-	Pages   int          // how many have come
+	Scanned int          // names that any scan has returned, in a walk or in a job
 
-	page *pageFacts
+	page    *pageFacts
+	empties int // the longest run of empty pages in one walk
 }
 
 type pageFacts struct {
 	names []string
 	next  uint64
 	walk  *walk.Walk // nil if the call continued none
+	run   int        // of empty pages in that walk, up to this one
 }
 
 // NoteReply records the latest reply.
@@ -35,8 +37,15 @@ func (e *Evidence) NoteReply(r reply.Reader) { e.Reply = append(e.Reply[:0], r..
 
 // NotePage records the latest page.
 func (e *Evidence) NotePage(page *walk.Page) {
-	e.Pages++
+	previous := e.page
 	e.page = &pageFacts{next: page.Next, walk: page.Walk}
+	if page.Len == 0 && page.Walk != nil {
+		e.page.run = 1
+		if previous != nil && previous.walk == page.Walk {
+			e.page.run += previous.run
+		}
+	}
+	e.empties = max(e.empties, e.page.run)
 	for item := range page.Items() {
 		e.page.names = append(e.page.names, string(item.Name))
 	}
@@ -49,6 +58,8 @@ func facts() map[string]fact {
 	return map[string]fact{
 		"command": func(e *Evidence) ([]string, bool) { return []string{strings.ToLower(e.Command)}, true },
 		"reply":   func(e *Evidence) ([]string, bool) { return valuesIn(e.Reply), len(e.Reply) > 0 },
+		"scanned": func(e *Evidence) ([]string, bool) { return []string{strconv.Itoa(e.Scanned)}, true },
+		"empties": func(e *Evidence) ([]string, bool) { return []string{strconv.Itoa(e.empties)}, true },
 		"page":    ofPage(func(p *pageFacts) []string { return p.names }),
 		"cursor":  ofPage(func(p *pageFacts) []string { return []string{strconv.FormatUint(p.next, 10)} }),
 		"walk": ofWalk(func(w *walk.Walk) []string {
@@ -136,7 +147,7 @@ func parseCheck(block Block) (check, error) {
 	if c.relation == "is" && slices.Equal(c.values, []string{"empty"}) {
 		c.values = nil
 	}
-	if _, isNumber := number(c.values); !isNumber && (c.relation == "above" || c.relation == "below") {
+	if _, ok := number(c.values); !ok && (c.relation == "above" || c.relation == "below") {
 		return c, fmt.Errorf("%q takes one number", c.relation)
 	}
 	if string(c.subject[0]) == "command" { // Names of commands have no case.
@@ -172,9 +183,9 @@ func (c *check) holds(values []string) bool {
 	case "has":
 		return !slices.ContainsFunc(c.values, func(value string) bool { return !slices.Contains(values, value) })
 	}
-	got, isNumber := number(values)
+	got, ok := number(values)
 	limit, _ := number(c.values)
-	return isNumber && (c.relation == "above" && got > limit || c.relation == "below" && got < limit)
+	return ok && (c.relation == "above" && got > limit || c.relation == "below" && got < limit)
 }
 
 func number(values []string) (_ float64, ok bool) {

@@ -26,23 +26,22 @@ type Step struct {
 	Commands []argv.Line // a task's solution, or what shows a prediction to be right
 	Why      string
 
-	answers   []string   // to a prediction; the first is the one to show
-	mistakes  []tempting // wrong predictions that have a reply of their own
-	otherwise string     // the reply to any other
-	checks    []check    // of a task
+	answers   []string // to a prediction; the first is the one to show
+	mistakes  []option // wrong predictions that have a reply of their own
+	otherwise string   // the reply to any other
+	checks    []check  // of a task
 }
 
 // IsPrediction reports whether the step asks for an answer, and not for commands.
 func (s *Step) IsPrediction() bool { return s.Question.Mark == Predict }
 
-// Before returns the commands that lead to the state in which a step opens. The step after the last
-// is the ending.
-func (l *Lesson) Before(step int) []argv.Line {
-	var lines []argv.Line
-	for _, earlier := range l.Steps[:step] {
-		lines = append(append(lines, CommandsIn(earlier.Opening)...), earlier.Commands...)
+// CommandBlocks returns the step's commands as blocks.
+func (s *Step) CommandBlocks() []Block {
+	blocks := make([]Block, len(s.Commands))
+	for i := range s.Commands {
+		blocks[i].Command = &s.Commands[i]
 	}
-	return lines
+	return blocks
 }
 
 // An Error is a mistake in a script.

@@ -44,6 +44,9 @@ func (l *Lesson) readStep(step *Step, blocks []Block) ([]Block, error) {
 	if err := l.proofread(step.Question); err != nil {
 		return nil, err
 	}
+	if err := l.proofreadChoices(step); err != nil {
+		return nil, err
+	}
 	for ; len(blocks) > 0 && isDetail(blocks[0].Mark); blocks = blocks[1:] {
 		if err := l.proofread(blocks[0]); err != nil {
 			return nil, err
@@ -82,6 +85,22 @@ func (l *Lesson) proofread(block Block) error {
 		if found := markLike().FindStringSubmatch(line); i > 0 && found != nil {
 			return l.errorAt(block.Line+i, `"%s:" is not a mark. A question may have Answer, If you said, Check, Otherwise, `+
 				`Hint and Why. Indent the line if it is only text`, found[1])
+		}
+	}
+	return nil
+}
+
+var unindentedChoice = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z]\) `) })
+
+// proofreadChoices refuses a choice that would be run into the text of its question.
+func (l *Lesson) proofreadChoices(step *Step) error {
+	next := byte('a')
+	for i, line := range strings.Split(step.Question.Text, "\n") {
+		switch {
+		case choiceLine().MatchString(line):
+			next++
+		case i > 0 && step.IsPrediction() && unindentedChoice().MatchString(line) && line[0] == next:
+			return l.errorAt(step.Question.Line+i, `indent each choice, as in "#   %s"`, line)
 		}
 	}
 	return nil

@@ -49,6 +49,8 @@ var mistakes = map[string]string{
 	predict + "# If you said 5\n":         "f:3: write it as",
 	predict + "# Check: cursor is 0\n":    `f:3: a "Predict:" takes`,
 
+	predict + "# a) x\n# b) y\n# Answer: b\n":      "f:3: indent each choice",
+	predict + "#  a) x\n# b) y\n# Answer: a\n":     "f:4: indent each choice",
 	predict + "# Answer: 5\n# If you said 5: no\n": "f:4: the question already deals",
 
 	try + "PING\n":                                    `f:2: this question has no "# Check:"`,
@@ -76,23 +78,6 @@ func TestLineEndsAndByteOrderMarksDoNotMatter(t *testing.T) {
 	l := mustParse(t, "\ufeff# Lesson: T\r\n#Predict: Q\r\n#\tAnswer: 5\r\nPING\r\n\r\n# Why: W")
 	if step := l.Steps[0]; l.Title != "T" || step.Answer() != "5" || len(step.Commands) != 1 || step.Why != "W" {
 		t.Errorf("got %+v", step)
-	}
-}
-
-func TestAnswersAreReadGenerously(t *testing.T) {
-	l := mustParse(t, predict+"# Answer: 1000 | k1 k2\n# If you said 5: five\n# Otherwise: other\n\n"+
-		"# Predict: Q\n#   a) the end\n#   b) more keys\n# Answer: b\n# If you said a: not so\n")
-	for _, c := range []struct {
-		step          int
-		answer, reply string
-	}{
-		{0, "1,000", ""}, {0, `"1000".`, ""}, {0, "K2, and k1", ""}, {0, "5", "five"}, {0, "100", "other"}, {0, "k1", "other"},
-		{0, "1,000 keys", ""}, {0, "5 calls", "five"}, {0, "not 1000", "other"},
-		{1, "B)", ""}, {1, "More keys", ""}, {1, "b) more keys", ""}, {1, "the end", "not so"}, {1, "a b", "That is not one"},
-	} {
-		if right, reply := l.Steps[c.step].Judge(c.answer); right != (c.reply == "") || !strings.HasPrefix(reply, c.reply) {
-			t.Errorf("%q gave %v, %q", c.answer, right, reply)
-		}
 	}
 }
 
@@ -139,11 +124,8 @@ func FuzzParse(f *testing.F) {
 			return
 		}
 		all := len(CommandsIn(l.Blocks))
-		if kept := len(l.Before(len(l.Steps))) + len(CommandsIn(l.Ending)); kept != all {
-			t.Errorf("the steps hold %d of %d commands", kept, all)
-		}
 		for _, beat := range l.Beats() {
-			all -= len(CommandsIn(beat))
+			all -= len(CommandsIn(beat.Blocks))
 		}
 		if all != 0 {
 			t.Errorf("the beats lack %d commands", all)
@@ -151,7 +133,7 @@ func FuzzParse(f *testing.F) {
 		for _, step := range l.Steps {
 			step.Assess(&Evidence{}, func([][]byte) reply.Reader { return nil })
 			for _, answer := range step.answers {
-				if right, _ := step.Judge(answer); !right || step.Answer() == "" {
+				if verdict, _ := step.Judge(answer); verdict != Right || step.Answer() == "" {
 					t.Errorf("the answer %q is not accepted", answer)
 				}
 			}

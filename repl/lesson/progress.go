@@ -28,22 +28,11 @@ type progressFile struct {
 	Lessons map[string]place `json:"lessons"`
 }
 
-type place struct {
-	Done   bool   `json:"done"`
-	Passed int    `json:"passed"` // the steps before the one to resume at
-	Digest uint32 `json:"digest"` // of the text that those steps were counted in
-}
-
-// Done reports whether the lesson with an id was ever finished.
+// Done reports whether every step of the lesson with an id was ever passed or shown.
 func (p *Progress) Done(id string) bool { return p.places[id].Done }
 
-// Resume returns the step to take a lesson up at, counting from 0. An edited lesson starts over.
-func (p *Progress) Resume(id string, l *Lesson) int {
-	if at := p.places[id]; at.Digest == l.digest && at.Passed > 0 && at.Passed < len(l.Steps) {
-		return at.Passed
-	}
-	return 0
-}
+// Standing returns how far the learner is in a lesson as it now reads.
+func (p *Progress) Standing(id string, l *Lesson) Standing { return p.places[id].standing(id, l) }
 
 // Load takes in what has been saved, by this shell or another.
 func (p *Progress) Load() error {
@@ -58,9 +47,9 @@ func (p *Progress) Load() error {
 	return err
 }
 
-// Save records that so many of a lesson's steps are passed.
-func (p *Progress) Save(id string, l *Lesson, passed int) (err error) {
-	p.set(id, place{passed == len(l.Steps), passed, l.digest})
+// Save records how far the learner is in a lesson.
+func (p *Progress) Save(id string, l *Lesson, s Standing) (err error) {
+	p.set(id, place{Done: len(s.Skipped()) == 0, Passed: s.At, Digest: l.digest, Steps: string(s.Steps)})
 	path, err := progressPath()
 	if err != nil {
 		return err

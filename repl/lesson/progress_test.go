@@ -12,6 +12,8 @@ import (
 // twoSteps must not change: the samples in testdata hold its digest.
 const twoSteps = "# Lesson: T\n# Predict: Q\n# Answer: 1\n# Predict: R\n# Answer: 2\n"
 
+var bothPassed = Standing{2, []byte("pp")}
+
 // newState returns the path of a progress file with some content, or of none.
 func newState(t *testing.T, content string) string {
 	t.Helper()
@@ -43,11 +45,43 @@ func TestProgressInFormat1Opens(t *testing.T) {
 	}
 	newState(t, string(sample))
 	p := load(t)
-	if !p.Done(Catalog()[0].ID) || p.Done("begun") || p.Resume("begun", mustParse(t, twoSteps)) != 1 {
+	if !p.Done(Catalog()[1].ID) || p.Done("begun") || p.Standing("begun", mustParse(t, twoSteps)).Resume() != 1 {
 		t.Errorf("got %+v", p)
 	}
-	if p.Resume("begun", mustParse(t, twoSteps+"PING\n")) != 0 {
+	if p.Standing("begun", mustParse(t, twoSteps+"PING\n")).Resume() != 0 {
 		t.Error("an edited lesson is resumed")
+	}
+}
+
+// The first release wrote this sample. Each lesson in it has been reworded since, and some have gained steps.
+func TestTheFirstReleasesProgressOpensWhole(t *testing.T) {
+	sample, err := os.ReadFile("testdata/progress-first-release.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	newState(t, string(sample))
+	for range 2 { // The second time, this release has written the file.
+		p := load(t)
+		for number, want := range map[int]struct {
+			done     bool
+			question string // that the learner had come to
+		}{
+			0: {false, "Only one name fits"}, 1: {true, "Make the first call"}, 2: {false, "There is no COUNT"},
+			3: {true, "How many keys does `SCAN 0 COUNT 4` return?"}, 7: {true, "Now the tmp keys are deleted"},
+			8: {false, "Press Enter until the walk is finished"}, 10: {false, "Press Enter to finish the walk"},
+		} {
+			id, l := Catalog()[number].ID, builtIn(t, number)
+			standing := p.Standing(id, l)
+			if question := l.Steps[standing.Resume()].Question.Text; p.Done(id) != want.done || !strings.HasPrefix(question, want.question) {
+				t.Errorf("lesson %d: done is %v, and it resumes at %q", number, p.Done(id), question)
+			}
+			if skipped := standing.Skipped(); len(skipped) > 0 && skipped[0] <= standing.At {
+				t.Errorf("lesson %d has lost steps %v", number, skipped)
+			}
+		}
+		if err := p.Save("another", mustParse(t, twoSteps), bothPassed); err != nil {
+			t.Fatal(err)
+		}
 	}
 }
 
@@ -56,13 +90,13 @@ func TestShellsKeepEachOthersProgress(t *testing.T) {
 	var shells sync.WaitGroup
 	for i := range 8 {
 		shells.Go(func() {
-			if err := new(Progress).Save(fmt.Sprint(i), l, 2); err != nil {
+			if err := new(Progress).Save(fmt.Sprint(i), l, bothPassed); err != nil {
 				t.Error(err)
 			}
 		})
 	}
 	shells.Wait()
-	if err := new(Progress).Save("0", l, 1); err != nil {
+	if err := new(Progress).Save("0", l, Standing{1, []byte("p-")}); err != nil {
 		t.Fatal(err)
 	}
 	for i := range 8 {
@@ -78,7 +112,7 @@ func TestShellsKeepEachOthersProgress(t *testing.T) {
 func TestAFileThatIsNotUnderstoodIsLeftAlone(t *testing.T) {
 	for content, want := range map[string]string{`{"format":2,"lessons":[]}`: "later version", `{"format":1,`: "damaged", `{}`: "damaged"} {
 		path, p := newState(t, content), new(Progress)
-		if err := p.Save("a", mustParse(t, twoSteps), 2); err == nil || !strings.Contains(err.Error(), want) || !p.Done("a") {
+		if err := p.Save("a", mustParse(t, twoSteps), bothPassed); err == nil || !strings.Contains(err.Error(), want) || !p.Done("a") {
 			t.Errorf("%s gave %v", content, err)
 		}
 		if after, _ := os.ReadFile(path); string(after) != content {

@@ -137,32 +137,3 @@ func CommandsIn(blocks []Block) []argv.Line {
 	}
 	return lines
 }
-
-// Beats divides a script into what a presenter shows at a time: comments and the command after them.
-// A lesson also stops after each question and explanation, and keeps its checks and hints to itself.
-func (s *Script) Beats() [][]Block {
-	var beats [][]Block
-	var beat []Block
-	var asked Step
-	for i, block := range s.Blocks {
-		switch block.Mark {
-		case IfYouSaid, Check, Otherwise, Hint:
-			continue
-		case Predict:
-			asked.Question = block
-		case Answer:
-			asked.answers = strings.Split(block.Text, " | ")
-			block.Text = asked.Answer()
-		default:
-		}
-		beat = append(beat, block)
-		explained := i+1 < len(s.Blocks) && s.Blocks[i+1].Mark == Why
-		if block.Command != nil && !explained || block.Mark == Predict || block.Mark == Try || block.Mark == Why {
-			beats, beat = append(beats, beat), nil
-		}
-	}
-	if len(beat) > 0 {
-		beats = append(beats, beat)
-	}
-	return beats
-}

@@ -8,8 +8,11 @@ import (
 	"context"
 	"errors"
 	"io"
+	"maps"
 	"os"
+	"slices"
 	"strconv"
+	"strings"
 
 	"scansh/commands/argv"
 	"scansh/highlight"
@@ -76,7 +79,12 @@ func (c *console) run(ctx context.Context, input term.Input) error {
 	c.fitScreen()
 	ctx, done := c.terminal.Interruptible(ctx)
 	s := c.shell.With(c.shell.Out.AtPrompt(c.terminal, ctx.Done()))
-	err := c.runInput(ctx, s, input)
+	var err error
+	if input.Shortcut != "" {
+		err = s.RunWords(ctx, argv.Words(strings.Fields(c.clicks()[input.Shortcut])...), 1)
+	} else {
+		err = c.runInput(ctx, s, input)
+	}
 	done()
 	s.Assistant().Forget()
 	c.history.save()
@@ -122,8 +130,9 @@ func (c *console) prompt() term.Prompt {
 		Label:      c.label(),
 		Start:      c.unsent,
 		Default:    []byte(c.onEnter()),
-		Paint:      assistant.Paint,
-		Hint:       assistant.Hint,
+		Shortcuts:  slices.Collect(maps.Keys(c.clicks())),
+		Paint:      c.paint,
+		Hint:       c.hint,
 		Complete:   assistant.Complete,
 		Unfinished: c.hasOpenQuote,
 	}
@@ -140,8 +149,6 @@ func (c *console) onEnter() string {
 	}
 	return argv.Spell(w.NextCall())
 }
-
-func (c *console) guideTakesEnter() bool { return c.shell.Guide != nil && c.shell.Guide.TakesEnter() }
 
 func (c *console) label() string {
 	b := c.shell.Workspace().Backend
@@ -164,7 +171,7 @@ func (c *console) label() string {
 
 func (c *console) hasOpenQuote(text []byte) bool {
 	var batch argv.Batch
-	return isOpenQuote(c.shell.Commands.NewReader(bytes.NewReader(text)).Read(&batch))
+	return !c.isAnswer(text) && isOpenQuote(c.shell.Commands.NewReader(bytes.NewReader(text)).Read(&batch))
 }
 
 func isOpenQuote(err error) bool {

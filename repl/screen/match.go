@@ -1,6 +1,7 @@
 package screen
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 
@@ -61,7 +62,8 @@ func (p *Painter) ExplainMatch(pattern, name []byte) Screen {
 }
 
 func (s *sheet) notRegex(syntax []byte) string {
-	return fmt.Sprintf(`MATCH takes a glob, not a regex: %s does not mean what it would there. Only * ? [ ] and \ are special.`,
+	syntax = bytes.TrimPrefix(syntax, []byte("]")) // It only tells where a + or a { stands.
+	return fmt.Sprintf(`%s looks like part of a regular expression or of SQL, but MATCH takes a glob. In a glob, only * ? [ ] and \ are special.`,
 		s.Glob.Paint(ClipName(syntax, longestMention)))
 }
 
@@ -108,12 +110,14 @@ func (s *sheet) matchVerdict(outcome *glob.Outcome, name []byte) {
 		return
 	}
 	rest := name[outcome.Offset:]
-	reason := fmt.Sprintf("after %s, it goes on with %s", Count(outcome.Offset, "byte"), s.mention(rest))
+	reason := "the pattern fits as far as " + s.mention(name[:outcome.Offset]) + ", but not the " + s.mention(rest) + " that follows"
 	switch {
 	case len(rest) == 0:
 		reason = "it ends before the pattern does"
 	case outcome.Part == len(outcome.Parts):
 		reason = "the pattern ends, and " + s.mention(rest) + " is left over. A * at the end would take it"
+	case outcome.Offset == 0:
+		reason = "it does not start as the pattern does"
 	}
 	s.say(s.Bad.Paint("✗")+" ", "%s does not match: %s", s.mention(name), reason)
 }

@@ -138,7 +138,7 @@ func TableChange(before, now walk.Table) string {
 	from, to := before.Shape, now.Shape
 	switch {
 	case before.Seed != now.Seed:
-		return "the table was rebuilt under another hash key"
+		return "the table was rebuilt under another seed"
 	case before.Order != now.Order:
 		return "the order became " + now.Order.String()
 	case to.Size == 0 && from.Size != 0:

@@ -178,6 +178,8 @@ func (p *Painter) Verdict(page *walk.Page, open *walk.Walk) string {
 	switch {
 	case w == nil && open == nil:
 		return p.Wrap("", p.Warning.Paint("NOT A FULL WALK")+" · only a walk from cursor 0 is sure to see everything")
+	case w == nil && page.Next == 0:
+		return p.Wrap("", "That 0 ends only this stray call. Your walk is still where you left it:") + p.Unfinished(open)
 	case w == nil || !w.Finished:
 		return p.Unfinished(open)
 	case w.Doubt != "":

@@ -115,15 +115,15 @@ func (s *sheet) guarantees(w *walk.Walk, audit walk.Audit) {
 	case !w.Finished:
 		s.open("whether any %s is missed is known at the end; %s goes there", element, s.Command.Paint(":all"))
 	case len(audit.Missed) == 0:
-		s.good("every %s present throughout was returned", matching)
+		s.good("every %s that was there from start to end came", matching)
 	default:
-		s.bad("%s present throughout never came%s", s.Bad.Paint(Count(len(audit.Missed), matching)), whyMissed(w.Phases()))
+		s.bad("%s never came, though there from start to end%s", s.Bad.Paint(Count(len(audit.Missed), matching)), whyMissed(w.Phases()))
 		s.examples(audit.Missed)
 	}
 	if len(audit.Phantoms) == 0 {
-		s.good("no %s absent throughout was returned", element)
+		s.good("every %s that came existed at some time during the walk", element)
 	} else {
-		s.bad("%s came though absent throughout", s.Bad.Paint(Count(len(audit.Phantoms), element)))
+		s.bad("%s came that never existed during the walk", s.Bad.Paint(Count(len(audit.Phantoms), element)))
 		s.examples(audit.Phantoms)
 	}
 }

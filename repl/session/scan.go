@@ -20,6 +20,7 @@ func (s *Session) Pages(ctx context.Context, query backend.Query) iter.Seq2[*bac
 			s.Pacer.Restart()
 			if err == nil {
 				s.note(page.Note)
+				s.Scanned += page.Len
 			}
 			if !yield(page, err) || err != nil || page.Last {
 				return

@@ -20,6 +20,7 @@ type Workspace struct {
 	Files     WholeFiles
 	Practice  bool     // the data is made up for a lesson, and is not the user's
 	Observer  Observer // may be nil
+	Scanned   int      // names that any scan has returned, in a walk or in a job
 
 	transaction transaction
 }

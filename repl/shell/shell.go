@@ -18,6 +18,7 @@ type Shell struct {
 	Echo     bool // print each line before its reply
 	Scripted bool // a lesson or a presentation runs the lines, and not the user
 	Lenient  bool // a line with a stray quote is skipped even under StopOnError
+	Untimed  bool // the output is for print, so it leaves out times, which differ on each run
 	Depth    int  // of nested :load commands
 
 	*shared
@@ -48,6 +49,8 @@ type Guide interface {
 	Next(ctx context.Context, s *Shell) error
 	// Interpret returns the line that typed text stands for.
 	Interpret(s *Shell, typed []byte) []byte
+	// Clicker returns the lines that a clicker's two buttons stand for, or none.
+	Clicker() (forward, back string)
 }
 
 // New returns a shell with these : commands.

@@ -1,10 +1,8 @@
 package teach
 
 import (
-	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"scansh/commands"
 	"scansh/commands/argv"
@@ -18,8 +16,8 @@ import (
 func attemptCommands() shell.Table {
 	return shell.Table{
 		{
-			Name: ":answer", Syntax: "text...", Min: 1, Max: shell.Unlimited, Unsplit: true, Run: onQuestion((*study).answer),
-			Summary: "Give your prediction in a lesson.",
+			Name: ":answer", Syntax: "text...", Min: 1, Max: shell.Unlimited, Unsplit: true, Run: answer,
+			Summary: "Give your prediction in a lesson, or the vote in a presentation.",
 			Example: ":lesson 2\n:answer b",
 		},
 		{
@@ -47,18 +45,30 @@ func onQuestion(do func(*study, context.Context, *shell.Call) error) func(contex
 	}
 }
 
+func answer(ctx context.Context, c *shell.Call) error {
+	if p, ok := c.Shell.Guide.(*presentation); ok {
+		return p.vote(ctx, c.Shell, c.Phrase())
+	}
+	return onQuestion((*study).answer)(ctx, c)
+}
+
 func (st *study) answer(ctx context.Context, c *shell.Call) error {
 	step := st.current()
 	if !step.IsPrediction() {
 		return st.refuse(c.Shell, "This step wants a command, not an answer. Type it without `:answer`.")
 	}
-	right, reply := step.Judge(c.Phrase())
-	if !right {
-		return st.refuse(c.Shell, cmp.Or(reply, "Guess again, or try it out."))
-	}
 	text := newNarration(c.Out)
-	text.verdict(true, "Right: "+step.Answer())
-	return st.solve(ctx, c.Shell, text, "passed")
+	verdict, reply := step.Judge(c.Phrase())
+	if verdict == lesson.Right {
+		text.verdict(true, "Right: "+step.Answer())
+		return st.solve(ctx, c.Shell, text, lesson.Passed)
+	}
+	text.judgement(step, verdict, reply)
+	text.footer(st.options())
+	if verdict == lesson.Unread {
+		return st.show(c.Shell, text, "unread")
+	}
+	return st.show(c.Shell, text, "refused")
 }
 
 func (st *study) hint(_ context.Context, c *shell.Call) error {
@@ -83,41 +93,27 @@ func (st *study) solution(ctx context.Context, c *shell.Call) error {
 	if step := st.current(); step.IsPrediction() {
 		text.block(lesson.Block{Mark: lesson.Answer, Text: step.Answer()})
 	}
-	return st.solve(ctx, c.Shell, text, "solved")
+	return st.solve(ctx, c.Shell, text, lesson.Shown)
 }
 
-// refuse answers an attempt that is not accepted.
+// refuse answers an attempt at a task that is not accepted.
 func (st *study) refuse(s *shell.Shell, reply string) error {
 	text := newNarration(s.Out)
-	if st.current().IsPrediction() {
-		text.verdict(false, "Not quite. "+reply)
-	} else {
-		text.verdict(false, "Not yet. "+reply)
-	}
+	text.verdict(false, "Not yet. "+reply)
 	text.footer(st.options())
 	return st.show(s, text, "refused")
 }
 
-// Interpret takes typed text for a prediction in several words, if it is one. That is settled
-// before the text is split, since "4 keys" would otherwise run KEYS four times.
+// Interpret implements shell.Guide.
 func (st *study) Interpret(s *shell.Shell, typed []byte) []byte {
-	words := strings.Fields(string(typed))
-	if !st.isAsking() || !st.current().IsPrediction() || len(words) < 2 {
-		return typed
-	}
-	if s.Assistant().Knows([]byte(words[0])) || !st.current().Expects(string(typed)) {
-		return typed
-	}
-	return append([]byte(":answer "), typed...)
+	return interpret(s, st.prediction(), typed)
 }
 
 // RunLine runs a learner's line, and sees what it did for the step.
 func (st *study) RunLine(ctx context.Context, s *shell.Shell, line *argv.Line) error {
+	line = interpretLine(s, st.prediction(), line)
 	if !st.isAsking() || !mayBeAttempt(s, line) {
 		return s.Execute(ctx, line)
-	}
-	if st.isGuess(s, line) {
-		return s.Execute(ctx, &argv.Line{Kind: argv.Shell, Repeat: 1, Words: append(argv.Words(":answer"), line.Words[0])})
 	}
 	before := s.Tally
 	if err := s.Execute(ctx, line); err != nil || st.workspace.Backend.InTransaction() {
@@ -131,7 +127,7 @@ func (st *study) RunLine(ctx context.Context, s *shell.Shell, line *argv.Line) e
 	switch {
 	case !isPrediction && !failed:
 		return st.judge(ctx, s, line, calledRedis)
-	case isPrediction && failed && line.Kind == argv.Command && !lacksColon(s, line.Words[0]):
+	case isPrediction && failed && line.Kind == argv.Command && s.Assistant().Knows(line.Words[0]):
 		remind(s, "If that was your answer, put `:answer` before it.")
 	case isPrediction && !failed && calledRedis:
 		remind(s, "The question is still open. `Enter` shows it again.")
@@ -152,21 +148,6 @@ func mayBeAttempt(s *shell.Shell, line *argv.Line) bool {
 	return command.Group != group && !slices.Contains([]string{":load", ":save"}, command.Name)
 }
 
-// isGuess reports whether a line is a prediction in one word, and not a command.
-func (st *study) isGuess(s *shell.Shell, line *argv.Line) bool {
-	if !st.current().IsPrediction() || line.Kind != argv.Command || len(line.Words) != 1 {
-		return false
-	}
-	word := line.Words[0]
-	return !s.Assistant().Knows(word) && (st.current().Expects(string(word)) || !lacksColon(s, word))
-}
-
-// lacksColon reports whether a word is one of the lessons' commands without its colon, such as hint.
-func lacksColon(s *shell.Shell, word []byte) bool {
-	command := s.Commands.Find(append([]byte(":"), word...))
-	return command != nil && command.Group == group
-}
-
 // remind adds a footer to a command's own reply.
 func remind(s *shell.Shell, footer string) {
 	text := newNarration(s.Out)
@@ -181,18 +162,22 @@ func (st *study) judge(ctx context.Context, s *shell.Shell, line *argv.Line, isA
 	case short == nil:
 		text := newNarration(s.Out)
 		text.verdict(true, "That's it.")
-		return st.pass(ctx, s, text, "passed")
+		return st.pass(ctx, s, text, lesson.Passed)
 	case short.Underway || !isAttempt:
 		return nil
+	case short.Reply == "": // The task gives no recipe, so this may be one move of many.
+		text := newNarration(s.Out)
+		text.footer("Not there yet. Stuck? `:hint`, `:solution`, or `:lesson restart` to undo")
+		return st.show(s, text, "refused")
 	case st.countKeys() != st.keys && !st.current().ChecksData():
 		return st.refuse(s, "The keys are not as the step left them. `:lesson restart` puts them back.")
 	}
-	return st.refuse(s, cmp.Or(short.Reply, "The step is not done."))
+	return st.refuse(s, short.Reply)
 }
 
 // assess checks a task just after a line has run.
 func assess(step *lesson.Step, w *session.Workspace, evidence *lesson.Evidence, line *argv.Line) *lesson.Shortfall {
-	evidence.Command = string(line.Words[0])
+	evidence.Command, evidence.Scanned = string(line.Words[0]), w.Scanned
 	return step.Assess(evidence, func(words [][]byte) reply.Reader {
 		r, _ := w.Backend.Peek(context.Background(), words) // A lesson's engine always replies.
 		return r

@@ -2,9 +2,7 @@
 package teach
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -54,15 +52,6 @@ func (r *Classroom) newWorkspace() *session.Workspace {
 	return w
 }
 
-// nextWorkspace is newWorkspace for a learner, who is not given a note again in a later step.
-func (r *Classroom) nextWorkspace(s *shell.Shell) *session.Workspace {
-	w := r.newWorkspace()
-	if current := s.Workspace(); current.Practice {
-		w.Explained = current.Explained
-	}
-	return w
-}
-
 // warnOnce reports the first failure of the progress file.
 func (r *Classroom) warnOnce(out *output.Output, err error) {
 	if err != nil && !r.progressFails {
@@ -91,8 +80,5 @@ func startNamed(ctx context.Context, c *shell.Call, start func(context.Context, 
 	if err == nil {
 		err = start(ctx, c.Shell, name)
 	}
-	if mistake, ok := errors.AsType[session.Mistake](err); ok {
-		return cmp.Or(c.Fail(nil, "ERR "+string(mistake)), session.ErrStopped)
-	}
-	return err
+	return c.Stop(err)
 }

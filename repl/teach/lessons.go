@@ -15,7 +15,7 @@ import (
 
 func (r *Classroom) lessonCommands() shell.Table {
 	return shell.Table{{
-		Name: ":lesson", Syntax: "[number|file|NEXT|RESTART|QUIT|STEP number|SCRIPT number|HANDOUT (number|file)]", Max: 2, Unsplit: true,
+		Name: ":lesson", Syntax: "[number|file|NEXT|RESTART|QUIT|STEP number|SCRIPT number|(HANDOUT|WORKSHEET|SLIDES) (number|file)]", Max: 2, Unsplit: true,
 		Run:     r.lessonCommand,
 		Summary: "List the lessons, start one, move about in it, or print it.",
 		Example: ":lesson 1\n:lesson step 2\n:lesson restart\n:lesson quit\n:lesson handout 1",
@@ -29,14 +29,17 @@ func (r *Classroom) lessonCommand(ctx context.Context, c *shell.Call) error {
 		return r.listLessons(s)
 	}
 	keyword, rest := words[0], strings.Join(words[1:], " ")
+	printer := map[string]func(context.Context, *shell.Shell, string) error{
+		"handout": r.printHandout, "worksheet": r.printWorksheet, "slides": r.printSlides,
+	}[keyword]
 	switch {
 	case keyword == "script":
 		return printScript(s, rest)
-	case keyword == "handout" && rest != "":
+	case printer != nil && rest != "":
 		c.DropFirstWord()
-		return startNamed(ctx, c, r.printHandout)
-	case keyword == "handout":
-		return session.Mistake("name a lesson by its number or its file, as in :lesson handout 1")
+		return startNamed(ctx, c, printer)
+	case printer != nil:
+		return session.Mistakef("name a lesson by its number or its file, as in :lesson %s 1", keyword)
 	case keyword == "step":
 		return inLesson(s, func(st *study) error { return st.jump(ctx, s, rest) })
 	case keyword == "quit" && rest == "":
@@ -55,9 +58,9 @@ func inLesson(s *shell.Shell, do func(*study) error) error {
 	case *study:
 		return do(guide)
 	case *presentation:
-		return session.Mistake("a presentation takes no answers. Enter goes on, and :present quit ends it")
+		return session.Mistake("this is a presentation. Enter goes on, :present step 2 jumps, and :present quit ends it")
 	}
-	return session.Mistake("no lesson is open. :lesson lists them, and :lesson 1 starts the first")
+	return session.Mistake("no lesson is open. :lesson lists them, and :lesson 0 starts the first")
 }
 
 // StartLesson opens a built-in lesson by its number, or else a file, where the learner left it.
@@ -66,13 +69,14 @@ func (r *Classroom) StartLesson(ctx context.Context, s *shell.Shell, name string
 	if err != nil {
 		return err
 	}
-	if from.number == 0 {
+	if from.number == notBuiltIn {
 		if err := r.verify(ctx, s, parsed); err != nil {
 			return err
 		}
 	}
 	r.warnOnce(s.Out, r.progress.Load())
-	step, remark := r.progress.Resume(from.id, parsed), ""
+	standing := r.progress.Standing(from.id, parsed)
+	step, remark := standing.Resume(), ""
 	switch current := s.Workspace(); {
 	case step > 0:
 		remark = "You stopped here. `:lesson step 1` starts from the top."
@@ -81,7 +85,7 @@ func (r *Classroom) StartLesson(ctx context.Context, s *shell.Shell, name string
 	case !current.Practice:
 		remark = "A lesson has its own keys, so try anything. `:lesson quit` leaves it."
 	}
-	st := &study{Lesson: parsed, room: r, id: from.id, number: from.number}
+	st := &study{Lesson: parsed, room: r, from: from, standing: standing, script: replay{Lesson: parsed, room: r}}
 	return st.open(ctx, s, step, remark)
 }
 
@@ -95,7 +99,7 @@ func (r *Classroom) verify(ctx context.Context, s *shell.Shell, l *lesson.Lesson
 			return err
 		}
 		evidence := new(lesson.Evidence)
-		w.Observer = evidence
+		w.Observer, w.Scanned = evidence, 0
 		if err := p.runUnseen(ctx, step.Commands); err != nil {
 			return err
 		}
@@ -111,21 +115,23 @@ func (r *Classroom) verify(ctx context.Context, s *shell.Shell, l *lesson.Lesson
 
 func (r *Classroom) listLessons(s *shell.Shell) error {
 	type listed struct {
-		Number int    `json:"number"`
-		Title  string `json:"title"`
-		Done   bool   `json:"done"`
+		Number    int    `json:"number"`
+		Title     string `json:"title"`
+		Done      bool   `json:"done"`
+		Solutions int    `json:"solutions"`
 	}
 	var list []listed
 	text := newNarration(s.Out)
 	r.warnOnce(s.Out, r.progress.Load())
 	for i := range lesson.Catalog() {
-		from, l, err := readLesson(s, strconv.Itoa(i+1))
+		from, l, err := readLesson(s, strconv.Itoa(i))
 		if err != nil {
 			return err
 		}
-		row := listed{from.number, l.Title, r.progress.Done(from.id)}
+		standing := r.progress.Standing(from.id, l)
+		row := listed{from.number, l.Title, r.progress.Done(from.id), standing.Solutions()}
 		list = append(list, row)
-		text.listing(row.Number, l, row.Done, r.progress.Resume(from.id, l))
+		text.listing(row.Number, l.Title, row.Done, standing)
 	}
 	suggested := slices.IndexFunc(list, func(row listed) bool { return !row.Done })
 	st, inOne := s.Guide.(*study)
@@ -133,30 +139,9 @@ func (r *Classroom) listLessons(s *shell.Shell) error {
 	case inOne && st.step < len(st.Steps):
 		text.footer("You are in \"" + st.Title + "\". `:lesson next` shows your step, and `:lesson quit` leaves.")
 	case suggested < 0:
-		text.footer("You have done them all. `:lesson 1` starts the first again.")
+		text.footer("You have done them all. `:lesson 0` starts the first again.")
 	default:
 		text.footer(fmt.Sprintf("Each takes five to eight minutes. Type `:lesson %d` to begin.", list[suggested].Number))
 	}
 	return s.Out.Show(screen.Screen{Text: text.String(), Data: list})
-}
-
-func printScript(s *shell.Shell, name string) error {
-	entry, _, err := builtInLesson(name)
-	if err != nil {
-		return err
-	}
-	return s.Out.Show(screen.Screen{Text: entry.Source, Data: entry.Source})
-}
-
-// printHandout prints all that presenting a lesson would show.
-func (r *Classroom) printHandout(ctx context.Context, s *shell.Shell, name string) error {
-	from, _, err := readLesson(s, name)
-	if err != nil {
-		return err
-	}
-	text := newNarration(s.Out)
-	if err := newPlayer(s, r.newWorkspace(), from.File).recite(ctx, text, slices.Concat(from.Beats()...)); err != nil {
-		return err
-	}
-	return s.Out.Show(screen.Screen{Text: text.String(), Data: screen.Name(text.String())})
 }

@@ -1,6 +1,7 @@
 package teach
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -116,13 +117,34 @@ func (n *narration) fill(lead, text string) string {
 }
 
 // listing adds a lesson's row to the list of them all.
-func (n *narration) listing(number int, l *lesson.Lesson, done bool, resume int) {
-	sign, title := " ", l.Title
+func (n *narration) listing(number int, title string, done bool, standing lesson.Standing) {
+	sign := " "
 	if done {
 		sign = n.Good.Paint("✓")
 	}
-	if resume > 0 {
-		title += n.Faint.Paint(fmt.Sprintf(" (at step %d of %d)", resume+1, len(l.Steps)))
+	var remarks []string
+	if step := standing.Resume(); step > 0 || !done && standing.At > 0 {
+		remarks = append(remarks, fmt.Sprintf("at step %d of %d", step+1, len(standing.Steps)))
+	}
+	if shown := standing.Solutions(); shown > 0 {
+		remarks = append(remarks, screen.Count(shown, "step")+" by :solution")
+	}
+	if len(remarks) > 0 {
+		title += n.Faint.Paint(" (" + strings.Join(remarks, ", ") + ")")
 	}
 	n.WriteString(n.Wrap(fmt.Sprintf("%s %2d  ", sign, number), title))
+}
+
+// roomToWrite adds the line that a worksheet leaves for an answer.
+func (n *narration) roomToWrite() {
+	n.WriteString("\n" + n.Faint.Paint(strings.Repeat("_", n.Width)) + "\n")
+}
+
+// judgement adds the reply to a prediction that is not right.
+func (n *narration) judgement(asked *lesson.Step, verdict lesson.Verdict, reply string) {
+	if verdict == lesson.Wrong {
+		n.verdict(false, "Not quite. "+cmp.Or(reply, "Guess again, or try it out."))
+	} else {
+		n.paragraphs(n.Note, "? ", "scansh could not read that as one answer. Please type "+asked.Wanted()+".")
+	}
 }

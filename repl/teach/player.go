@@ -34,10 +34,10 @@ func (p *player) runUnseen(ctx context.Context, lines []argv.Line) error {
 	return p.run(ctx, p.shell.With(p.shell.Out.Quiet()), lines)
 }
 
-// runShown runs lines, and adds them to text with what they print.
-func (p *player) runShown(ctx context.Context, text *narration, lines []argv.Line) error {
+// runShown runs a line, and adds it to text with what it prints.
+func (p *player) runShown(ctx context.Context, text *narration, line *argv.Line) error {
 	p.stdout.Reset()
-	err := p.run(ctx, p.shell, lines)
+	err := p.run(ctx, p.shell, []argv.Line{*line})
 	_ = p.shell.Out.Flush() // A strings.Builder cannot fail.
 	text.WriteString(p.stdout.String())
 	return err
@@ -68,7 +68,7 @@ func (p *player) recite(ctx context.Context, text *narration, blocks []lesson.Bl
 			text.block(block)
 			continue
 		}
-		if err := p.runShown(ctx, text, []argv.Line{*block.Command}); err != nil {
+		if err := p.runShown(ctx, text, block.Command); err != nil {
 			return err
 		}
 	}

@@ -6,14 +6,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"slices"
 	"strings"
 
 	"scansh/commands/argv"
-	"scansh/commands/redact"
-	"scansh/highlight"
-	"scansh/repl/backend"
 	"scansh/repl/lesson"
 	"scansh/repl/output"
 	"scansh/repl/screen"
@@ -24,9 +19,9 @@ import (
 func (r *Classroom) presentCommands() shell.Table {
 	return shell.Table{
 		{
-			Name: ":present", Syntax: "(number|file|NEXT|QUIT)", Min: 1, Max: 1, Unsplit: true, Run: r.presentCommand,
+			Name: ":present", Syntax: "(number|file|NEXT|STEP number|QUIT)", Min: 1, Max: 2, Unsplit: true, Run: r.presentCommand,
 			Summary: "Show a script or a lesson, one command for each Enter.",
-			Example: ":present 1\n:present next\n:present quit",
+			Example: ":present 1\n:present next\n:present step 3\n:present quit",
 		},
 		{
 			Name: ":back", Syntax: "[count]", Max: 1, Run: back,
@@ -38,7 +33,11 @@ func (r *Classroom) presentCommands() shell.Table {
 
 func (r *Classroom) presentCommand(ctx context.Context, c *shell.Call) error {
 	s := c.Shell
-	switch strings.ToLower(c.Phrase()) {
+	phrase := strings.ToLower(c.Phrase())
+	if words := strings.Fields(phrase); len(words) > 0 && words[0] == "step" {
+		return inPresentation(s, func(p *presentation) error { return p.jump(ctx, s, strings.Join(words[1:], " ")) })
+	}
+	switch phrase {
 	case "next":
 		return inPresentation(s, func(p *presentation) error { return p.Next(ctx, s) })
 	case "quit":
@@ -52,7 +51,7 @@ func back(ctx context.Context, c *shell.Call) error {
 	if err != nil {
 		return err
 	}
-	return inPresentation(c.Shell, func(p *presentation) error { return p.goTo(ctx, c.Shell, max(0, p.shown-count)) })
+	return inPresentation(c.Shell, func(p *presentation) error { return p.back(ctx, c.Shell, max(0, p.shown-count)) })
 }
 
 // inPresentation does something with the open presentation, or says that there is none.
@@ -66,8 +65,7 @@ func inPresentation(s *shell.Shell, do func(*presentation) error) error {
 
 // A presentation is a script that is shown one beat for each Enter.
 type presentation struct {
-	*lesson.Script
-	beats [][]lesson.Block
+	*deck
 	shown int
 	piped bool // it began before any input was read, so a script's blank lines reach it
 
@@ -78,11 +76,11 @@ type presentation struct {
 // Present starts to present a built-in lesson by its number, or else a file. A lesson gets its own
 // workspace. Any other script runs on the user's, as it would if it were loaded.
 func (r *Classroom) Present(_ context.Context, s *shell.Shell, name string) error {
-	from, err := readSource(s, name)
+	d, err := readDeck(s, name)
 	if err != nil {
 		return err
 	}
-	p := &presentation{Script: from.Script, beats: from.Beats(), piped: s.Out.File == "", workspace: s.Home}
+	p := &presentation{deck: d, piped: s.Out.File == "", workspace: s.Home}
 	place := ""
 	switch {
 	case p.IsLesson():
@@ -94,12 +92,12 @@ func (r *Classroom) Present(_ context.Context, s *shell.Shell, name string) erro
 		p.start = p.workspace.Snapshot()
 	}
 	s.Guide = p
-	if from.number > 0 {
+	if d.number != notBuiltIn {
 		name = "lesson " + name
 	}
 	text := newNarration(s.Out)
 	text.say("Presenting " + name + place + ". Type any command in between.")
-	text.footer("`Enter` goes on, `:back` takes that back, and `:present quit` ends.")
+	text.footer("`Enter` or a clicker goes on, `:back` takes that back, and `:present quit` ends.")
 	return s.Out.Show(screen.Screen{Text: text.String(), Data: "OK"})
 }
 
@@ -113,12 +111,44 @@ func (p *presentation) StepKey() string { return output.NextCommand }
 func (p *presentation) TakesEnter() bool { return true }
 
 // Interpret implements shell.Guide.
-func (p *presentation) Interpret(_ *shell.Shell, typed []byte) []byte { return typed }
+func (p *presentation) Interpret(s *shell.Shell, typed []byte) []byte {
+	return interpret(s, p.prediction(), typed)
+}
+
+// Clicker implements shell.Guide.
+func (p *presentation) Clicker() (forward, back string) { return ":present next", ":back" }
+
+// prediction returns the one that the room is looking at, or nil.
+func (p *presentation) prediction() *lesson.Step {
+	if p.shown == 0 {
+		return nil
+	}
+	return p.beats[p.shown-1].Asks
+}
+
+// vote shows the reply to the room's answer. The right one goes on.
+func (p *presentation) vote(ctx context.Context, s *shell.Shell, answer string) error {
+	asked := p.prediction()
+	if asked == nil {
+		return session.Mistake("no prediction is on the screen. Enter goes on")
+	}
+	verdict, reply := asked.Judge(answer)
+	if verdict == lesson.Right {
+		return p.Next(ctx, s)
+	}
+	text := newNarration(s.Out)
+	text.judgement(asked, verdict, reply)
+	text.footer("Take another vote, or press `Enter` for the answer.")
+	return showDocument(s, text.String())
+}
 
 // RunLine takes a blank line of piped input for the presenter's Enter.
 func (p *presentation) RunLine(ctx context.Context, s *shell.Shell, line *argv.Line) error {
 	if line.Kind == argv.Blank && p.piped && s.Depth == 0 {
 		return p.Next(ctx, s)
+	}
+	if !s.Scripted {
+		line = interpretLine(s, p.prediction(), line)
 	}
 	return s.Execute(ctx, line)
 }
@@ -145,15 +175,16 @@ func (p *presentation) Next(ctx context.Context, s *shell.Shell) error {
 // play shows a beat's comments, and runs its command.
 func (p *presentation) play(ctx context.Context, s *shell.Shell) error {
 	beat := p.beats[p.shown]
-	p.shown++
 	s = s.With(s.Out.WithPager(false))
+	headed := p.head(s.Out)
+	p.shown++
 	s.Echo, s.Scripted = true, true
 	if s.Out.File != "" {
 		s.Out.File = p.File
 	}
-	for i, block := range beat {
+	for i, block := range beat.Blocks {
 		if block.Command == nil {
-			_ = p.narrate(s.Out, block, i > 0) // The next command meets a failed write.
+			_ = p.showComment(s.Out, block, i > 0 || headed && p.IsLesson()) // The next command meets a failed write.
 			continue
 		}
 		err := s.RunLine(ctx, block.Command)
@@ -170,49 +201,27 @@ func (p *presentation) play(ctx context.Context, s *shell.Shell) error {
 	return nil
 }
 
-func (p *presentation) narrate(out *output.Output, block lesson.Block, followsAnother bool) error {
-	text := newNarration(out)
-	if p.IsLesson() {
-		text.block(block)
-	} else { // An ordinary script's comments keep their lines.
-		for line := range strings.SplitSeq(block.Text, "\n") {
-			text.WriteString(text.Wrap(text.Note.Paint("#")+" ", highlight.Text([]byte(line))))
-		}
+// head starts a topic on a clean screen, and a step under a heading. It reports whether it printed one.
+func (p *presentation) head(out *output.Output) bool {
+	beat := p.beats[p.shown]
+	if beat.NewTopic && out.IsTyped() {
+		out.Clear()
 	}
+	if p.shown > 0 && p.beats[p.shown-1].Step == beat.Step {
+		return false
+	}
+	text := newNarration(out)
+	text.heading(p.heading(p.shown))
+	out.Prose(text.String())
+	return out.ShowsProse()
+}
+
+func (p *presentation) showComment(out *output.Output, block lesson.Block, followsAnother bool) error {
+	text := newNarration(out)
+	p.narrate(text, block)
 	answer := screen.Screen{Text: text.String(), Data: map[string]screen.Name{"comment": screen.Name(block.Text)}}
 	if followsAnother && block.Mark != lesson.Why {
 		answer.Text = "\n" + answer.Text
 	}
 	return out.Show(answer)
-}
-
-// goTo returns to the point where so many beats had been shown.
-func (p *presentation) goTo(ctx context.Context, s *shell.Shell, shown int) error {
-	sentence := "Stepped back, but what ran on the server stays done."
-	if p.start != nil {
-		if err := p.replay(ctx, s, shown); err != nil {
-			return err
-		}
-		sentence = "Stepped back, and the data with it."
-	}
-	p.shown = shown
-	if lines := lesson.CommandsIn(slices.Concat(p.beats[shown:]...)); len(lines) > 0 {
-		command, _, _ := strings.Cut(string(redact.Line(&lines[0])), "\n")
-		sentence += fmt.Sprintf(" The next command is %.60s", highlight.Text([]byte(command)))
-	}
-	return s.Out.Done(sentence)
-}
-
-// replay runs the first beats again from the start, which also undoes whatever was typed in between.
-func (p *presentation) replay(ctx context.Context, s *shell.Shell, beats int) error {
-	w := p.start.Open()
-	player := newPlayer(s, w, p.File)
-	for _, line := range lesson.CommandsIn(slices.Concat(p.beats[:beats]...)) {
-		_ = player.runUnseen(ctx, []argv.Line{line}) // The room saw any error the first time.
-		if ctx.Err() != nil {
-			return backend.Ended(ctx)
-		}
-	}
-	*p.workspace = *w
-	return nil
 }

@@ -2,6 +2,7 @@ package teach
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -17,7 +18,37 @@ import (
 type source struct {
 	*lesson.Script
 	id     string // under which progress is saved
-	number int    // of a built-in lesson; 0 for a file
+	number int    // of a built-in lesson, or notBuiltIn
+}
+
+const notBuiltIn = -1
+
+// title returns what a heading calls the script.
+func (from source) title() string {
+	switch {
+	case from.number != notBuiltIn:
+		return fmt.Sprintf("Lesson %d: %s", from.number, from.Blocks[0].Text)
+	case from.IsLesson():
+		return from.Blocks[0].Text
+	}
+	return filepath.Base(from.File)
+}
+
+// stepHeading says which of so many steps, counted from 0, is on the screen.
+func stepHeading(title string, step, steps int) string {
+	if step == steps {
+		return title + " · the end"
+	}
+	return fmt.Sprintf("%s · step %d of %d", title, step+1, steps)
+}
+
+// stepNumbered reads a step's number as it was typed, and returns the step counted from 0.
+func stepNumbered(typed string, steps int, command string) (int, error) {
+	number, err := strconv.Atoi(typed)
+	if err != nil || number < 1 || number > steps {
+		return 0, session.Mistakef("give a step from 1 to %d, as in %s step 1", steps, command)
+	}
+	return number - 1, nil
 }
 
 // readSource reads a built-in lesson by its number, or else a file.
@@ -47,7 +78,7 @@ func readFile(s *shell.Shell, name string) (source, error) {
 		return source{}, session.Mistakef("cannot read %s: %v. :lesson lists the built-in lessons", name, output.WithoutPath(err))
 	}
 	id, err := filepath.Abs(name)
-	return source{Script: script, id: id}, err
+	return source{Script: script, id: id, number: notBuiltIn}, err
 }
 
 // readLesson is readSource for a script that must be a lesson.
@@ -66,8 +97,8 @@ func readLesson(s *shell.Shell, name string) (source, *lesson.Lesson, error) {
 func builtInLesson(name string) (_ lesson.Entry, number int, _ error) {
 	catalog := lesson.Catalog()
 	number, err := strconv.Atoi(name)
-	if err != nil || number < 1 || number > len(catalog) {
-		return lesson.Entry{}, 0, session.Mistakef("give a lesson's number, from 1 to %d. :lesson lists them", len(catalog))
+	if err != nil || number < 0 || number >= len(catalog) {
+		return lesson.Entry{}, 0, session.Mistakef("give a lesson's number, from 0 to %d. :lesson lists them", len(catalog)-1)
 	}
-	return catalog[number-1], number, nil
+	return catalog[number], number, nil
 }

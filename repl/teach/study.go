@@ -3,8 +3,6 @@ package teach
 import (
 	"context"
 	"fmt"
-	"slices"
-	"strconv"
 
 	"scansh/repl/lesson"
 	"scansh/repl/output"
@@ -20,9 +18,10 @@ import (
 // restarting and going on are one operation.
 type study struct {
 	*lesson.Lesson
-	room   *Classroom
-	id     string // under which progress is saved
-	number int    // 0 for a file
+	room     *Classroom
+	from     source
+	script   replay
+	standing lesson.Standing
 
 	workspace *session.Workspace
 	step      int  // len(Steps) at the ending
@@ -48,6 +47,9 @@ func (st *study) TakesEnter() bool {
 	return !st.isAsking() || st.current().IsPrediction() || st.workspace.NextCall() == nil
 }
 
+// Clicker implements shell.Guide.
+func (st *study) Clicker() (forward, back string) { return "", "" }
+
 // Next goes on from a step that is passed, and otherwise repeats what is wanted.
 func (st *study) Next(ctx context.Context, s *shell.Shell) error {
 	if st.passed {
@@ -57,7 +59,7 @@ func (st *study) Next(ctx context.Context, s *shell.Shell) error {
 	if st.isAsking() {
 		text.block(st.current().Question)
 	} else {
-		text.say("The lesson is finished.")
+		text.say("This is the end of the lesson.")
 	}
 	text.footer(st.options())
 	return st.show(s, text, "asked")
@@ -65,12 +67,12 @@ func (st *study) Next(ctx context.Context, s *shell.Shell) error {
 
 // jump opens the step with the number that the learner typed.
 func (st *study) jump(ctx context.Context, s *shell.Shell, typed string) error {
-	number, err := strconv.Atoi(typed)
-	if err != nil || number < 1 || number > len(st.Steps) {
-		return session.Mistakef("give a step from 1 to %d, as in :lesson step 1", len(st.Steps))
+	step, err := stepNumbered(typed, len(st.Steps), ":lesson")
+	if err != nil {
+		return err
 	}
-	st.saveProgress(s, number-1)
-	return st.open(ctx, s, number-1, "")
+	st.saveProgress(s, step)
+	return st.open(ctx, s, step, "")
 }
 
 // open shows a step.
@@ -84,18 +86,10 @@ func (st *study) open(ctx context.Context, s *shell.Shell, step int, remark stri
 
 // enter sets a step up, and adds its screen to text. If that fails, the shell stays as it was.
 func (st *study) enter(ctx context.Context, s *shell.Shell, text *narration, step int, remark string) error {
-	blocks := st.Ending
-	if step < len(st.Steps) {
-		blocks = st.Steps[step].Opening
-	}
-	text.heading(st.heading(step))
+	text.heading(stepHeading(st.from.title(), step, len(st.Steps)))
 	text.say(remark)
-	w := st.room.nextWorkspace(s)
-	p := newPlayer(s, w, st.File)
-	if err := p.runUnseen(ctx, st.Before(step)); err != nil {
-		return err
-	}
-	if err := p.recite(ctx, text, blocks); err != nil {
+	w, err := st.script.show(ctx, s, text, openingOf(step))
+	if err != nil {
 		return err
 	}
 	s.Guide = st
@@ -110,24 +104,20 @@ func (st *study) enter(ctx context.Context, s *shell.Shell, text *narration, ste
 }
 
 // solve runs the step's own commands, from the state in which it opened, and passes it.
-func (st *study) solve(ctx context.Context, s *shell.Shell, text *narration, result string) error {
-	step := st.current()
-	w := st.room.nextWorkspace(s)
-	p := newPlayer(s, w, st.File)
-	if err := p.runUnseen(ctx, slices.Concat(st.Before(st.step), lesson.CommandsIn(step.Opening))); err != nil {
-		return err
-	}
-	if err := p.runShown(ctx, text, step.Commands); err != nil {
+func (st *study) solve(ctx context.Context, s *shell.Shell, text *narration, outcome byte) error {
+	w, err := st.script.show(ctx, s, text, commandsOf(st.step))
+	if err != nil {
 		return err
 	}
 	st.workspace = w
-	return st.pass(ctx, s, text, result)
+	return st.pass(ctx, s, text, outcome)
 }
 
 // pass ends the step. At the prompt an explanation waits for Enter, so that the next step does not
 // push what it explains off the screen.
-func (st *study) pass(ctx context.Context, s *shell.Shell, text *narration, result string) error {
+func (st *study) pass(ctx context.Context, s *shell.Shell, text *narration, outcome byte) error {
 	step := st.current()
+	st.standing.Steps[st.step] = outcome
 	st.saveProgress(s, st.step+1)
 	text.block(lesson.Block{Mark: lesson.Why, Text: step.Why})
 	st.passed = true
@@ -136,11 +126,15 @@ func (st *study) pass(ctx context.Context, s *shell.Shell, text *narration, resu
 	} else if err := st.enter(ctx, s, text, st.step+1, ""); err != nil {
 		return err
 	}
-	return st.show(s, text, result)
+	if outcome == lesson.Shown {
+		return st.show(s, text, "solved")
+	}
+	return st.show(s, text, "passed")
 }
 
 func (st *study) saveProgress(s *shell.Shell, step int) {
-	st.room.warnOnce(s.Out, st.room.progress.Save(st.id, st.Lesson, step))
+	st.standing.At = step
+	st.room.warnOnce(s.Out, st.room.progress.Save(st.from.id, st.Lesson, st.standing))
 }
 
 func (st *study) current() *lesson.Step { return &st.Steps[st.step] }
@@ -150,15 +144,12 @@ func (st *study) countKeys() int { return st.workspace.Engine().DB(st.workspace.
 // isAsking reports whether a question is waiting for the learner.
 func (st *study) isAsking() bool { return st.step < len(st.Steps) && !st.passed }
 
-func (st *study) heading(step int) string {
-	heading := st.Title
-	if st.number > 0 {
-		heading = fmt.Sprintf("Lesson %d: %s", st.number, st.Title)
+// prediction returns the step if it waits for an answer, and otherwise nil.
+func (st *study) prediction() *lesson.Step {
+	if st.isAsking() && st.current().IsPrediction() {
+		return st.current()
 	}
-	if step == len(st.Steps) {
-		return heading + " · done"
-	}
-	return fmt.Sprintf("%s · step %d of %d", heading, step+1, len(st.Steps))
+	return nil
 }
 
 // options says what to do next.
@@ -166,14 +157,16 @@ func (st *study) options() string {
 	switch {
 	case st.passed:
 		return "Press `Enter` to go on."
-	case st.isAsking() && st.current().HasChoices():
-		return "Type a letter. Stuck? `:hint` or `:solution`"
-	case st.isAsking() && st.current().IsPrediction():
-		return "Type your guess. Stuck? `:hint` or `:solution`"
+	case st.prediction() != nil:
+		return "Type " + st.current().Wanted() + ". Stuck? `:hint` or `:solution`"
 	case st.isAsking():
 		return "Your turn. Stuck? `:hint`, `:solution`, or `:lesson restart` to undo"
-	case st.number > 0 && st.number < len(lesson.Catalog()):
-		return fmt.Sprintf("Type `:lesson %d` for the next lesson, or `:lesson quit` to leave.", st.number+1)
+	}
+	if skipped := st.standing.Skipped(); len(skipped) > 0 && !st.room.progress.Done(st.from.id) {
+		return fmt.Sprintf("No tick yet: you skipped %s. `:lesson step %d` goes back.", screen.Count(len(skipped), "step"), skipped[0])
+	}
+	if next := st.from.number + 1; st.from.number != notBuiltIn && next < len(lesson.Catalog()) {
+		return fmt.Sprintf("Type `:lesson %d` for the next lesson, or `:lesson quit` to leave.", next)
 	}
 	return "Type `:lesson` for the list of lessons, or `:lesson quit` to leave."
 }

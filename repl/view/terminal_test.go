@@ -47,7 +47,7 @@ func TestTheShrinkInATerminal(t *testing.T) {
 			s.Type(":SET user:8 x\r")
 			s.Expect("9 keys in 16 buckets", "OK")
 			s.Type(":report\r")
-			s.Expect("4 matching keys present throughout never came")
+			s.Expect("4 matching keys never came")
 			s.Type("qDBSIZE\r")
 			s.Expect("> :view\nscansh> DBSIZE\n(integer) 0")
 		})
