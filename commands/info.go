@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
@@ -47,10 +48,12 @@ func info(c *call) {
 }
 
 func serverInfo(e *engine.Engine) []string {
+	seed := e.Seed()
 	return []string{
 		"redis_version:" + redisVersion,
 		"server_name:scansh",
 		"redis_mode:standalone",
+		fmt.Sprintf("run_id:%.20x", sha256.Sum256(seed[:])), // A new hash key stands for a restart.
 		fmt.Sprint("server_time_usec:", e.Clock.Time().UnixMicro()),
 	}
 }

@@ -12,10 +12,12 @@ import (
 // A Session is one client of an engine: it has a selected database, and perhaps a transaction.
 type Session struct {
 	Engine *engine.Engine
+	ID     int // what CLIENT ID says
 
 	ctx         context.Context // of the running command, if it may be stopped
 	stopped     bool            // whether that command gave up
 	db          *engine.DB
+	clientName  string
 	last        *Command // scripts tend to repeat a command, which saves looking it up
 	call        call
 	prefetch    engine.Prefetch
@@ -25,7 +27,7 @@ type Session struct {
 }
 
 // NewSession returns a session in database 0.
-func NewSession(e *engine.Engine) *Session { return &Session{Engine: e, db: e.DB(0)} }
+func NewSession(e *engine.Engine) *Session { return &Session{Engine: e, ID: 1, db: e.DB(0)} }
 
 // DB returns the number of the selected database.
 func (s *Session) DB() int { return s.db.Index() }
@@ -36,7 +38,7 @@ func (s *Session) InTransaction() bool { return s.transaction != nil }
 // Clone returns a session in the same state, on a copy of the engine.
 func (s *Session) Clone() *Session {
 	e := s.Engine.Clone()
-	return &Session{Engine: e, db: e.DB(s.DB()), transaction: s.transaction.clone()}
+	return &Session{Engine: e, ID: s.ID, db: e.DB(s.DB()), clientName: s.clientName, transaction: s.transaction.clone()}
 }
 
 // Do runs one command and appends its reply to out.

@@ -70,7 +70,7 @@ func families() []family {
 		{"hyperloglog", engine.String, [][]Command{hyperLogLogCommands}},
 		{"transactions", engine.None, [][]Command{transactionCommands}},
 		{"databases", engine.None, [][]Command{databaseCommands}},
-		{"connection", engine.None, [][]Command{connectionCommands}},
+		{"connection", engine.None, [][]Command{connectionCommands, handshakeCommands}},
 		{"server", engine.None, [][]Command{configCommands, debugCommands, infoCommands}},
 	}
 }
@@ -80,7 +80,12 @@ type table struct {
 	byName map[string]*Command // a parent such as CONFIG is there too, with no handler
 }
 
-var theTable = sync.OnceValue(func() *table {
+// theTable is set by init, because COMMAND is in the table and also reads it.
+var theTable func() *table
+
+func init() { theTable = sync.OnceValue(newTable) }
+
+func newTable() *table {
 	t := &table{byName: make(map[string]*Command, 256)}
 	for _, f := range families() {
 		for _, part := range f.parts {
@@ -90,7 +95,7 @@ var theTable = sync.OnceValue(func() *table {
 		}
 	}
 	return t
-})
+}
 
 func (t *table) add(command *Command, f family) {
 	command.Group = f.group

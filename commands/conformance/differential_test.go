@@ -60,7 +60,7 @@ func TestRandomCommandsMatchRedis(t *testing.T) {
 		}
 		d.endRound()
 	}
-	for _, command := range commands.All() {
+	for _, command := range dataCommands() {
 		if d.succeeded[command.Name] == 0 {
 			t.Errorf("%s never ran without an error", command.Name)
 		}

@@ -27,12 +27,9 @@ func newEmbedded(now func() time.Time) *embedded {
 }
 
 func (e *embedded) Do(words ...string) reply.Reader {
-	if words[0] == "HELLO" {
-		e.resp3 = words[1] == "3"
-		return nil
-	}
 	out, copied := reply.Buffer{RESP3: e.resp3}, argv.Words(words...)
 	e.Session.Do(copied, &out)
+	e.resp3 = out.RESP3
 	for _, word := range copied { // Callers reuse their words, so nothing may depend on them afterwards.
 		clear(word)
 	}

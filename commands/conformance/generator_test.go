@@ -57,7 +57,7 @@ func allKeys() (keys []string) {
 }
 
 func newGenerator(seed uint64) *generator {
-	return &generator{Rand: rand.New(rand.NewPCG(seed, 0)), table: commands.All()}
+	return &generator{Rand: rand.New(rand.NewPCG(seed, 0)), table: dataCommands()}
 }
 
 func (g *generator) oneIn(n int) bool             { return g.IntN(n) == 0 }

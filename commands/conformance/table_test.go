@@ -114,7 +114,7 @@ func TestNamesOfRedisAreCurrent(t *testing.T) {
 
 func TestWhatTheEngineLacksNeedsARealServer(t *testing.T) {
 	for line, what := range map[string]string{
-		"xack s g 1": "XACK", "CLIENT LIST": "CLIENT", "json.set k $ 1": "JSON.SET", "object freq k": "OBJECT FREQ",
+		"xack s g 1": "XACK", "CLIENT LIST": "CLIENT LIST", "json.set k $ 1": "JSON.SET", "object freq k": "OBJECT FREQ",
 		"DEBUG sleep 0": "DEBUG SLEEP", "SET k v IFDEQ 0": "SET with IFDEQ or IFDNE", "INFO cpu": "INFO cpu",
 		"CONFIG GET SAVE": "the parameter save", "CONFIG GET appendo*": "the parameter appendonly",
 		"CONFIG SET maxmemory 1 hz 1": "the parameter hz", "XREAD block 0 STREAMS s 0": "XREAD with BLOCK",
