@@ -1,0 +1,134 @@
+package check
+
+import (
+	"bufio"
+	"errors"
+	"io"
+	"net"
+	"strings"
+
+	"scansh/commands"
+	"scansh/commands/argv"
+	"scansh/commands/reply"
+)
+
+// A connection is one of the program's connections to the server.
+type connection struct {
+	server       *server
+	socket       net.Conn
+	session      *commands.Session
+	afterRestart bool // it was opened after the scenario's restart
+	out          reply.Buffer
+
+	queue  [][][]byte // the commands since MULTI
+	doomed bool       // one of them was refused
+}
+
+func (s *server) newConnection(socket net.Conn, id int) *connection {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	session := commands.NewSession(s.trial.data.Engine)
+	session.ID = id
+	return &connection{server: s, socket: socket, session: session, afterRestart: s.trial.data.restarted}
+}
+
+func (c *connection) serve() {
+	defer closeWith(c.server.run, c.socket)()
+	replies := newOutbox(c.socket)
+	defer replies.close()
+	requests := requestReader{in: bufio.NewReader(c.socket), spend: c.server.spend}
+	for {
+		words, err := requests.read()
+		if err == nil && len(words) > 0 {
+			err = c.answer(words, replies)
+		}
+		if err != nil {
+			c.closeFor(err)
+			return
+		}
+	}
+}
+
+// closeFor ends the whole run too, unless err only means that this connection is over.
+func (c *connection) closeFor(err error) {
+	if _, isLimit := errors.AsType[limitError](err); isLimit || errors.Is(err, errEndless) {
+		c.server.mutex.Lock()
+		defer c.server.mutex.Unlock()
+		c.server.trial.connected = true
+		c.server.end(err)
+	}
+}
+
+func (c *connection) answer(words [][]byte, replies *outbox) error {
+	s := c.server
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if err := errors.Join(s.run.Err(), s.countCommand()); err != nil {
+		return err
+	}
+	// Dropping it at the restart itself would race with the client's next command, and verdicts would vary.
+	if s.trial.data.restarted && !c.afterRestart {
+		return io.EOF
+	}
+	c.out.Reset()
+	if err := c.run(words); err != nil {
+		return err
+	}
+	c.rewordRefusal()
+	replies.add(c.out.Reader())
+	if commands.Is(words[0], "QUIT") {
+		return io.EOF
+	}
+	return nil
+}
+
+// run leaves it to the session to check a transaction, but runs its commands itself. Otherwise the
+// trial would not see them.
+func (c *connection) run(words [][]byte) error {
+	if !c.session.InTransaction() {
+		c.queue, c.doomed = nil, false
+		return c.runOne(words)
+	}
+	if len(words) == 1 && commands.Is(words[0], "EXEC") && !c.doomed && !c.session.Engine.WatchBroken() {
+		return c.runQueue()
+	}
+	c.session.Do(words, &c.out)
+	switch answer := c.out.Reader(); {
+	case answer.Text() == "QUEUED":
+		c.queue = append(c.queue, words)
+	case answer.IsError() && !strings.Contains(answer.Text(), "MULTI"): // A misplaced MULTI or WATCH spoils nothing.
+		c.doomed = true
+	}
+	return c.server.spend(c.out.Len())
+}
+
+func (c *connection) runQueue() error {
+	c.session.Do(argv.Words("DISCARD"), new(reply.Buffer))
+	c.out.Array(len(c.queue))
+	for _, words := range c.queue {
+		if err := c.runOne(words); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *connection) runOne(words [][]byte) error {
+	start := c.out.Len()
+	if err := c.server.trial.do(c.server.run, c.session, words, &c.out); err != nil {
+		return err
+	}
+	return c.server.spend(c.out.Len() - start)
+}
+
+// rewordRefusal takes the advice to use -u out of the error for a command that the engine lacks.
+func (c *connection) rewordRefusal() {
+	answer := c.out.Reader()
+	if !answer.IsError() {
+		return
+	}
+	if what, _, found := strings.Cut(answer.Text(), " needs a real server"); found {
+		c.out.Reset()
+		c.out.Error(what + notAvailable)
+	}
+}

@@ -1,0 +1,63 @@
+package check
+
+// A Result is how a scenario went.
+type Result string
+
+// The results. A scenario that is not required gives a warning where another would fail.
+const (
+	Passed  Result = "passed"
+	Failed  Result = "failed"
+	Warning Result = "warning"
+	Skipped Result = "skipped"
+)
+
+// A Cause is a kind of mistake.
+type Cause string
+
+// The causes, in the order in which they are looked for.
+const (
+	NoConnection Cause = "no_connection"
+	AllAtOnce    Cause = "all_at_once"
+	MadeUpCursor Cause = "made_up_cursor"
+	EndlessLoop  Cause = "endless_loop"
+	NoExit       Cause = "no_exit"
+	PastLimit    Cause = "past_limit"
+	Crash        Cause = "crash"
+	NoScan       Cause = "no_scan"
+	WrongFilter  Cause = "wrong_filter"
+	WrongDelete  Cause = "wrong_delete"
+	WrongOutput  Cause = "wrong_output"
+	EarlyStop    Cause = "early_stop"
+	StaleCursor  Cause = "stale_cursor"
+	CountedTwice Cause = "counted_twice"
+	WrongCount   Cause = "wrong_count"
+	Unhandled    Cause = "unhandled"
+)
+
+// A Verdict is the result of one scenario, with the program's first mistake in it.
+type Verdict struct {
+	Name     string `json:"name"`
+	Required bool   `json:"required"`
+	Result   Result `json:"result"`
+	Cause    Cause  `json:"cause,omitempty"`
+	Call     int    `json:"call,omitempty"` // at or after which it happened, counting from 1
+	Did      string `json:"did,omitempty"`  // goes on from "The program"
+	Cost     string `json:"cost,omitempty"`
+	advice
+	ErrorOutput string `json:"error_output,omitempty"`
+}
+
+// advice is a rule, and the lesson that explains it.
+type advice struct {
+	Advice string `json:"advice,omitempty"`
+	Lesson int    `json:"lesson,omitempty"`
+}
+
+var (
+	adviceOnEmptyPage   = advice{"Only cursor 0 is the end", 2}
+	adviceOnShortPage   = advice{"Only cursor 0 is the end, however short the page", 3}
+	adviceOnLowerCursor = advice{"Cursors go down as well as up, and only 0 is the end", 5}
+	adviceOnLongPage    = advice{"A page may hold more than COUNT", 3}
+	adviceOnLastPage    = advice{"The page that comes with cursor 0 counts too", 1}
+	adviceOnRepeats     = advice{"A name may come twice", 7}
+)
