@@ -35,6 +35,11 @@ func (s *Session) DB() int { return s.db.Index() }
 // InTransaction reports whether commands are being queued.
 func (s *Session) InTransaction() bool { return s.transaction != nil }
 
+// CanExec reports whether EXEC would now run the queued commands.
+func (s *Session) CanExec() bool {
+	return s.transaction != nil && !s.transaction.doomed && !s.Engine.WatchBroken()
+}
+
 // Clone returns a session in the same state, on a copy of the engine.
 func (s *Session) Clone() *Session {
 	e := s.Engine.Clone()

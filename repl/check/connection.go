@@ -20,8 +20,7 @@ type connection struct {
 	afterRestart bool // it was opened after the scenario's restart
 	out          reply.Buffer
 
-	queue  [][][]byte // the commands since MULTI
-	doomed bool       // one of them was refused
+	queue [][][]byte // the commands since MULTI
 }
 
 func (s *server) newConnection(socket net.Conn, id int) *connection {
@@ -86,18 +85,15 @@ func (c *connection) answer(words [][]byte, replies *outbox) error {
 // trial would not see them.
 func (c *connection) run(words [][]byte) error {
 	if !c.session.InTransaction() {
-		c.queue, c.doomed = nil, false
+		c.queue = nil
 		return c.runOne(words)
 	}
-	if len(words) == 1 && commands.Is(words[0], "EXEC") && !c.doomed && !c.session.Engine.WatchBroken() {
+	if len(words) == 1 && commands.Is(words[0], "EXEC") && c.session.CanExec() {
 		return c.runQueue()
 	}
 	c.session.Do(words, &c.out)
-	switch answer := c.out.Reader(); {
-	case answer.Text() == "QUEUED":
+	if c.out.Reader().Text() == "QUEUED" {
 		c.queue = append(c.queue, words)
-	case answer.IsError() && !strings.Contains(answer.Text(), "MULTI"): // A misplaced MULTI or WATCH spoils nothing.
-		c.doomed = true
 	}
 	return c.server.spend(c.out.Len())
 }

@@ -99,7 +99,9 @@ func run(t testing.TB, check *Check) (*Report, string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	printer.Summary(report)
+	if err := printer.Summary(report); err != nil {
+		t.Fatal(err)
+	}
 	return report, text.String()
 }
 

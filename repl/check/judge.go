@@ -389,4 +389,4 @@ func after(call int) string {
 // mention returns text of the program's for use in a sentence: short, and safe to show.
 func mention(text string) string { return screen.ClipName([]byte(text), 56) }
 
-func spell(words []string) string { return screen.Spell(argv.Words(words...)) }
+func spell(words []string) string { return argv.Spell(argv.Words(words...)) }

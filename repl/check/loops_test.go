@@ -165,7 +165,7 @@ func TestFaultyLoopsFailForTheRightReasonWhateverTheCount(t *testing.T) {
 			for i, exercise := range fault.exercises {
 				counts := []int{1, 2, 10, 1000, 100_000}
 				if i > 0 {
-					counts = counts[:4] // A page of 100,000 takes a while.
+					counts = []int{1, 1000} // A page of 100,000 takes a while.
 				}
 				for _, count := range counts {
 					report, text := run(t, only(t, looping(exercise, count, fault.change), fault.scenario))

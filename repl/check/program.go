@@ -26,7 +26,7 @@ func runProgram(ctx context.Context, program []string, address string) (outcome,
 	ctx, end := context.WithCancelCause(ctx)
 	defer end(nil)
 	stdout, stderr := &boundedOutput{end: end}, &excerpt{}
-	command := exec.CommandContext(ctx, program[0], program[1:]...)
+	command := exec.Command(program[0], program[1:]...)
 	command.Env = environment(address)
 	command.Stdout, command.Stderr = stdout, stderr
 	command.WaitDelay = 2 * time.Second // for children that outlive it, and still hold its output

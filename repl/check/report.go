@@ -114,7 +114,7 @@ func abridge(output string) []string {
 }
 
 // Summary prints the score, and how to step through the first failure.
-func (p *Printer) Summary(r *Report) {
+func (p *Printer) Summary(r *Report) error {
 	required, tally := 0, map[Result]int{}
 	for _, v := range r.Scenarios {
 		if v.Required {
@@ -138,7 +138,8 @@ func (p *Printer) Summary(r *Report) {
 	if r.LessonFile != "" { // The command has a line to itself, to be copied whole.
 		parts = append(parts, "step through the first failure:\n"+indent+"scansh --present "+quotePath(r.LessonFile))
 	}
-	fmt.Fprintln(p.Out, strings.Join(parts, " · "))
+	_, err := fmt.Fprintln(p.Out, strings.Join(parts, " · "))
+	return err
 }
 
 // quotePath uses the quotes that every system's shell knows.

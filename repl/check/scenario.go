@@ -78,7 +78,7 @@ var scenarios = []*scenario{
 	{
 		name: "empty pages", effort: 1,
 		setUp: func(d *database) {
-			d.addRange(order, 1, 1600) // enough to outlast a loop that allows itself 1,000 calls
+			d.addRange(order, 1, 1600)             // enough to outlast a loop that allows itself 1,000 calls
 			d.add(user+"11", user+"22", user+"46") // All three fall near the end of the walk.
 		},
 		advice: adviceOnEmptyPage,
@@ -110,8 +110,8 @@ var scenarios = []*scenario{
 		advice:     advice{"A walk may return more than there was at its start", 7},
 	},
 	{
-		name: "the table shrinks", effort: 100,
-		setUp:      usersAndOrders(14, 300),
+		name: "the table shrinks", effort: 88,
+		setUp:      usersAndOrders(50, 300),
 		afterFirst: func(d *database, _ []string) { d.removeRange(order, 1, 300) },
 		advice:     adviceOnRepeats,
 	},

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"scansh/repl/screen"
+	"scansh/commands/argv"
 )
 
 // A transcript is one run as lines of a script, from which a lesson can be made.
@@ -30,7 +30,7 @@ func (t *transcript) change(command string, inMidWalk bool) {
 
 func (t *transcript) shortcut(words [][]byte) {
 	if len(words) == 2 {
-		command := strings.ToUpper(string(words[0])) + " " + screen.Spell(words[1:])
+		command := strings.ToUpper(string(words[0])) + " " + argv.Spell(words[1:])
 		*t = append(*t, step{note: "Your program asks for everything at once.", command: command})
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"scansh/highlight"
 	"scansh/repl"
 	"scansh/repl/backend/remote"
+	"scansh/repl/check"
 	"scansh/repl/job"
 	"scansh/repl/screen"
 	"scansh/repl/sysmem"
@@ -40,6 +41,8 @@ type options struct {
 	pipe, scan      bool
 	selection       job.Selection
 	lesson, present *string
+	exercise        check.Exercise
+	starter         string // its source
 	help, version   bool
 }
 
@@ -55,6 +58,7 @@ func parse(args []string) (*options, error) {
 	o.flags.SortFlags = false
 	o.defineRunning()
 	o.defineTeaching()
+	o.defineChecking()
 	o.defineOutput()
 	o.defineEngine()
 	o.defineServer()
@@ -134,6 +138,9 @@ func (o *options) defineEngine() {
 
 // check refuses flags that would otherwise be ignored.
 func (o *options) check() error {
+	if o.exercise != "" || o.starter != "" {
+		return o.vetChecking()
+	}
 	var jobs []string
 	for name, asked := range map[string]bool{
 		"a command": len(o.command) > 0, "--pipe": o.pipe, "--scan": o.scan, "--lesson": o.lesson != nil, "--present": o.present != nil,
@@ -172,6 +179,7 @@ func (o *options) usage() string {
 
   scansh [flags]                    a prompt, or the script on standard input
   scansh [flags] COMMAND [ARG...]   one command
+  scansh --check EXERCISE PROGRAM [ARG...]
 
 `
 	painter := screen.Painter{Width: screen.DefaultWidth}

@@ -39,6 +39,8 @@ func Run(version string, args []string, stdin io.Reader, stdout, stderr io.Write
 		return printAll(stdout, stderr, o.usage())
 	case o.version:
 		return printAll(stdout, stderr, "scansh "+version+"\n")
+	case o.starter != "":
+		return printAll(stdout, stderr, o.starter)
 	}
 	o.chooseOutput(stdout, stderr)
 	err = o.run(stdin)
@@ -58,6 +60,9 @@ func Run(version string, args []string, stdin io.Reader, stdout, stderr io.Write
 
 // run does all that the command line asks for.
 func (o *options) run(stdin io.Reader) error {
+	if o.exercise != "" {
+		return o.runCheck()
+	}
 	if err := o.readInputs(stdin); err != nil {
 		return err
 	}

@@ -54,6 +54,15 @@ var loops = map[string]loop{
 			return strconv.Unquote(`"` + body + `"`)
 		},
 	},
+	"node": {
+		command: func(t *testing.T, pattern, socket string) *exec.Cmd {
+			if exec.Command("node", "-e", `require.resolve("redis")`).Run() != nil {
+				redistest.Missing(t, "Node with the redis package on NODE_PATH")
+			}
+			return exec.Command("node", "scan.js", pattern, "unix://"+socket)
+		},
+		end: "\n", decode: strconv.Unquote,
+	},
 	"go": {
 		command: func(_ *testing.T, pattern, socket string) *exec.Cmd {
 			command := exec.Command(os.Args[0], pattern, socket)

@@ -1,0 +1,14 @@
+const Redis = require("ioredis");
+const { REDIS_URL: url, SCAN_PATTERN: pattern } = process.env;
+if (!url || !pattern) throw new Error("REDIS_URL and SCAN_PATTERN are required");
+const r = new Redis(url);
+
+(async () => {
+  let cursor = 0;
+  do {
+    const [next, keys] = await r.scanBuffer(cursor, "MATCH", pattern, "COUNT", 100);
+    for (const key of keys) process.stdout.write(Buffer.concat([key, Buffer.from("\n")]));
+    cursor = parseInt(next.toString(), 10);
+  } while (cursor !== 0);
+  await r.quit();
+})();

@@ -1,0 +1,1 @@
+exec redis-cli -u "${REDIS_URL:?}" "-$1" --scan --pattern "${SCAN_PATTERN:?}"

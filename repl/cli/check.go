@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+
+	"github.com/spf13/pflag"
+
+	"scansh/history"
+	"scansh/repl/check"
+	"scansh/repl/screen"
+	"scansh/repl/session"
+)
+
+func (o *options) defineChecking() {
+	o.flags.Func("check", "judge a scan loop at an `EXERCISE`: list, count, delete or fields", func(name string) (err error) {
+		o.exercise, err = check.ParseExercise(name)
+		return err
+	})
+	o.flags.Func("starter", "print a loop to mend, in a `LANGUAGE`: python, node, go or shell", func(language string) (err error) {
+		o.starter, err = check.Starter(language)
+		return err
+	})
+}
+
+// vetChecking refuses the flags that --check and --starter would ignore. Above all, neither uses a server.
+func (o *options) vetChecking() (err error) {
+	job, allowed := "--check", []string{"check", "json", "pretty", "color", "help", "version"}
+	switch {
+	case o.exercise == "" && len(o.command) > 0:
+		return errors.New("--starter takes only a language. To save the loop, add > FILE")
+	case o.exercise == "":
+		job, allowed = "--starter", []string{"starter", "help", "version"}
+	case len(o.command) == 0 && !o.help:
+		return errors.New("--check needs a program to run, as in: scansh --check list python3 loop.py")
+	}
+	o.flags.Visit(func(flag *pflag.Flag) {
+		if !slices.Contains(allowed, flag.Name) {
+			err = fmt.Errorf("%s and %s cannot be used together", job, flagName(flag))
+		}
+	})
+	return err
+}
+
+// runCheck judges the program that the command line names.
+func (o *options) runCheck() error {
+	// The program is out of the terminal's reach, so whatever ends scansh must end it first.
+	ctx, stopListening := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
+	defer stopListening()
+
+	painter := screen.Painter{Palette: o.config.Printer.Palette, Width: o.config.Width}
+	if painter.Width <= 0 {
+		painter.Width = screen.DefaultWidth
+	}
+	printer := check.Printer{Out: o.config.Stdout, Painter: painter}
+	asJSON, show := o.config.Printer.Format.IsJSON(), printer.Verdict
+	if asJSON {
+		show = func(check.Verdict) {}
+	}
+	report, err := check.New(o.exercise, o.flags.Args()).Run(ctx, show)
+	if err != nil {
+		return err
+	}
+	if err := saveLesson(report); err != nil { // The verdict still stands.
+		complain(o.config.Stderr, fmt.Errorf("the first failure was not saved: %w", err))
+	}
+	if asJSON {
+		err = json.NewEncoder(o.config.Stdout).Encode(report)
+	} else {
+		err = printer.Summary(report)
+	}
+	if err == nil && !report.Passed {
+		return session.ErrStopped
+	}
+	return err
+}
+
+func saveLesson(report *check.Report) error {
+	if !report.HasLesson() {
+		return nil
+	}
+	dir, err := history.StateDir()
+	if err != nil {
+		return err
+	}
+	return report.SaveLesson(dir)
+}
