@@ -139,7 +139,7 @@ func TestPaint(t *testing.T) {
 		{`3 INCR n`,
 			`N CCCC K`},
 		{`HELLO 3 AUTH ann pw`,
-			`CCCCC N SSSS *** **`},
+			`CCCCC N OOOO *** **`},
 		{`ACL SETUSER x on <pw !00`,
 			`CCC SSSSSSS S SS *** ***`},
 		{`# GET`,
