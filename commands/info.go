@@ -53,7 +53,7 @@ func serverInfo(e *engine.Engine) []string {
 		"redis_version:" + redisVersion,
 		"server_name:scansh",
 		"redis_mode:standalone",
-		fmt.Sprintf("run_id:%.20x", sha256.Sum256(seed[:])), // A new hash key stands for a restart.
+		fmt.Sprintf("run_id:%.20x", sha256.Sum256(seed[:])), // A new seed stands for a restart.
 		fmt.Sprint("server_time_usec:", e.Clock.Time().UnixMicro()),
 	}
 }

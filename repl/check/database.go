@@ -34,7 +34,7 @@ type entry struct {
 }
 
 func newDatabase(exercise Exercise, s *scenario) *database {
-	e := engine.New(dict.DefaultSeed, time.Now) // the hash key that lessons have
+	e := engine.New(dict.DefaultSeed, time.Now) // the seed that lessons have
 	e.MaxMemory = mostData
 	d := &database{Session: commands.NewSession(e), byName: map[string]*entry{}}
 	if exercise == Fields {

@@ -54,7 +54,7 @@ func usersAndOrders(users, orders int) func(*database) {
 	}
 }
 
-// Some numbers here suit where the names fall under the default hash key. TestScenariosBite holds
+// Some numbers here suit where the names fall under the default seed. TestScenariosBite holds
 // each scenario to its name.
 var scenarios = []*scenario{
 	{
