@@ -19,6 +19,7 @@ func scanInBulk(ctx context.Context, s *session, query backend.Query, visit func
 	pool := s.pool.sibling()
 	pool.takeUnused(s.pool)
 	defer pool.close()
+	defer func() { s.pool.home = pool.home }() // Later commands must go to the primary that a Sentinel named.
 
 	pool.observer.stalled = query.Stalled
 	place, note, err := surveyKeyspace(ctx, s.router.sibling(pool))

@@ -127,6 +127,7 @@ func TestRepliesStayInStep(t *testing.T) {
 
 	client.check("HELLO 3 => %", "CLIENT TRACKING ON => +OK", "GET a => _")
 	judge.Do("SET", "a", "2")
+	client.walk(backend.Step, nil) // A page has no place for the message, which must wait for a batch.
 	var got []string
 	err := client.Run(t.Context(), backend.Batch{
 		Next: backend.Lines(lines("UNSUBSCRIBE x y", "GET a")...),

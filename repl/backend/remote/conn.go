@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"slices"
 	"sync"
 	"time"
 
@@ -29,6 +30,7 @@ type conn struct {
 	awaited  [][]byte        // the command whose reply is being read; nil if none is owed
 	timeout  time.Duration   // how long the server may owe a reply in silence; 0 is for ever
 	observer *observer
+	unheard  []reply.Reader // messages that were pushed while nobody observed, as during a scan
 
 	outbox
 }
@@ -107,6 +109,13 @@ func (c *conn) readWithin(limit time.Duration, p []byte) (int, error) {
 func (c *conn) receive(ctx context.Context, words [][]byte, out *reply.Buffer) error {
 	c.ctx = ctx
 	c.awaited = words
+	for c.observer.pushed != nil && len(c.unheard) > 0 {
+		message := c.unheard[0]
+		c.unheard = c.unheard[1:]
+		if !c.observer.pushed(message) {
+			return errStopped
+		}
+	}
 	for {
 		out.Reset()
 		if err := readValue(c.in, out, 1); err != nil {
@@ -116,7 +125,9 @@ func (c *conn) receive(ctx context.Context, words [][]byte, out *reply.Buffer) e
 		if reply.Kind(value[0]) != reply.Push || classify(words).subscribes() && !isInvalidation(value) {
 			return nil
 		}
-		if c.observer.pushed != nil && !c.observer.pushed(value) {
+		if c.observer.pushed == nil {
+			c.unheard = append(c.unheard, slices.Clone(value))
+		} else if !c.observer.pushed(value) {
 			return errStopped
 		}
 	}

@@ -82,6 +82,7 @@ func finishJudging(ctx context.Context, p *pool, page *backend.Page) error {
 	primary, err := p.askSentinel(ctx)
 	if err == nil && primary != walked.Addr {
 		page.Doubt = doubtPrimary(primary)
+		p.home = primary // or the next walk would meet the same doubt
 	}
 	return err
 }
@@ -150,7 +151,7 @@ func doubtNode(before, now backend.NodeState) string {
 	}
 	switch addr := now.Addr; {
 	case before.Unsynced || now.Unsynced:
-		return doubtUnsynced(now)
+		return doubtUnsynced(addr, now.Process)
 	case !slices.Equal(now.Slots, before.Slots), now.Migrations != before.Migrations:
 		return "slots moved to or from " + addr
 	case now.Epoch != before.Epoch:
@@ -161,11 +162,11 @@ func doubtNode(before, now backend.NodeState) string {
 	return doubtMigration(now)
 }
 
-func doubtUnsynced(state backend.NodeState) string {
-	if state.Process.Guessed {
-		return state.Addr + " is a replica with no keys, and without INFO it cannot be known to have synced"
+func doubtUnsynced(addr string, process backend.Process) string {
+	if process.Guessed {
+		return addr + " is a replica with no keys, and without INFO it cannot be known to have synced"
 	}
-	return state.Addr + " is a replica that has not synced yet: its link to its primary is down"
+	return addr + " is a replica that has not synced yet: its link to its primary is down"
 }
 
 func doubtMigration(state backend.NodeState) string {

@@ -37,7 +37,7 @@ func scanNote(p *pool) string {
 		return ""
 	case server.mode == "" && !p.options.OneNode && p.isUnlocked():
 		return p.home + " does not tell whether it is one node of a cluster; -c says that it is."
-	case server.linkDown:
+	case server.linkDown && !server.unsynced: // which is a doubt, and no mere note
 		return p.home + " is a replica whose link to its primary is down, so its keys may be out of date."
 	}
 	return ""
@@ -45,10 +45,14 @@ func scanNote(p *pool) string {
 
 // advice is what a person should know about the server before typing.
 func advice(p *pool) string {
-	if p.isUnlocked() && p.server.process.Guessed {
-		return joinNotes(scanNote(p), uncheckedNote(p.home))
+	note := scanNote(p)
+	if p.server.unsynced && !p.routes() {
+		note = joinNotes(note, doubtUnsynced(p.home, p.server.process)+".")
 	}
-	return scanNote(p)
+	if p.isUnlocked() && p.server.process.Guessed {
+		note = joinNotes(note, uncheckedNote(p.home))
+	}
+	return note
 }
 
 // uncheckedNote is for a walk on a server that does not tell which process it is.

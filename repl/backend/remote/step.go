@@ -174,7 +174,7 @@ func (s *stepScan) openKeyWalk(ctx context.Context, from *conn) error {
 	page.Place.Before = []backend.NodeState{now}
 	switch {
 	case now.Unsynced && !now.Process.Guessed:
-		page.Doubt = doubtUnsynced(now)
+		page.Doubt = doubtUnsynced(now.Addr, now.Process)
 	case now.Process != known && !page.Last:
 		page.Doubt = "the server at " + now.Addr + " was replaced, perhaps after this call"
 	case !pool.routes():

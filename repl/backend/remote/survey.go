@@ -107,7 +107,6 @@ func inspectAll(ctx context.Context, p *pool, addrs []string, mayReuse bool) (ma
 			conns = append(conns, c)
 		}
 	}
-	// A message that is pushed meanwhile has no observer: this is never called within a batch.
 	found := make([]backend.NodeState, len(conns))
 	var inspections errgroup.Group
 	for i, c := range conns {
