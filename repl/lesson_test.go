@@ -454,10 +454,11 @@ func TestSlidesAreOneFileInWhichNamesStayText(t *testing.T) {
 		t.Errorf("the key is not in colour, or the page needs another file:\n%s", got)
 	}
 	for number := range lesson.Catalog() {
-		for _, slide := range regexp.MustCompile(`(?s)<pre>.*?</pre>`).FindAllString(d.run(fmt.Sprint(":lesson slides ", number)), -1) {
-			if rows := 1 + strings.Count(slide, "\n"); rows > 24 {
-				t.Errorf("lesson %d has a slide of %d rows:\n%s", number, rows, slide)
-			}
+		page := d.run(fmt.Sprint(":lesson slides ", number))
+		text := html.UnescapeString(regexp.MustCompile("<[^>]*>").ReplaceAllString(page, ""))
+		_, handout, _ := strings.Cut(d.run(fmt.Sprint(":lesson handout ", number)), "\n")
+		if !strings.Contains(strings.Join(strings.Fields(text), " "), strings.Join(strings.Fields(handout), " ")) {
+			t.Errorf("the slides of lesson %d are not its handout:\n%s", number, text)
 		}
 	}
 }

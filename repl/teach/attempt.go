@@ -64,10 +64,11 @@ func (st *study) answer(ctx context.Context, c *shell.Call) error {
 		return st.solve(ctx, c.Shell, text, lesson.Passed)
 	}
 	text.judgement(step, verdict, reply)
-	text.footer(st.options())
 	if verdict == lesson.Unread {
+		text.footer("Stuck? `:hint` or `:solution`")
 		return st.show(c.Shell, text, "unread")
 	}
+	text.footer(st.options())
 	return st.show(c.Shell, text, "refused")
 }
 

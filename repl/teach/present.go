@@ -210,6 +210,9 @@ func (p *presentation) head(out *output.Output) bool {
 	if p.shown > 0 && p.beats[p.shown-1].Step == beat.Step {
 		return false
 	}
+	if !beat.NewTopic {
+		out.Prose("\n")
+	}
 	text := newNarration(out)
 	text.heading(p.heading(p.shown))
 	out.Prose(text.String())

@@ -15,10 +15,8 @@ import (
 //go:embed slides.html
 var slidesPage string
 
-// slideRows is the height of a slide, which is that of the terminal that a lesson is written for.
-const slideRows = 24
-
-// printSlides prints a presentation as one web page. Each key press shows one more beat.
+// printSlides prints a presentation as one web page. Each key press shows one more beat, and a long
+// topic scrolls as it would in a terminal.
 func (r *Classroom) printSlides(ctx context.Context, s *shell.Shell, name string) error {
 	d, err := readDeck(s, name)
 	if err != nil {
@@ -26,8 +24,7 @@ func (r *Classroom) printSlides(ctx context.Context, s *shell.Shell, name string
 	}
 	colored := output.New(output.Options{Printer: highlight.Printer{Palette: highlight.Colors()}})
 	p := r.newPrinter(s.With(colored), d.File)
-	var slides [][]string // each is its heading, and then its beats
-	rows := 0
+	var topics [][]string // the beats of each
 	for i, beat := range d.beats {
 		text := newNarration(colored)
 		text.WriteString("\n") // so that the beat is set off from the one before, as in a handout
@@ -35,17 +32,14 @@ func (r *Classroom) printSlides(ctx context.Context, s *shell.Shell, name string
 			return err
 		}
 		shown := strings.TrimPrefix(text.String(), "\n")
-		height := strings.Count(shown, "\n")
-		if beat.NewTopic || rows+height > slideRows {
-			slides, rows = append(slides, nil), 1
-			shown = "\n" + strings.TrimPrefix(shown, "\n")
+		if beat.NewTopic {
+			topics, shown = append(topics, nil), strings.TrimPrefix(shown, "\n")
 		}
-		rows += height
-		last := &slides[len(slides)-1]
+		last := &topics[len(topics)-1]
 		*last = append(*last, `<span class="beat" data-heading="`+html.EscapeString(d.heading(i))+`">`+toHTML(shown)+"</span>")
 	}
 	var body strings.Builder
-	for _, beats := range slides {
+	for _, beats := range topics {
 		body.WriteString("<pre>" + strings.Join(beats, "") + "</pre>\n")
 	}
 	title := html.EscapeString(highlight.Text([]byte(d.title())))
