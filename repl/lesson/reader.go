@@ -31,7 +31,7 @@ func newReader(s *Step) *reader {
 // A reading is what one clause means.
 type reading struct {
 	*option
-	leftOver int // words that are not accounted for
+	doubt int // grows with the words that it does not account for
 }
 
 // read returns nil unless an answer gives just one option.
@@ -47,8 +47,10 @@ func (r *reader) read(answer string) *option {
 	if chosen := r.readClauses(claim); chosen != nil {
 		return chosen
 	}
-	_, conclusion, _ := strings.Cut(claim, " so ")
-	return r.readClauses(conclusion)
+	if parts := conclusionStart().Split(claim, -1); len(parts) == 2 && !slices.ContainsFunc(wordsOf(parts[0]), negations.has) {
+		return r.readClauses(parts[1])
+	}
+	return nil
 }
 
 func (r *reader) readClauses(claim string) *option {
@@ -65,8 +67,8 @@ func (r *reader) readClauses(claim string) *option {
 	if len(readings) == 0 {
 		return nil
 	}
-	best := slices.MinFunc(readings, func(a, b reading) int { return a.leftOver - b.leftOver })
-	if slices.ContainsFunc(readings, func(other reading) bool { return other.leftOver == best.leftOver && other.option != best.option }) {
+	best := slices.MinFunc(readings, func(a, b reading) int { return a.doubt - b.doubt })
+	if slices.ContainsFunc(readings, func(other reading) bool { return other.doubt == best.doubt && other.option != best.option }) {
 		return nil
 	}
 	return best.option
@@ -88,6 +90,9 @@ func (r *reader) readClause(words []string) reading {
 		if m := o.match(stems); m.isWhole || !isSubset(m.stems, r.question) { // Echoing the question chooses nothing.
 			matches = append(matches, m)
 		}
+	}
+	if slices.ContainsFunc(matches, func(m match) bool { return m.isWhole }) { // One stray word of a long choice is no rival.
+		matches = slices.DeleteFunc(matches, func(m match) bool { return !m.isWhole && len(m.stems) == 1 && len(gist(wordsOf(m.text))) > 2 })
 	}
 	best, ok := widest(matches)
 	if !ok {
@@ -196,7 +201,7 @@ func (r *reader) readYesOrNo(words []string) reading {
 	return reading{}
 }
 
-func (r *reader) say(yes bool, leftOver int) reading {
+func (r *reader) say(yes bool, doubt int) reading {
 	word := "no"
 	if yes {
 		word = "yes"
@@ -206,7 +211,7 @@ func (r *reader) say(yes bool, leftOver int) reading {
 		i = len(r.options)
 		r.options = append(r.options, &option{forms: []string{word}})
 	}
-	return reading{r.options[i], leftOver}
+	return reading{r.options[i], doubt}
 }
 
 // A match is the stems of a clause that an option accounts for.
@@ -265,15 +270,16 @@ func (r *reader) weigh(m match, words, stems []string) reading {
 	leftOver := slices.DeleteFunc(slices.Clone(stems), func(s string) bool {
 		return slices.Contains(m.stems, s) || slices.Contains(r.question, s)
 	})
+	doubt := len(leftOver) + len(stems) - len(m.stems) // A word from the question counts half.
 	switch {
 	case slices.ContainsFunc(leftOver, isNumber), r.kind == anyText && len(leftOver) > 0:
 		return reading{}
 	case m.isWhole:
-		return reading{m.option, len(leftOver)}
+		return reading{m.option, doubt}
 	case slices.ContainsFunc(wordsOf(withoutReason(simplify(m.text))), negations.has) && !slices.ContainsFunc(words, negations.has):
 		return reading{}
 	case len(leftOver) > len(m.stems), len(leftOver) > 0 && !m.right: // A loose reading is not held against anyone.
 		return reading{}
 	}
-	return reading{m.option, len(leftOver) + 1}
+	return reading{m.option, doubt + 2}
 }

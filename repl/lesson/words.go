@@ -38,7 +38,8 @@ var idioms = sync.OnceValue(func() *strings.Replacer {
 		"no idea", "unsure", "no clue", "unsure", "not sure", "unsure", "don't know", "unsure", "dont know", "unsure",
 		"no problem", "yes", "why not", "yes", "of course not", "no", "of course", "yes", "think so", "think it is",
 		"definitely not", "no", "certainly not", "no", "absolutely not", "no", "not true", "no",
-		"no one", "none", "at all", "", "or so", "", "more or less", "", "0ish", "0", "-ish", "", "out of", "of",
+		"no one", "none", "most likely", "", "a couple", "2", "any more", "", "anymore", "", "no longer", "not",
+		"believe so", "think it is", "guess so", "think it is", "or so", "", "more or less", "", "0ish", "0", "-ish", "", "out of", "of",
 		"anything but", "not", "all but", "not", "every single one", "every", "every one", "every", "single", "one", "few hundred", "hundreds",
 		"can't", "can not", "cannot", "can not", "won't", "will not", "n't", " not",
 		"doesnt", "does not", "dont", "do not", "isnt", "is not", "wont", "will not",
@@ -51,7 +52,10 @@ var (
 	clauseEnd = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`[,;:.!?](\s|$)|\s[-=]+>?\s|[()—–→]|\b(so|but|though|although|therefore|which)\b`)
 	})
-	reasonStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(because|since|cause|cos)\b`) })
+	conclusionStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(so|remainder)\b`) })
+	reasonStart     = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\b(because|since|cause|cos|unless|provided|as long as)\b`)
+	})
 	// A word keeps the punctuation inside it, as in user:3 and 1,000, and a number keeps its sign.
 	wordPattern = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(\B-)?[\pL\pN]+([-:.,_/][\pL\pN]+)*[%+*]?|[<>≠%]|!=`)
@@ -93,6 +97,9 @@ func wordsOf(text string) []string {
 			}
 		}
 		words = append(words, strconv.FormatFloat(n, 'f', -1, 64))
+	}
+	if n := len(words); n > 2 && words[n-2] == "at" && words[n-1] == "all" && slices.ContainsFunc(words, negations.has) {
+		return words[:n-2] // as in "none at all"
 	}
 	return words
 }
