@@ -31,7 +31,7 @@ func BenchmarkFrame(b *testing.B) {
 	}
 	each("pick", func(*testing.B) { d.press(">") })
 	each("call", func(b *testing.B) {
-		if d.calls() > 900 {
+		if d.lanes[0].walk().Calls > 900 {
 			b.StopTimer()
 			d.press("r")
 			b.StartTimer()

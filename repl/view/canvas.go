@@ -83,7 +83,8 @@ func (c *canvas) String() string {
 				if style != "" {
 					line.WriteString("\x1b[0m")
 				}
-				if style = cell.style; style != "" {
+				style = cell.style
+				if style != "" {
 					line.WriteString("\x1b[" + style + "m")
 				}
 			}

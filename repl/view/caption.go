@@ -12,8 +12,6 @@ import (
 	"scansh/repl/walk"
 )
 
-// This file puts into words what has just happened. A caption is a list of paragraphs.
-
 const help = `Enter, PageDown  makes the next call       b, PageUp  takes a step back
 space            plays or stops the walk   r          starts it again
 g                adds keys until the table grows
@@ -25,16 +23,23 @@ o                compares Redis's order with counting 0, 1, 2
 q, Esc           quits. All this was done to a copy of your data
 `
 
-func (v *View) name(name string) string {
-	return v.painter.Key.Paint(screen.ClipName([]byte(name), longestName))
+// A narrator puts into words what has just happened. A caption is a list of paragraphs.
+type narrator struct {
+	*screen.Painter
+	lanes []*lane // from top to bottom
+	noun  string
+}
+
+func (n narrator) name(name string) string {
+	return n.Key.Paint(screen.ClipName([]byte(name), longestName))
 }
 
 // lead starts a sentence about one of two lanes with the lane's name.
-func (v *View) lead(l *lane) string {
-	if len(v.lanes) == 1 {
+func (n narrator) lead(l *lane) string {
+	if len(n.lanes) == 1 {
 		return ""
 	}
-	return v.painter.Strong.Paint(orderName(l.Engine().Order())+":") + " "
+	return n.Strong.Paint(orderName(l.Engine().Order())+":") + " "
 }
 
 func sentence(lead, text string) string {
@@ -44,153 +49,160 @@ func sentence(lead, text string) string {
 	return strings.ToUpper(text[:1]) + text[1:]
 }
 
-// describeCalls tells what each lane's last call returned, and how its walk ended if it has.
-func (v *View) describeCalls() (caption []string) {
-	for _, l := range v.shown() {
-		if !l.isFinished() || len(v.lanes) == 1 {
-			text := sentence(v.lead(l), "call "+screen.Number(l.count().calls)+" returned ")
-			caption = append(caption, text+v.describePage(l, v.painter.Width-highlight.Width(text)))
+// calls tells what each lane's last call returned, and how its walk ended if it has.
+func (n narrator) calls() (caption []string) {
+	for _, l := range n.lanes {
+		if !l.isFinished() || len(n.lanes) == 1 {
+			text := sentence(n.lead(l), "call "+screen.Number(l.count().calls)+" returned ")
+			caption = append(caption, text+n.page(l, n.Width-highlight.Width(text)))
 		}
 		if l.isFinished() {
-			caption = append(caption, v.describeEnd(l))
+			caption = append(caption, n.end(l))
 		}
 	}
 	return caption
 }
 
-func (v *View) describeEnds() (caption []string) {
-	for _, l := range v.shown() {
-		caption = append(caption, v.describeEnd(l))
-	}
-	return caption
-}
-
-func (v *View) describePage(l *lane, columns int) string {
+func (n narrator) page(l *lane, columns int) string {
 	switch {
 	case l.paged == 0 && l.isFinished():
 		return "an empty page."
 	case l.paged == 0:
 		return "an empty page. Only cursor 0 is the end."
-	case l.paged > len(l.page):
-		return screen.Count(l.paged, screen.Noun(v.scope)) + "."
+	case l.page == nil:
+		return screen.Count(l.paged, n.noun) + "."
 	}
-	return v.painter.List(l.page, columns)
+	return n.List(l.page, columns)
 }
 
-func (v *View) describeEnd(l *lane) string {
-	audit, noun := l.walk().Audit(), screen.Noun(v.scope)
-	text := sentence(v.lead(l), "finished in "+screen.Count(l.walk().Calls, "call")+". ")
+// ends tells how every walk ended.
+func (n narrator) ends() (caption []string) {
+	for _, l := range n.lanes {
+		caption = append(caption, n.end(l))
+	}
+	return append(caption, "Press r to walk again, or b to go back.")
+}
+
+func (n narrator) end(l *lane) string {
+	w := l.walk()
+	audit := w.Audit()
+	text := sentence(n.lead(l), "finished in "+screen.Count(w.Calls, "call")+". ")
 	switch {
-	case l.walk().Forgetful():
+	case w.Forgetful():
 		text += "It met too many names to audit."
 	case len(audit.Missed) > 0:
-		text += v.painter.Bad.Paint(screen.Count(len(audit.Missed), noun)+" never came") + "."
+		text += n.Bad.Paint(screen.Count(len(audit.Missed), n.noun)+" never came") + "."
 	default:
-		text += v.painter.Good.Paint("No "+noun+" was missed") + "."
+		text += n.Good.Paint("No "+n.noun+" was missed") + "."
 	}
 	if len(audit.Duplicates) > 0 {
-		text += " " + v.painter.Warning.Paint(screen.Number(len(audit.Duplicates))+" came twice") + "."
+		text += " " + n.Warning.Paint(screen.Number(len(audit.Duplicates))+" came twice") + "."
 	}
 	return text
 }
 
-// describeResize tells what a change of table did in each lane, and picks a key that shows it.
-func (v *View) describeResize(before []census) []string {
-	from, to := &before[0], v.shown()[0].count()
-	caption := []string{v.describeChange(from, to)}
-	if from.table.Seed != to.table.Seed || from.table.Shape.Size == 0 || to.table.Shape.Size == 0 {
-		return caption
+// resize tells what a change of table did in each lane. It returns the key to point at from now on: one
+// that crossed the cursor, if any did, and the picked one if that will do.
+func (n narrator) resize(before []census, picked []byte) (caption []string, _ []byte) {
+	from, to := &before[0], n.lanes[0].count()
+	caption = []string{n.change(from, to)}
+	switch {
+	case from.table.Shape.Size == 0 || to.table.Shape.Size == 0:
+		return caption, picked
+	case from.table.Seed != to.table.Seed:
+		return append(caption, "Every "+n.noun+" has a new place on the line, so the cursor promises nothing."), picked
 	}
-	for i, l := range v.shown() {
-		k, found := v.example(&before[i], l)
-		if found {
-			v.picked, v.hasPicked = k.name, true
+	example := picked
+	for i, l := range n.lanes {
+		k, crossed := crossing(&before[i], l, picked)
+		if crossed {
+			example = []byte(k.name)
 		}
-		if l.Engine().Order() == dict.Plain {
-			caption = append(caption, v.describeJump(&before[i], l.count(), k, found))
-			continue
-		}
-		caption = append(caption, "In Redis's order only the walls changed. No "+screen.Noun(v.scope)+" moved along the line.")
-		if found && len(v.lanes) == 1 {
-			caption = append(caption, fmt.Sprintf("The cursor is now inside a bucket, and a bucket comes whole: %s will come again.", v.name(k.name)))
+		switch isPlain := l.Engine().Order() == dict.Plain; {
+		case isPlain && crossed:
+			caption = append(caption, n.jump(before[i].table, l.count().table, k))
+		case isPlain:
+			caption = append(caption, "Counting upward, "+n.noun+"s jump along the line, and can cross the cursor.")
+		default:
+			caption = append(caption, "In Redis's order only the walls changed. No "+n.noun+" moved along the line.")
+			if crossed && len(n.lanes) == 1 {
+				caption = append(caption, "The cursor is now inside a bucket, which comes whole: "+n.name(k.name)+" will come again.")
+			}
 		}
 	}
-	return caption
+	return caption, example
 }
 
-func (v *View) describeChange(from, to *census) string {
+func (n narrator) change(from, to *census) string {
 	change := screen.TableChange(from.table, to.table)
-	switch noun := screen.Noun(v.scope); {
-	case from.table.Shape.Size == 0:
+	if from.table.Shape.Size == 0 && to.table.Shape.Size > 0 {
 		change = "it got a table of " + screen.Count(to.table.Shape.Size, "bucket")
-		fallthrough
+	}
+	switch {
 	case to.count > from.count:
-		return fmt.Sprintf("With %s more, %s.", screen.Count(to.count-from.count, noun), change)
+		return fmt.Sprintf("With %s added, %s.", screen.Count(to.count-from.count, n.noun), change)
 	case to.count < from.count:
-		return fmt.Sprintf("With %s deleted, %s.", screen.Count(from.count-to.count, noun), change)
+		return fmt.Sprintf("With %s deleted, %s.", screen.Count(from.count-to.count, n.noun), change)
 	}
 	return sentence("", change+".")
 }
 
-// example returns a key that a resize has put on the wrong side of the cursor, the picked one if it is so.
-func (v *View) example(before *census, l *lane) (_ key, found bool) {
+// crossing returns a key that a resize has put on the wrong side of the cursor: the preferred one, if it is such.
+func crossing(before *census, l *lane, preferred []byte) (_ key, found bool) {
 	after := l.count()
-	crossed := func(k key) bool {
+	stayed := func(k key) bool {
 		was, is := before.table.IsBehind(k.hash, before.cursor), after.table.IsBehind(k.hash, after.cursor)
-		return !after.finished && (k.mark == walk.MarkMissed && !was || k.mark == walk.MarkReturned && was && !is)
+		isLost := k.mark == walk.MarkMissed && !was
+		comesAgain := k.mark == walk.MarkReturned && was && !is
+		return after.finished || !isLost && !comesAgain
 	}
-	if k, found := l.find(v.picked); found && v.hasPicked && crossed(k) {
+	if k, found := l.find(preferred); found && !stayed(k) {
 		return k, true
 	}
-	keys := slices.DeleteFunc(slices.Clone(after.keys()), func(k key) bool { return !crossed(k) })
+	keys := slices.DeleteFunc(slices.Clone(after.keys()), stayed)
 	if len(keys) == 0 {
 		return key{}, false
 	}
 	// A lost key matters more than a repeated one, and a long jump is the easiest to see.
-	weight := func(k key) float64 { return float64(rank(k.mark == walk.MarkMissed)) + before.table.Position(k.hash) }
-	return slices.MaxFunc(keys, func(a, b key) int { return cmp.Compare(weight(a), weight(b)) }), true
+	return slices.MaxFunc(keys, func(a, b key) int {
+		return cmp.Or(cmp.Compare(a.mark, b.mark), cmp.Compare(before.table.Position(a.hash), before.table.Position(b.hash)))
+	}), true
 }
 
-func (v *View) describeJump(before, after *census, k key, crossed bool) string {
-	noun := screen.Noun(v.scope)
-	if !crossed {
-		return fmt.Sprintf("Counting upward, %ss jump along the line. In mid-walk they can cross the cursor.", noun)
-	}
-	side := v.painter.Warning.Paint("ahead of") + " the cursor again."
+func (n narrator) jump(before, after walk.Table, k key) string {
+	side := n.Warning.Paint("ahead of") + " the cursor again."
 	if k.mark == walk.MarkMissed {
-		side = v.painter.Bad.Paint("behind") + " the cursor."
+		side = n.Bad.Paint("behind") + " the cursor."
 	}
-	return fmt.Sprintf("Counting upward, %s went from bucket %d to %d, %s",
-		v.name(k.name), before.table.BucketOf(k.hash), after.table.BucketOf(k.hash), side)
+	return fmt.Sprintf("Counting upward, %s went from bucket %d to %d, %s", n.name(k.name), before.BucketOf(k.hash), after.BucketOf(k.hash), side)
 }
 
-// describeKey tells the picked key's story: all of it for one lane, and how it stands for two.
-func (v *View) describeKey() (caption []string) {
-	name := []byte(v.picked)
-	for _, l := range v.shown() {
+// story tells what happened to a key: all of it for one lane, and how it stands for two.
+func (n narrator) story(name []byte) (caption []string) {
+	for _, l := range n.lanes {
 		switch w := l.walk(); {
 		case w == nil:
-			return []string{v.painter.Hashing(l.count().table, name)}
-		case len(v.lanes) == 1:
-			return []string{v.painter.Why(w, name).Text}
+			return []string{n.Hashing(l.count().table, name)}
+		case len(n.lanes) == 1:
+			return []string{n.Why(w, name).Text}
 		default:
-			caption = append(caption, v.lead(l)+v.painter.Fate(w, name))
+			caption = append(caption, n.lead(l)+n.Fate(w, name))
 		}
 	}
 	return caption
 }
 
-func (v *View) describeComparison() []string {
-	if len(v.lanes) == 1 {
+// comparison introduces the second lane, or its leaving.
+func (n narrator) comparison(missedChanges bool) []string {
+	const both = "The same walk in two orders: Redis's, with the bits mirrored, and 0, 1, 2."
+	advice := "press s or g, and watch which " + n.noun + "s move."
+	switch {
+	case len(n.lanes) == 1:
 		return []string{"One order again. o brings the other back."}
+	case missedChanges:
+		return []string{both, "The new walk did not meet the changes made before this view opened."}
+	case n.lanes[0].walk() == nil:
+		return []string{both, "Make a call. Then " + advice}
 	}
-	caption := []string{"The same walk in two orders: Redis's, with the bits mirrored, and 0, 1, 2."}
-	if v.metChanges {
-		return append(caption, "The new walk did not meet the changes made before this view opened.")
-	}
-	advice := "press s or g, and watch which " + screen.Noun(v.scope) + "s move."
-	if v.calls() == 0 {
-		advice = "make a call. Then " + advice
-	}
-	return append(caption, sentence("", advice))
+	return []string{both, sentence("", advice)}
 }

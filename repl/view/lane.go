@@ -45,14 +45,14 @@ func (l *lane) count() *census {
 	return &l.census
 }
 
-// find returns the key with a name.
-func (l *lane) find(name string) (_ key, found bool) {
-	element, found := l.view().Find([]byte(name))
-	if !found {
+// find returns the key with a name. A nil name is that of no key.
+func (l *lane) find(name []byte) (_ key, found bool) {
+	element, found := l.view().Find(name)
+	if !found || name == nil {
 		return key{}, false
 	}
 	k := keyOf(l.marker(), element)
-	k.name = name
+	k.name = string(name)
 	return k, true
 }
 
@@ -156,7 +156,7 @@ func (l *lane) grow(ctx context.Context) error {
 }
 
 // shrink deletes elements until the table resizes itself. The one named spared stays.
-func (l *lane) shrink(ctx context.Context, spared string) error {
+func (l *lane) shrink(ctx context.Context, spared []byte) error {
 	shape := l.view().Shape()
 	if shape.Resizing() {
 		return errHeld
@@ -176,7 +176,7 @@ func (l *lane) shrink(ctx context.Context, spared string) error {
 
 // deletionOrder returns all names, with those that the walk is about at the end. Within each kind the
 // order is scattered, so that the ones left are from all over the table. It is the same in every lane.
-func (l *lane) deletionOrder(spared string) []string {
+func (l *lane) deletionOrder(spared []byte) []string {
 	type candidate struct {
 		name  string
 		order uint64
@@ -187,7 +187,7 @@ func (l *lane) deletionOrder(spared string) []string {
 	for element := range view.All() {
 		name, kind := string(element.Name), uint64(2)
 		switch {
-		case name == spared:
+		case spared != nil && name == string(spared):
 			kind = 3
 		case strings.HasPrefix(name, extraPrefix):
 			kind = 0

@@ -9,6 +9,7 @@ import (
 
 	"scansh/commands"
 	"scansh/commands/argv"
+	"scansh/commands/redact"
 	"scansh/repl/screen"
 	"scansh/repl/shell"
 )
@@ -55,8 +56,9 @@ func (v *View) runLine(ctx context.Context, line *argv.Line) error {
 	if slices.Contains(lookingCommands, name) {
 		return v.look(ctx, line)
 	}
-	title, seed, printed := screen.Clip(argv.Spell(line.Words), v.painter.Width/2), v.lanes[0].Engine().Seed(), ""
-	isFirst := true
+	words, _ := redact.Mask(line.Words)
+	title := screen.Clip(argv.Spell(words), v.painter.Width/2)
+	seed, printed, isFirst := v.lanes[0].Engine().Seed(), "", true
 	resized, err := v.apply(ctx, step{title, func(ctx context.Context, l *lane) error {
 		l.isKept = false
 		text, err := l.run(ctx, line)
@@ -82,9 +84,9 @@ func (v *View) look(ctx context.Context, line *argv.Line) error {
 		if err != nil {
 			return err
 		}
-		texts, caption = append(texts, text), append(caption, v.lead(l)+"\n"+text)
+		texts, caption = append(texts, text), append(caption, v.narrator().lead(l)+"\n"+text)
 		if l.Discussed != nil {
-			v.picked, v.hasPicked, l.Discussed = string(l.Discussed), true, nil
+			v.picked, l.Discussed = l.Discussed, nil
 		}
 	}
 	if len(slices.Compact(texts)) == 1 {

@@ -20,7 +20,7 @@ import (
 // run a second time to the same effect.
 var (
 	lookingCommands  = []string{":report", ":why", ":buckets", ":cursor", ":match", ":help"}
-	changingCommands = []string{":next", ":skip", ":all", ":for", ":each", ":rehash", ":seed", ":clock"}
+	changingCommands = []string{":next", ":skip", ":all", ":for", ":each", ":rehash", ":seed", ":model", ":clock"}
 )
 
 // An origin is the user's data at the moment that the view opened. The user's shell waits meanwhile.

@@ -91,7 +91,8 @@ func TestSignalsRestoreTheTerminal(t *testing.T) {
 		if err := s.Process.Signal(signal); err != nil {
 			t.Fatal(err)
 		}
-		if s.Wait(); !s.Restored() {
+		s.Wait()
+		if !s.Restored() {
 			t.Errorf("%v left the terminal as the view had it", signal)
 		}
 	}

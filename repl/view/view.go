@@ -12,6 +12,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"scansh/engine"
 	"scansh/highlight"
@@ -25,11 +26,10 @@ type View struct {
 	experiment
 	painter    screen.Painter
 	caption    []string
-	picked     string
-	hasPicked  bool
-	was        walk.Table // before the last resize; its size is 0 if there has been none
-	wasAt      []walk.Table
-	metChanges bool // the user's walk had met changes, which the other order's walk cannot be put through
+	picked     []byte       // the name that is pointed at, or nil
+	was        walk.Table   // before the last resize; its size is 0 if there has been none
+	wasAt      []walk.Table // what was had been before each step
+	metChanges bool         // the user's walk had met changes, which the other order's walk cannot be put through
 
 	isPlaying bool
 	before    []census // for each lane shown, while a resize is animated
@@ -38,8 +38,7 @@ type View struct {
 
 // New returns a view of a scope of the user's data. subject, unless it is nil, is a name to point at.
 func New(ctx context.Context, user *shell.Shell, scope engine.Scope, subject []byte) (*View, error) {
-	v := &View{experiment: experiment{origin: newOrigin(user), scope: scope}, painter: user.Out.Painter}
-	v.picked, v.hasPicked = string(subject), subject != nil
+	v := &View{experiment: experiment{origin: newOrigin(user), scope: scope}, painter: user.Out.Painter, picked: subject}
 	if err := v.rebuild(ctx, 1); err != nil {
 		return nil, err
 	}
@@ -52,10 +51,10 @@ func New(ctx context.Context, user *shell.Shell, scope engine.Scope, subject []b
 		v.was = previousTable(w, l.count().table)
 		v.metChanges = v.was.Shape.Size > 0 || w.Added+w.Removed > 0
 	}
-	if v.hasPicked {
-		v.caption = v.describeKey()
+	if subject != nil {
+		v.caption = v.narrator().story(v.picked)
 	} else if i := slices.IndexFunc(l.count().keys(), func(k key) bool { return k.mark.IsSurprise() }); i >= 0 {
-		v.picked, v.hasPicked = l.count().keys()[i].name, true
+		v.picked = []byte(l.count().keys()[i].name)
 	}
 	return v, nil
 }
@@ -94,6 +93,32 @@ func (v *View) fillIfEmpty(ctx context.Context) error {
 	return v.rebuild(ctx, 1)
 }
 
+func (v *View) narrator() narrator { return narrator{&v.painter, v.shown(), screen.Noun(v.scope)} }
+
+// scene returns what is to be drawn now.
+func (v *View) scene() *scene {
+	return &scene{
+		Painter: &v.painter, lanes: v.shown(), noun: screen.Noun(v.scope), picked: v.picked, was: v.was,
+		before: v.before, progress: float64(v.tick) / resizeTicks,
+		caption: v.caption, isPlaying: v.isPlaying, isFinished: v.isFinished(),
+	}
+}
+
+// frame draws the whole screen.
+func (v *View) frame(width, height int) *canvas {
+	v.painter.Width = width - 2
+	return v.scene().frame(width, height)
+}
+
+// Still returns the tables as text, and for a program, how many elements have each mark.
+func (v *View) Still() screen.Screen {
+	counts := map[string]int{}
+	for mark, n := range v.lanes[0].count().total() {
+		counts[strings.ReplaceAll(walk.Mark(mark).String(), " ", "_")] = n
+	}
+	return screen.Screen{Text: v.scene().still(), Data: counts}
+}
+
 // censuses returns a copy of each shown lane's census.
 func (v *View) censuses() (list []census) {
 	for _, l := range v.shown() {
@@ -114,14 +139,14 @@ func (v *View) apply(ctx context.Context, s step) (resized bool, _ error) {
 		return false, nil
 	}
 	v.was, v.before, v.tick = from, before, 0
-	v.caption = v.describeResize(before)
+	v.caption, v.picked = v.narrator().resize(before, v.picked)
 	return true, nil
 }
 
 // call makes so many calls in each lane.
 func (v *View) call(ctx context.Context, n int) error {
 	if v.isFinished() {
-		v.caption = append(v.describeEnds(), "Press r to walk again, or b to go back.")
+		v.caption = v.narrator().ends()
 		return nil
 	}
 	title := "the last call"
@@ -130,7 +155,7 @@ func (v *View) call(ctx context.Context, n int) error {
 	}
 	resized, err := v.apply(ctx, step{title, func(ctx context.Context, l *lane) error { return l.advance(ctx, n) }})
 	if err == nil && !resized {
-		v.caption = v.describeCalls()
+		v.caption = v.narrator().calls()
 	}
 	return err
 }
@@ -139,7 +164,7 @@ func (v *View) call(ctx context.Context, n int) error {
 func (v *View) restart(ctx context.Context) error {
 	_, err := v.apply(ctx, step{"the new walk", func(ctx context.Context, l *lane) error { return l.restart(ctx) }})
 	if err == nil {
-		v.was, v.caption = walk.Table{}, v.describeCalls()
+		v.was, v.caption = walk.Table{}, v.narrator().calls()
 	}
 	return err
 }
@@ -172,12 +197,12 @@ func (v *View) stepBack(ctx context.Context) error {
 
 func (v *View) toggleComparison(ctx context.Context) error {
 	err := v.compare(ctx)
-	v.caption = v.describeComparison()
+	v.caption = v.narrator().comparison(v.metChanges)
 	return err
 }
 
-// pick moves the pointer to the next key in a direction, 1 or -1, along the last lane shown. With
-// surprises it passes over the other keys, if there is any surprise to stop at.
+// pick moves the pointer to the next key in a direction, 1 or -1, along the top lane. With surprises, it
+// goes along the lowest lane that has any, and stops only at those.
 func (v *View) pick(direction int, surprises bool) error {
 	l := v.shown()[0]
 	isOrdinary := func(k key) bool { return !k.mark.IsSurprise() }
@@ -191,15 +216,15 @@ func (v *View) pick(direction int, surprises bool) error {
 		return errors.New("there is nothing here to pick")
 	}
 	next := min(direction, 0) // the first key, or the last
-	if current, found := l.find(v.picked); found && v.hasPicked {
+	if current, found := l.find(v.picked); found {
 		i, isListed := slices.BinarySearchFunc(keys, current, byPosition)
 		next = i + direction
 		if !isListed && direction > 0 {
 			next = i
 		}
 	}
-	v.picked, v.hasPicked = keys[(next+len(keys))%len(keys)].name, true
-	v.caption = v.describeKey()
+	v.picked = []byte(keys[(next+len(keys))%len(keys)].name)
+	v.caption = v.narrator().story(v.picked)
 	return nil
 }
 

@@ -134,7 +134,7 @@ func TestBackRestoresEachPicture(t *testing.T) {
 	tables := func() string { return strings.Join(strings.Split(d.screen(), "\n")[:19], "\n") }
 	var pictures []string
 	for _, action := range []string{"\r", "g", ":seed random", ":clock +1", "s", "\r", ":DEL user:1", "r"} {
-		d.caption, d.hasPicked = nil, false
+		d.caption, d.picked = nil, nil
 		pictures = append(pictures, tables())
 		if action[0] == ':' {
 			d.run(action[1:])
@@ -144,7 +144,8 @@ func TestBackRestoresEachPicture(t *testing.T) {
 	}
 	for i, want := range slices.Backward(pictures) {
 		d.press("b")
-		if d.hasPicked = false; tables() != want {
+		d.picked = nil
+		if tables() != want {
 			t.Fatalf("before step %d:\n%s\nafter going back there:\n%s", i+1, want, tables())
 		}
 	}
@@ -214,7 +215,7 @@ func report(t *testing.T, l *lane) (missed, twice []string) {
 	if err != nil || json.Unmarshal(text, &lists) != nil {
 		t.Fatal(err)
 	}
-	isGone := func(name string) bool { _, found := l.find(name); return !found }
+	isGone := func(name string) bool { _, found := l.find([]byte(name)); return !found }
 	return slices.DeleteFunc(lists.Missed, isGone), slices.DeleteFunc(lists.Duplicates, isGone)
 }
 
@@ -284,7 +285,7 @@ func checkDrawnMarks(t *testing.T, d driver) {
 	t.Helper()
 	d.before = nil
 	c := newCanvas(300, 2+2*(stripFrame+40))
-	d.drawTables(c, 40, 0)
+	d.scene().drawTables(c, 40, 0)
 	lines := strings.Split(c.String(), "\n")
 	for i, l := range d.shown() {
 		buckets := strings.Join(lines[3+i*(stripFrame+40):][:40], "\n")
@@ -307,7 +308,7 @@ func TestALargeTablesCensusStaysExact(t *testing.T) {
 			}
 		}
 	}
-	d.expect("a mark is up to")
+	d.expect("a mark stands for up to")
 }
 
 func TestOneMissedKeyShowsAmongMany(t *testing.T) {
@@ -340,8 +341,9 @@ func TestArrowsVisitEachKeyInOrder(t *testing.T) {
 	column := -1
 	for range 7 {
 		d.press(">")
-		d.expect("▼ "+d.picked+", bucket", d.picked+" hashes to")
-		next := spotsOf(d.screen(), d.picked)[0][1]
+		name := string(d.picked)
+		d.expect("▼ "+name+", bucket", name+" hashes to")
+		next := spotsOf(d.screen(), name)[0][1]
 		if next <= column {
 			t.Fatalf("the pointer did not move right:\n%s", d.screen())
 		}
@@ -350,7 +352,7 @@ func TestArrowsVisitEachKeyInOrder(t *testing.T) {
 	d.press("os")
 	for range 5 {
 		d.press("v")
-		d.expect("Counting upward: " + d.picked + " will be missed")
+		d.expect("Counting upward: " + string(d.picked) + " will be missed")
 	}
 }
 
@@ -364,7 +366,8 @@ func TestPlayingEndsInGoodTime(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if d.expect("● 20,000 returned"); planned > 2*longestPlay {
+	d.expect("● 20,000 returned")
+	if planned > 2*longestPlay {
 		t.Errorf("the pauses add up to %v", planned)
 	}
 }
