@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"scansh/commands/argv"
 	"scansh/engine"
@@ -19,12 +18,12 @@ import (
 func tableCommands() []shell.Command {
 	return []shell.Command{
 		{
-			Name: ":buckets", Syntax: "[key [name]] [--all]", Max: 3, NeedsEngine: true, Run: buckets,
+			Name: ":buckets", Syntax: "[key [name]] [--all]", Max: 4, NeedsEngine: true, Run: buckets,
 			Summary: "List the keyspace's buckets, or a key's, with the cursor on them.",
 			Example: ":for 1..200 SADD crowd guest:{i}\n:buckets crowd",
 		},
 		{
-			Name: ":view", Syntax: "[key [name]] [--still]", Max: 3, NeedsEngine: true, Run: liveView,
+			Name: ":view", Syntax: "[key [name]] [--still]", Max: 4, NeedsEngine: true, Run: liveView,
 			Summary: "Watch a walk cross a copy of the table, and grow or shrink it.",
 			Example: sampleWalk + ":view user:7 --still",
 		},
@@ -32,7 +31,10 @@ func tableCommands() []shell.Command {
 }
 
 func liveView(ctx context.Context, c *shell.Call) error {
-	isStill := takeFlag(c, "--still")
+	isStill, err := takeFlag(c, "still")
+	if err != nil {
+		return err
+	}
 	if err := c.OutsideTransaction(); err != nil {
 		return err
 	}
@@ -58,7 +60,10 @@ func liveView(ctx context.Context, c *shell.Call) error {
 }
 
 func buckets(_ context.Context, c *shell.Call) error {
-	all := takeFlag(c, "--all")
+	all, err := takeFlag(c, "all")
+	if err != nil {
+		return err
+	}
 	scope, subject, err := chooseTable(c, engine.Scope{DB: c.Backend.DB()})
 	if err != nil {
 		return err
@@ -66,11 +71,15 @@ func buckets(_ context.Context, c *shell.Call) error {
 	return c.Out.Show(c.Out.Painter.Buckets(c.Engine(), scope, c.Walks.Over(scope), subject, all))
 }
 
-// takeFlag removes a flag from the arguments, and reports whether it was there.
-func takeFlag(c *shell.Call, flag string) bool {
-	given := len(c.Args)
-	c.Args = slices.DeleteFunc(slices.Clone(c.Args), func(arg []byte) bool { return strings.EqualFold(string(arg), flag) })
-	return len(c.Args) < given
+// takeFlag removes a command's one option from before or after its arguments, and reports whether it was there.
+func takeFlag(c *shell.Call, name string) (bool, error) {
+	if last := len(c.Args) - 1; last > 0 && string(c.Args[last]) == "--"+name && !shell.IsOption(c.Args[0]) {
+		c.Args = slices.Concat(c.Args[last:], c.Args[:last])
+	}
+	options := shell.NewOptions()
+	flag := options.Bool(name, false, "")
+	_, err := c.TakeOptions(options)
+	return *flag, err
 }
 
 // chooseTable reads [key [name]] as a table to draw, and a name to keep in sight or nil. A key with no

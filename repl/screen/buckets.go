@@ -71,7 +71,7 @@ func (p *Painter) Buckets(e *engine.Engine, scope engine.Scope, w *walk.Walk, su
 	}
 	title += " · " + Count(pic.view.Len(), Noun(scope))
 	if pic.large == 0 {
-		pic.compact(title, scope.Type, &e.Limits)
+		pic.compact(title, scope.Type, e)
 		return pic.screen(pic.data)
 	}
 	if w != nil {
@@ -102,7 +102,8 @@ func (pic *picture) firstSurprise() []byte {
 	return nil
 }
 
-func (pic *picture) compact(title string, t engine.Type, limits *engine.Limits) {
+func (pic *picture) compact(title string, t engine.Type, e *engine.Engine) {
+	limits := &e.Limits
 	pic.say("", "%s · %s, with no table", title, pic.data.Encoding)
 	pic.say("  ", "A compact %s has no buckets, so one call returns all of it, whatever the cursor and COUNT.", typeName(t))
 	if pic.data.Encoding == "intset" {
@@ -113,6 +114,9 @@ func (pic *picture) compact(title string, t engine.Type, limits *engine.Limits) 
 	limit := limits.For(t)
 	pic.say("  ", "It gets a table past %s (%s-max-listpack-entries), or with one longer than %d bytes (%[2]s-max-listpack-value).",
 		Count(int(limit.Entries), Noun(engine.Scope{Type: t})), t, limit.Value)
+	if t == engine.Hash && e.Model() == dict.Valkey {
+		pic.say("  ", "In Valkey it also gets one as soon as a field has an expiry time.")
+	}
 }
 
 func (pic *picture) heading(title string) {

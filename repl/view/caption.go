@@ -52,7 +52,7 @@ func sentence(lead, text string) string {
 // calls tells what each lane's last call returned, and how its walk ended if it has.
 func (n narrator) calls() (caption []string) {
 	for _, l := range n.lanes {
-		if !l.isFinished() || len(n.lanes) == 1 {
+		if l.pages > 0 && (!l.isFinished() || len(n.lanes) == 1) {
 			text := sentence(n.lead(l), "call "+screen.Number(l.count().calls)+" returned ")
 			caption = append(caption, text+n.page(l, n.Width-highlight.Width(text)))
 		}

@@ -1,7 +1,10 @@
 package view
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 
 	"scansh/engine"
 	"scansh/engine/dict"
@@ -67,27 +70,27 @@ func (l *lane) switchOrder(ctx context.Context) error {
 // allCalls is more calls than any walk takes.
 const allCalls = 1 << 30
 
-// rebuild makes so many lanes anew. If it fails, the old ones stay.
+// rebuild makes so many lanes anew. It cannot be interrupted, because the old ones make way first.
 func (x *experiment) rebuild(ctx context.Context, count int) error {
-	lanes := make([]*lane, count)
-	for i := range lanes {
-		var err error
-		if lanes[i], err = x.newLane(ctx, i > 0); err != nil {
-			return err
+	x.lanes = nil
+	for i := range count {
+		l, err := x.newLane(context.WithoutCancel(ctx), i > 0)
+		if err != nil {
+			return fmt.Errorf("%w: %w", errBroken, err)
 		}
+		x.lanes = append(x.lanes, l)
 	}
-	x.lanes = lanes
 	return nil
 }
+
+// errBroken ends the view, which has no lane left to show.
+var errBroken = errors.New("the view could not repeat its steps")
 
 // take applies a step to every lane. One that fails or is interrupted leaves no trace.
 func (x *experiment) take(ctx context.Context, s step) error {
 	for _, l := range x.lanes {
 		if err := s.run(ctx, l); err != nil {
-			if rebuildErr := x.rebuild(context.WithoutCancel(ctx), len(x.lanes)); rebuildErr != nil {
-				return rebuildErr
-			}
-			return err
+			return cmp.Or(x.rebuild(ctx, len(x.lanes)), err)
 		}
 	}
 	x.steps = append(x.steps, s)
@@ -96,19 +99,14 @@ func (x *experiment) take(ctx context.Context, s step) error {
 
 // back takes the last step back. There must be one.
 func (x *experiment) back(ctx context.Context) error {
-	steps := x.steps
-	x.steps = steps[:len(steps)-1]
-	err := x.rebuild(ctx, len(x.lanes))
-	if err != nil {
-		x.steps = steps
-	}
-	return err
+	x.steps = x.steps[:len(x.steps)-1]
+	return x.rebuild(ctx, len(x.lanes))
 }
 
 // compare adds the lane with the other order, or takes it away.
 func (x *experiment) compare(ctx context.Context) error {
 	if len(x.lanes) > 1 {
-		x.lanes = x.lanes[:1:1]
+		x.lanes = []*lane{x.lanes[0]}
 		return nil
 	}
 	other, err := x.newLane(ctx, true)

@@ -126,7 +126,7 @@ func (s *scene) legend(omitted omissions, width int) string {
 		}
 	}
 	if omitted.perMark > 1 {
-		notes = append(notes, "a mark stands for up to "+screen.Count(omitted.perMark, s.noun))
+		notes = append(notes, "a mark stands for about "+screen.Count(omitted.perMark, s.noun))
 	}
 	if omitted.perWall > 1 {
 		notes = append(notes, "only one wall in "+screen.Number(omitted.perWall)+" is drawn")

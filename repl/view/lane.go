@@ -22,6 +22,7 @@ type lane struct {
 	first  [][]byte // the call that starts a walk if there is none
 	census census
 	isKept bool     // the census is up to date
+	pages  int      // how many the walk has had here
 	page   []string // the names on the latest page, unless there were too many
 	paged  int      // how many names it had
 }
@@ -95,14 +96,15 @@ func (l *lane) callAndCount(ctx context.Context, words [][]byte) error {
 		return l.scan(ctx, words)
 	}
 	scan, _ := commands.ParseScan(words)
-	marker := l.marker()
+	marker, wasForgetful := l.marker(), l.walk().Forgetful()
 	var taken []engine.Element
 	view.Page(scan.Cursor, scan.Count).Each(func(element engine.Element) {
 		l.census.leave(marker, element)
 		taken = append(taken, element)
 	})
 	err := l.scan(ctx, words)
-	if err != nil || l.isFinished() || l.view().Len() != l.census.count { // the call removed expired keys
+	hasExpired := l.view().Len() != l.census.count
+	if err != nil || l.isFinished() || hasExpired || l.walk().Forgetful() != wasForgetful {
 		l.isKept = false
 		return err
 	}
@@ -114,6 +116,10 @@ func (l *lane) callAndCount(ctx context.Context, words [][]byte) error {
 
 // NotePage keeps what a caption needs of a page.
 func (l *lane) NotePage(page *walk.Page) {
+	if page.Walk == nil || page.Scope != l.scope {
+		return
+	}
+	l.pages++
 	l.page, l.paged = nil, page.Len
 	if page.Len <= mostPaged {
 		for item := range page.Items() {

@@ -58,8 +58,12 @@ func (v *View) runLine(ctx context.Context, line *argv.Line) error {
 	}
 	words, _ := redact.Mask(line.Words)
 	title := screen.Clip(argv.Spell(words), v.painter.Width/2)
-	seed, printed, isFirst := v.lanes[0].Engine().Seed(), "", true
+	seed, pages := v.lanes[0].Engine().Seed(), v.lanes[0].pages
+	printed, isFirst := "", true
 	resized, err := v.apply(ctx, step{title, func(ctx context.Context, l *lane) error {
+		if slices.Contains(steppingCommands, name) && l.isFinished() { // The other lane may have calls left.
+			return nil
+		}
 		l.isKept = false
 		text, err := l.run(ctx, line)
 		if isFirst {
@@ -70,7 +74,11 @@ func (v *View) runLine(ctx context.Context, line *argv.Line) error {
 		}
 		return err
 	}})
-	if err == nil && !resized {
+	switch {
+	case err != nil, resized:
+	case v.lanes[0].pages > pages, slices.Contains(steppingCommands, name):
+		v.caption = v.narrator().calls()
+	default:
 		v.caption = []string{v.painter.Command.Paint(title) + "\n" + printed}
 	}
 	return err

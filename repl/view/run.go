@@ -38,10 +38,12 @@ func (v *View) Run(ctx context.Context, s *term.Screen) error {
 		default:
 			err = v.handle(ctx, s, event)
 		}
-		if errors.Is(err, shell.ErrQuit) {
+		switch {
+		case errors.Is(err, shell.ErrQuit):
 			return nil
-		}
-		if err != nil {
+		case errors.Is(err, errBroken):
+			return err
+		case err != nil:
 			v.complain(err)
 		}
 	}
@@ -108,16 +110,20 @@ func (v *View) handle(ctx context.Context, s *term.Screen, e term.Event) error {
 	}
 	ctx, done := s.Interruptible(ctx)
 	defer done()
-	defer v.sayWorkingSoon(s)()
+	stopSaying := sayWorkingSoon(s)
 	err := act(ctx)
-	if err == nil && ctx.Err() != nil { // There was nothing left to stop.
+	for _, l := range v.lanes {
+		l.count() // For a large table this takes long too.
+	}
+	isSlow := stopSaying()
+	if err == nil && ctx.Err() != nil && !isSlow { // Ctrl-C came on the heels of a key.
 		return shell.ErrQuit
 	}
 	return err
 }
 
 // sayWorkingSoon puts a message on the bottom row, unless the function returned is called first.
-func (v *View) sayWorkingSoon(s *term.Screen) (cancel func()) {
+func sayWorkingSoon(s *term.Screen) (stop func() (wasSaid bool)) {
 	const unnoticed = 200 * time.Millisecond
 	said := make(chan struct{})
 	timer := time.AfterFunc(unnoticed, func() {
@@ -126,10 +132,12 @@ func (v *View) sayWorkingSoon(s *term.Screen) (cancel func()) {
 		s.PutStr(0, height-1, fmt.Sprintf("%-*s", width, " Working… Ctrl-C stops."))
 		s.Show()
 	})
-	return func() {
-		if !timer.Stop() {
-			<-said
+	return func() bool {
+		if timer.Stop() {
+			return false
 		}
+		<-said
+		return true
 	}
 }
 

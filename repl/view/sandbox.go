@@ -20,7 +20,8 @@ import (
 // run a second time to the same effect.
 var (
 	lookingCommands  = []string{":report", ":why", ":buckets", ":cursor", ":match", ":help"}
-	changingCommands = []string{":next", ":skip", ":all", ":for", ":each", ":rehash", ":seed", ":model", ":clock"}
+	steppingCommands = []string{":next", ":skip", ":all"}
+	changingCommands = []string{":for", ":each", ":rehash", ":seed", ":model", ":clock"}
 )
 
 // An origin is the user's data at the moment that the view opened. The user's shell waits meanwhile.
@@ -33,12 +34,23 @@ type origin struct {
 
 func newOrigin(user *shell.Shell) origin {
 	o := origin{workspace: user.Workspace(), commands: slices.Clone(user.Commands), out: user.Out}
+	allowed := slices.Concat(lookingCommands, steppingCommands, changingCommands)
 	for i, command := range o.commands {
-		if !slices.Contains(lookingCommands, command.Name) && !slices.Contains(changingCommands, command.Name) {
+		if !slices.Contains(allowed, command.Name) {
 			o.commands[i].Run = refuse
 		}
 	}
 	return o
+}
+
+// mostLanes is how many copies of the data there can be at once.
+const mostLanes = 2
+
+// roomPerCopy returns the memory that each copy may take, and whether that is enough for the data.
+func (o *origin) roomPerCopy() (room int64, isEnough bool) {
+	e := o.workspace.Engine()
+	room = (e.Room() - e.Loan.Size) / mostLanes
+	return room, e.UsedMemory()-e.Reserved+e.Loan.Size <= room
 }
 
 func refuse(_ context.Context, c *shell.Call) error {
@@ -56,6 +68,8 @@ type sandbox struct {
 func (o *origin) newSandbox() *sandbox {
 	s := &sandbox{Workspace: o.workspace.Clone()}
 	e := s.Engine()
+	e.MaxMemory, _ = o.roomPerCopy()
+	e.Reserved = 0
 	if o.clock == nil {
 		e.Begin()
 		e.Clock.Pause()

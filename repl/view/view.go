@@ -17,6 +17,7 @@ import (
 	"scansh/engine"
 	"scansh/highlight"
 	"scansh/repl/screen"
+	"scansh/repl/session"
 	"scansh/repl/shell"
 	"scansh/repl/walk"
 )
@@ -39,6 +40,9 @@ type View struct {
 // New returns a view of a scope of the user's data. subject, unless it is nil, is a name to point at.
 func New(ctx context.Context, user *shell.Shell, scope engine.Scope, subject []byte) (*View, error) {
 	v := &View{experiment: experiment{origin: newOrigin(user), scope: scope}, painter: user.Out.Painter, picked: subject}
+	if _, isEnough := v.origin.roomPerCopy(); !isEnough {
+		return nil, session.Mistake("the view needs room for two copies of the data within 'maxmemory'. :buckets needs none")
+	}
 	if err := v.rebuild(ctx, 1); err != nil {
 		return nil, err
 	}
@@ -46,6 +50,9 @@ func New(ctx context.Context, user *shell.Shell, scope engine.Scope, subject []b
 	v.caption = []string{
 		"The buckets stand in the order that a walk visits them.",
 		"← and → pick a " + screen.Noun(scope) + ", and : runs a command. This is a copy, so try anything.",
+	}
+	if l.count().table.Shape.Size == 0 {
+		v.caption[0] = "A compact collection comes whole, in one call. Press g to give it a table."
 	}
 	if w := l.walk(); w != nil {
 		v.was = previousTable(w, l.count().table)

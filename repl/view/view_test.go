@@ -308,7 +308,7 @@ func TestALargeTablesCensusStaysExact(t *testing.T) {
 			}
 		}
 	}
-	d.expect("a mark stands for up to")
+	d.expect("a mark stands for about")
 }
 
 func TestOneMissedKeyShowsAmongMany(t *testing.T) {
@@ -370,4 +370,30 @@ func TestPlayingEndsInGoodTime(t *testing.T) {
 	if planned > 2*longestPlay {
 		t.Errorf("the pauses add up to %v", planned)
 	}
+}
+
+func TestCopiesCountAgainstTheMemoryLimit(t *testing.T) {
+	d := open(t, ":for 1..20000 SET k{i} x\n", engine.Scope{})
+	e := d.user.Home.Engine()
+	e.MaxMemory = e.UsedMemory() * 5 / 2
+	if _, err := New(t.Context(), d.user, engine.Scope{}, nil); err == nil {
+		t.Error("the view opened with room for one copy and a half")
+	}
+	e.MaxMemory = e.UsedMemory() * 7 / 2
+	var err error
+	if d.View, err = New(t.Context(), d.user, engine.Scope{}, nil); err != nil {
+		t.Fatal(err)
+	}
+	d.press("og")
+	d.expect("OOM", "20,000 keys in")
+}
+
+func TestTypedCallsStepEachLane(t *testing.T) {
+	d := open(t, usersAmongOthers, engine.Scope{})
+	d.press("os\r")
+	d.expect("Counting upward: finished")
+	d.run("all")
+	d.expect("Redis's order: finished in 3 calls", "4 keys never came")
+	d.run("SCAN 0 COUNT 2")
+	d.expect("SCAN 0 COUNT 2 · call 1", "Counting upward: call 1 returned")
 }
