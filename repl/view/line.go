@@ -65,7 +65,7 @@ func (v *View) runLine(ctx context.Context, line *argv.Line) error {
 			return nil
 		}
 		l.isKept = false
-		text, err := l.run(ctx, line)
+		text, err := l.run(ctx, line, v.painter.Width)
 		if isFirst {
 			isFirst, printed = false, text
 			if now := l.Engine().Seed(); now != seed { // so that :seed random gives every copy the same one
@@ -88,7 +88,7 @@ func (v *View) runLine(ctx context.Context, line *argv.Line) error {
 func (v *View) look(ctx context.Context, line *argv.Line) error {
 	var texts, caption []string
 	for _, l := range v.shown() {
-		text, err := l.run(ctx, line)
+		text, err := l.run(ctx, line, v.painter.Width)
 		if err != nil {
 			return err
 		}

@@ -114,8 +114,9 @@ type printedError string
 
 func (e printedError) Error() string { return string(e) }
 
-// run runs a line as the prompt would, and returns what it printed.
-func (s *sandbox) run(ctx context.Context, line *argv.Line) (string, error) {
+// run runs a line as the prompt would, and returns what it printed in so many columns.
+func (s *sandbox) run(ctx context.Context, line *argv.Line, width int) (string, error) {
+	s.shell.Out.SetWidth(width)
 	db := s.Backend.DB()
 	s.printed.Reset()
 	err := errors.Join(s.shell.RunLine(ctx, line), s.shell.Out.Flush(), ctx.Err())

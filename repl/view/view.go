@@ -88,7 +88,7 @@ func (v *View) fillIfEmpty(ctx context.Context) error {
 	for _, text := range []string{":for 1..7 SET user:{i} x", ":for 1..50 SET tmp:{i} x", "SCAN 0 MATCH user:* COUNT 5"} {
 		line, _ := v.parse(text)
 		v.setup = append(v.setup, step{text, func(ctx context.Context, l *lane) error {
-			_, err := l.run(ctx, line)
+			_, err := l.run(ctx, line, v.painter.Width)
 			return err
 		}})
 	}

@@ -397,3 +397,18 @@ func TestTypedCallsStepEachLane(t *testing.T) {
 	d.run("SCAN 0 COUNT 2")
 	d.expect("SCAN 0 COUNT 2 · call 1", "Counting upward: call 1 returned")
 }
+
+func TestACommandsOutputIsNotCutOff(t *testing.T) {
+	d := open(t, usersAmongOthers, engine.Scope{})
+	d.press("os\r\r")
+	for width := 60; width < 90; width++ {
+		d.before = nil
+		d.frame(width, 50)
+		d.run("report")
+		got := strings.Join(strings.Fields(d.frame(width, 50).String()), " ")
+		want := strings.Join(strings.Fields(d.painter.Report(d.lanes[1].walk()).Text), " ")
+		if !strings.Contains(got, want) {
+			t.Fatalf("at %d columns, the screen lacks some of %q:\n%s", width, want, d.frame(width, 50))
+		}
+	}
+}
