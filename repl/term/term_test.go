@@ -96,7 +96,7 @@ func start(t *testing.T, o termtest.Options) *termtest.Session {
 	if err != nil {
 		t.Fatal(err)
 	}
-	o.Env = append(o.Env, "TERM_TEST_SHELL="+self)
+	o.Env = append(o.Env, "TERM_TEST_SHELL="+self, "GORACE=atexit_sleep_ms=0")
 	if o.Program == "" {
 		o.Program = self
 	}

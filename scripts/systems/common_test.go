@@ -24,6 +24,8 @@ func (s *system) testCommon(t *testing.T) {
 	t.Run("saving", s.testSaving)
 	t.Run("typing and history", s.testTypingAndHistory)
 	t.Run("lesson", s.testLesson)
+	t.Run("view", s.testView)
+	t.Run("check", s.testCheck)
 	t.Run("server", s.testServer)
 }
 
@@ -102,6 +104,18 @@ func (s *system) testLesson(t *testing.T) {
 	prompt.Type("SCAN 0\r" + termtest.CtrlD)
 	prompt.Wait()
 	expectIn(t, readFile(t, home, "scansh", "lessons.json"), `"done": true`)
+}
+
+func (s *system) testView(t *testing.T) {
+	var file strings.Builder
+	prompt := s.start(t, termtest.Options{Home: t.TempDir(), Stdout: &file})
+	prompt.Type(":view\r")
+	awaitOutput(prompt, "○") // the mark of a key that is still to come
+	prompt.Type(termtest.PageDown + "qECHO back\r" + termtest.CtrlD)
+	prompt.Wait()
+	if file.String() != "back\n" {
+		t.Errorf("after the view came %q; the screen:\n%s", file.String(), prompt.Screen())
+	}
 }
 
 func (s *system) testServer(t *testing.T) {
