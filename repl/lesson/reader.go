@@ -47,10 +47,12 @@ func (r *reader) read(answer string) *option {
 	if chosen := r.readClauses(claim); chosen != nil {
 		return chosen
 	}
-	if parts := conclusionStart().Split(claim, -1); len(parts) == 2 && !slices.ContainsFunc(wordsOf(parts[0]), negations.has) {
-		return r.readClauses(parts[1])
+	parts := conclusionStart().Split(claim, -1)
+	premise, conclusion := strings.Join(parts[:len(parts)-1], " "), parts[len(parts)-1]
+	if premise == "" || strings.ContainsAny(premise, "!<>") || slices.ContainsFunc(wordsOf(premise), negations.has) {
+		return nil
 	}
-	return nil
+	return r.readClauses(conclusion)
 }
 
 func (r *reader) readClauses(claim string) *option {
@@ -75,15 +77,14 @@ func (r *reader) readClauses(claim string) *option {
 }
 
 func (r *reader) readClause(words []string) reading {
-	switch r.kind {
-	case yesOrNo:
-		if found := r.readYesOrNo(words); found.option != nil {
-			return found
-		}
-	case aNumber, aChoice:
-		words = r.withZeroSpeltOut(words)
-	case anyText:
+	if r.kind == yesOrNo {
+		return r.readYesOrNo(words)
 	}
+	return r.findOption(r.withZeroSpeltOut(words))
+}
+
+// findOption reads a clause by the options' own words.
+func (r *reader) findOption(words []string) reading {
 	stems := r.stems(words)
 	var matches []match
 	for _, o := range r.options {
@@ -91,8 +92,8 @@ func (r *reader) readClause(words []string) reading {
 			matches = append(matches, m)
 		}
 	}
-	if slices.ContainsFunc(matches, func(m match) bool { return m.isWhole }) { // One stray word of a long choice is no rival.
-		matches = slices.DeleteFunc(matches, func(m match) bool { return !m.isWhole && len(m.stems) == 1 && len(gist(wordsOf(m.text))) > 2 })
+	if slices.ContainsFunc(matches, func(m match) bool { return m.isWhole }) {
+		matches = slices.DeleteFunc(matches, match.isStray)
 	}
 	best, ok := widest(matches)
 	if !ok {
@@ -161,7 +162,7 @@ func (r *reader) foresee(number string, clause []string) string {
 
 // withZeroSpeltOut reads "no keys" and "does not find any" as 0.
 func (r *reader) withZeroSpeltOut(words []string) []string {
-	if r.kind == aChoice && !slices.ContainsFunc(r.options, func(o *option) bool { return o.text == "none" }) {
+	if r.kind == anyText || r.kind == aChoice && !slices.ContainsFunc(r.options, func(o *option) bool { return o.text == "none" }) {
 		return words
 	}
 	words = slices.Clone(words)
@@ -177,41 +178,6 @@ func (r *reader) withZeroSpeltOut(words []string) []string {
 // nouns returns the stems of what an answer may count.
 func (r *reader) nouns() []string {
 	return append(gist([]string{"keys", "names", "matches", "results"}), r.question...)
-}
-
-// readYesOrNo reads a clause that says so, or that affirms or denies the question in its own words.
-func (r *reader) readYesOrNo(words []string) reading {
-	saysYes, saysNo := slices.ContainsFunc(words, affirmatives.has), slices.ContainsFunc(words, denials.has)
-	negated := slices.ContainsFunc(words, negations.has)
-	others := slices.DeleteFunc(slices.Clone(words), func(word string) bool {
-		return fillers.has(word) || negations.has(word) || slices.Contains(r.question, stem(word))
-	})
-	opening := slices.IndexFunc(words, func(word string) bool { return !fillers.has(word) })
-	leads := opening >= 0 && (affirmatives.has(words[opening]) && !slices.Contains(words, "not") || denials.has(words[opening]) && opening == 0)
-	switch {
-	case saysYes && saysNo, slices.Contains(words, "or"):
-		return reading{}
-	case leads:
-		return r.say(saysYes, 0)
-	case len(others) > 0, negated && slices.ContainsFunc(words[slices.IndexFunc(words, negations.has)+1:], negations.has):
-		return reading{}
-	case negated || slices.ContainsFunc(words, verbs.has):
-		return r.say(!negated, 1)
-	}
-	return reading{}
-}
-
-func (r *reader) say(yes bool, doubt int) reading {
-	word := "no"
-	if yes {
-		word = "yes"
-	}
-	i := slices.IndexFunc(r.options, func(o *option) bool { return among(word, o.forms) })
-	if i < 0 {
-		i = len(r.options)
-		r.options = append(r.options, &option{forms: []string{word}})
-	}
-	return reading{r.options[i], doubt}
 }
 
 // A match is the stems of a clause that an option accounts for.
@@ -240,6 +206,11 @@ func (o *option) match(stems []string) match {
 	slices.Sort(m.stems)
 	m.stems = slices.Compact(m.stems)
 	return m
+}
+
+// isStray reports whether the match is just one word of a long choice.
+func (m match) isStray() bool {
+	return !m.isWhole && len(m.stems) == 1 && len(gist(wordsOf(m.text))) > 2
 }
 
 func isSubset(some, all []string) bool {
@@ -272,13 +243,13 @@ func (r *reader) weigh(m match, words, stems []string) reading {
 	})
 	doubt := len(leftOver) + len(stems) - len(m.stems) // A word from the question counts half.
 	switch {
-	case slices.ContainsFunc(leftOver, isNumber), r.kind == anyText && len(leftOver) > 0:
+	case slices.ContainsFunc(leftOver, hasDigit), r.kind == anyText && len(leftOver) > 0:
 		return reading{}
 	case m.isWhole:
 		return reading{m.option, doubt}
 	case slices.ContainsFunc(wordsOf(withoutReason(simplify(m.text))), negations.has) && !slices.ContainsFunc(words, negations.has):
 		return reading{}
-	case len(leftOver) > len(m.stems), len(leftOver) > 0 && !m.right: // A loose reading is not held against anyone.
+	case doubt > 0 && m.isStray(), len(leftOver) > len(m.stems), len(leftOver) > 0 && !m.right: // A loose reading is not held against anyone.
 		return reading{}
 	}
 	return reading{m.option, doubt + 2}

@@ -38,7 +38,7 @@ var idioms = sync.OnceValue(func() *strings.Replacer {
 		"no idea", "unsure", "no clue", "unsure", "not sure", "unsure", "don't know", "unsure", "dont know", "unsure",
 		"no problem", "yes", "why not", "yes", "of course not", "no", "of course", "yes", "think so", "think it is",
 		"definitely not", "no", "certainly not", "no", "absolutely not", "no", "not true", "no",
-		"no one", "none", "most likely", "", "a couple", "2", "any more", "", "anymore", "", "no longer", "not",
+		"no one", "none", "nobody", "none", "most likely", "", "a couple", "2", "any more", "", "anymore", "", "no longer", "not",
 		"believe so", "think it is", "guess so", "think it is", "or so", "", "more or less", "", "0ish", "0", "-ish", "", "out of", "of",
 		"anything but", "not", "all but", "not", "every single one", "every", "every one", "every", "single", "one", "few hundred", "hundreds",
 		"can't", "can not", "cannot", "can not", "won't", "will not", "n't", " not",
@@ -50,9 +50,9 @@ var idioms = sync.OnceValue(func() *strings.Replacer {
 var (
 	// clauseEnd is punctuation, or a word that starts a new thought.
 	clauseEnd = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`[,;:.!?](\s|$)|\s[-=]+>?\s|[()—–→]|\b(so|but|though|although|therefore|which)\b`)
+		return regexp.MustCompile(`[,;:.!?](\s|$)|\s-+>?\s|[()—–→]|\b(so|but|though|although|therefore|which)\b`)
 	})
-	conclusionStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(so|remainder)\b`) })
+	conclusionStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(so|remainder|leaves)\b|=`) })
 	reasonStart     = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`\b(because|since|cause|cos|unless|provided|as long as)\b`)
 	})
@@ -138,6 +138,8 @@ func joinNumbers(before string, n float64) (_ float64, ok bool) {
 
 func isNumber(word string) bool { return numeral().MatchString(word) }
 
+func hasDigit(word string) bool { return strings.ContainsAny(word, "0123456789") }
+
 // stem makes the forms of a word alike: skip, skips and skipped, or none and 0.
 func stem(word string) string {
 	switch {
@@ -145,7 +147,7 @@ func stem(word string) string {
 		return "0"
 	case word == "not" || word == "never" || word == "without":
 		return "no"
-	case strings.ContainsAny(word, "0123456789"):
+	case hasDigit(word):
 		return word
 	}
 	const shortest = 3
