@@ -115,8 +115,13 @@ func (r *REPL) Pipe(ctx context.Context, name string, in io.Reader) error {
 }
 
 // PrintKeys prints every selected key, one a line.
-func (r *REPL) PrintKeys(ctx context.Context, selection job.Selection) error {
-	return job.PrintKeys(ctx, r.Session(), selection)
+func (r *REPL) PrintKeys(ctx context.Context, selection *job.Selection) error {
+	return job.PrintNames(ctx, r.Session(), selection)
+}
+
+// PrintStats sums up the selected keys, as :stats does.
+func (r *REPL) PrintStats(ctx context.Context, selection *job.Selection, options job.StatsOptions) error {
+	return job.Stats(ctx, r.Session(), selection, options)
 }
 
 // StartLesson opens a built-in lesson by its number, or else a file.

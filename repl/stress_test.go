@@ -74,7 +74,7 @@ func TestRawScanKeepsANameOnOneLine(t *testing.T) {
 		d.REPL = New(config)
 		d.run(`SET "s:a\nkeep" 1`)
 		d.stdout.Reset()
-		if err := errors.Join(d.PrintKeys(t.Context(), job.Selection{}), d.Out.Flush()); err != nil || d.stdout.String() != want {
+		if err := errors.Join(d.PrintKeys(t.Context(), &job.Selection{}), d.Out.Flush()); err != nil || d.stdout.String() != want {
 			t.Errorf("got %q, %v; want %q", &d.stdout, err, want)
 		}
 	}

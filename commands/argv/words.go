@@ -31,3 +31,12 @@ func Spell(words [][]byte) string {
 	}
 	return string(text)
 }
+
+// Values returns what each of the words holds.
+func Values(words []Word) [][]byte {
+	values := make([][]byte, len(words))
+	for i, word := range words {
+		values[i] = word.Value
+	}
+	return values
+}

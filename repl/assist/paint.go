@@ -41,10 +41,7 @@ func (a *Assistant) Paint(line []byte) []highlight.Span {
 // firstStarred returns the index of the first word to hide on the screen. Mask alone would also hide
 // half-typed subcommands and options, so a known command needs a word that announces a password.
 func (a *Assistant) firstStarred(words []argv.Word) int {
-	plain := make([][]byte, len(words))
-	for i, word := range words {
-		plain[i] = word.Value
-	}
+	plain := argv.Values(words)
 	masked, hadSecret := redact.Mask(plain)
 	for i := 1; hadSecret && i < len(words); i++ {
 		before := upperName(plain[i-1])

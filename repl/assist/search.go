@@ -4,11 +4,11 @@ import (
 	"context"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"scansh/commands/argv"
 	"scansh/engine"
+	"scansh/engine/glob"
 	"scansh/repl/backend"
 	"scansh/repl/screen"
 )
@@ -97,8 +97,7 @@ func (s *search) advance(b backend.Backend) (names []string) {
 
 // call returns the words before and after the search's cursor, and how many values each name comes in.
 func (s *search) call() (command, options []string, stride int) {
-	escape := strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`)
-	options = []string{"MATCH", escape.Replace(s.prefix) + "*", "COUNT", strconv.Itoa(namesPerCall)}
+	options = []string{"MATCH", glob.Escape(s.prefix) + "*", "COUNT", strconv.Itoa(namesPerCall)}
 	switch {
 	case !s.inKey && s.holds == engine.None:
 		return []string{"SCAN"}, options, 1

@@ -35,6 +35,11 @@ type Backend interface {
 	// Primaries returns the addresses of a cluster's primaries, or none if all data is in one place.
 	Primaries(ctx context.Context) ([]string, error)
 
+	// Aside returns a second session on database db, for reads. It is outside any transaction, and
+	// resets no key's idle time if the server can avoid that.
+	Aside(db int) Backend
+	Close()
+
 	About() About
 	DB() int
 	InTransaction() bool
@@ -71,6 +76,9 @@ type Batch struct {
 	// Stepwise keeps each command back until Receive has accepted the reply to the one before.
 	Stepwise bool
 
+	// Drain passes on the replies to commands that were already sent when Receive returned false.
+	Drain bool
+
 	// Waiting, if set, is called before each wait for a server. That is a time to flush output.
 	Waiting func()
 
@@ -93,8 +101,9 @@ type Reply struct {
 
 // A LineError is why a batch ended early, at the command with this argv.Line.Number.
 type LineError struct {
-	Line int
-	Err  error
+	Line    int
+	Unknown int // commands that were sent, and may have run
+	Err     error
 }
 
 func (e *LineError) Error() string { return e.Err.Error() }

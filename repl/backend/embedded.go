@@ -4,8 +4,11 @@ import (
 	"context"
 	"iter"
 	"slices"
+	"strconv"
+	"strings"
 
 	"scansh/commands"
+	"scansh/commands/argv"
 	"scansh/commands/reply"
 	"scansh/engine"
 )
@@ -15,6 +18,7 @@ type Embedded struct {
 	session *commands.Session
 	out     reply.Buffer // holds the reply that Run is passing on
 	answer  Reply
+	peeks   bool // it is a second session, whose commands disturb nothing
 }
 
 // NewEmbedded returns a backend that replies in RESP2, or else in RESP3.
@@ -33,7 +37,7 @@ func (e *Embedded) Run(ctx context.Context, batch Batch) error {
 				e.session.Prefetch(part[i:min(len(part), i+PrefetchSize)])
 			}
 			e.out.Reset()
-			if ctx.Err() != nil || e.session.DoContext(ctx, part[i].Words, &e.out) != nil {
+			if ctx.Err() != nil || e.do(ctx, part[i].Words) != nil {
 				return &LineError{Line: part[i].Number, Err: Ended(ctx)}
 			}
 			e.answer.Reader = e.out.Reader()
@@ -43,6 +47,14 @@ func (e *Embedded) Run(ctx context.Context, batch Batch) error {
 		}
 	}
 	return nil
+}
+
+func (e *Embedded) do(ctx context.Context, words [][]byte) error {
+	if e.peeks {
+		e.session.Peek(words, &e.out)
+		return nil
+	}
+	return e.session.DoContext(ctx, words, &e.out)
 }
 
 // Scan implements Backend.
@@ -58,7 +70,7 @@ func (e *Embedded) Scan(ctx context.Context, query Query) iter.Seq2[*Page, error
 				return
 			}
 			out.Reset()
-			if query.Purpose == Look {
+			if query.Purpose == Look || e.peeks {
 				e.session.Peek(words, &out)
 			} else {
 				e.session.Do(words, &out)
@@ -87,7 +99,11 @@ func (e *Embedded) Peek(_ context.Context, words [][]byte) (reply.Reader, error)
 // OnlyReads implements Backend.
 func (e *Embedded) OnlyReads(_ context.Context, words [][]byte) (bool, error) {
 	command := commands.Find(words)
-	return command != nil && command.Flags&commands.Write == 0, nil
+	if command == nil || command.Flags&commands.Write != 0 {
+		return false, nil
+	}
+	// As on a server, only a command about keys counts. WATCH changes the session.
+	return strings.Contains(command.Syntax, "key") && command.Name != "WATCH", nil
 }
 
 // Refresh implements Backend. Nothing here is lost by waiting.
@@ -95,6 +111,18 @@ func (e *Embedded) Refresh() error { return nil }
 
 // Primaries implements Backend.
 func (e *Embedded) Primaries(context.Context) ([]string, error) { return nil, nil }
+
+// Aside implements Backend. No time passes in the second session, so it sees the data of one moment.
+func (e *Embedded) Aside(db int) Backend {
+	aside := NewEmbedded(e.Engine(), e.out.RESP3)
+	aside.peeks = true
+	e.Engine().Begin() // or it would see the moment of the last command, however long ago
+	aside.session.Peek(argv.Words("SELECT", strconv.Itoa(db)), &aside.out)
+	return aside
+}
+
+// Close implements Backend. There is nothing to let go of.
+func (e *Embedded) Close() {}
 
 // About implements Backend.
 func (e *Embedded) About() About { return About{} }

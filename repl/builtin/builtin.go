@@ -10,5 +10,5 @@ import (
 
 // Commands returns every family, in the order that help lists them.
 func Commands() shell.Table {
-	return slices.Concat(stepCommands(), inspectCommands(), tableCommands(), labCommands(), repeatCommands(), timeCommands(), nodeCommands(), fileCommands(), helpCommands())
+	return slices.Concat(stepCommands(), inspectCommands(), tableCommands(), labCommands(), jobCommands(), repeatCommands(), timeCommands(), nodeCommands(), fileCommands(), helpCommands())
 }

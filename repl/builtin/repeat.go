@@ -19,7 +19,7 @@ func repeatCommands() []shell.Command {
 			Example: ":for 1..100 SET user:{i} name{i}",
 		},
 		{
-			Name: ":each", Syntax: "[--yes] [--] pattern command...", Min: 2, Max: shell.Unlimited, OnPattern: true, Run: repeatEach,
+			Name: ":each", Syntax: job.SelectionSyntax + " [--dry-run] [--rate count] [--yes] [--] pattern command...", Min: 2, Max: shell.Unlimited, OnPattern: true, Run: repeatEach,
 			Summary: "Run a command for each matching key, filling in {key}.",
 			Example: ":for 1..100 SET session:{i} x\n:each session:* UNLINK {key}",
 		},
@@ -44,8 +44,11 @@ func repeatFor(ctx context.Context, c *shell.Call) error {
 }
 
 func repeatEach(ctx context.Context, c *shell.Call) error {
-	options := shell.NewOptions()
-	yes := options.Bool("yes", false, "")
+	sel, options := newSelection()
+	var how job.EachOptions
+	options.BoolVar(&how.Approved, "yes", false, "")
+	options.BoolVar(&how.DryRun, "dry-run", false, "")
+	options.Func("rate", "", job.SetPositive(&how.Rate))
 	literal, err := c.TakeOptions(options)
 	if err != nil {
 		return err
@@ -53,17 +56,36 @@ func repeatEach(ctx context.Context, c *shell.Call) error {
 	if len(c.Args) < 2 {
 		return c.Usage()
 	}
-	pattern, command := string(c.Args[0]), c.Args[1:]
+	sel.Pattern = new(string(c.Args[0]))
+	command := c.Args[1:]
 	// Redis would take a misplaced option for a key or a value, and go ahead.
 	if !literal && slices.ContainsFunc(command, shell.IsOption) {
 		return session.Mistake("the command has a word that starts with --. Options go before the pattern. If the word is data, put -- before the pattern")
 	}
-	template, err := job.NewTemplate(command, "{key}")
+	template, err := templateFor(command, sel.In)
 	if err != nil {
 		return err
 	}
-	if !template.HasGap() {
-		return session.Mistake("the command has no {key} to fill in. Type the pattern and then the command, as in :each session:* UNLINK {key}")
+	return job.Each(ctx, c.Session, template, sel, how)
+}
+
+// templateFor returns the template of :each, over keys or else over the elements of one.
+func templateFor(command [][]byte, in *string) (*job.Template, error) {
+	byKey, err := job.NewTemplate(command, "{key}")
+	if err != nil {
+		return nil, err
 	}
-	return job.Each(ctx, c.Session, template, job.Selection{Pattern: &pattern}, *yes)
+	byField, _ := job.NewTemplate(command, "{field}")
+	switch {
+	case in != nil && byField.HasGap():
+		byField.Fix("{key}", *in)
+		return byField, nil
+	case in != nil:
+		return nil, session.Mistake("the command has no {field} to fill in. Type it as in :each --in user:1 tmp:* HDEL {key} {field}")
+	case byField.HasGap():
+		return nil, session.Mistake("{field} needs a key to look in. Type it as in :each --in user:1 tmp:* HDEL {key} {field}")
+	case !byKey.HasGap():
+		return nil, session.Mistake("the command has no {key} to fill in. Type the pattern and then the command, as in :each session:* UNLINK {key}")
+	}
+	return byKey, nil
 }

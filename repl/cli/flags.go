@@ -40,6 +40,9 @@ type options struct {
 	load            []string
 	pipe, scan      bool
 	selection       job.Selection
+	selectionFlags  []string
+	stats           bool
+	statsOptions    job.StatsOptions
 	lesson, present *string
 	exercise        check.Exercise
 	starter         string // its source
@@ -57,6 +60,7 @@ func parse(args []string) (*options, error) {
 	o.flags.SetOutput(io.Discard)
 	o.flags.SortFlags = false
 	o.defineRunning()
+	o.defineScanning()
 	o.defineTeaching()
 	o.defineChecking()
 	o.defineOutput()
@@ -77,15 +81,27 @@ func (o *options) defineRunning() {
 	f := o.flags
 	f.StringArrayVar(&o.load, "load", nil, "run `FILE` first, printing only errors; repeatable")
 	f.BoolVar(&o.pipe, "pipe", false, "run standard input, printing only errors and a count")
-	f.BoolVar(&o.scan, "scan", false, "print every key")
-	f.Func("pattern", "with --scan: only keys that match `GLOB`", optional(&o.selection.Pattern))
-	f.Func("type", "with --scan: only keys of this `TYPE`", optional(&o.selection.Type))
-	f.Func("count", "with --scan: the COUNT `N` of each call (default 1000)", whole(&o.selection.Count, 1))
 	f.FuncP("db", "n", "start in database `N`", whole(&o.db, 0))
 	f.BoolVarP(&o.config.StopOnError, "stop-on-error", "e", false, "stop at the first error")
 	f.BoolVarP(&o.lastFromStdin, "stdin", "x", false, "take COMMAND's last argument from standard input")
 	f.FuncP("repeat", "r", "run COMMAND `N` times; -1 is for ever", whole(&o.times, -1))
 	f.FuncP("interval", "i", "wait `SECONDS` between commands", duration(&o.config.Interval))
+}
+
+// defineScanning keeps the names of the flags that choose keys, which only a scan can use.
+func (o *options) defineScanning() {
+	f := o.flags
+	f.BoolVar(&o.scan, "scan", false, "print every key that the next flags choose")
+	choosing := pflag.NewFlagSet("", pflag.ContinueOnError)
+	choosing.SortFlags = false
+	choosing.Func("pattern", "only keys that match `GLOB`", optional(&o.selection.Pattern))
+	o.selection.Define(choosing)
+	choosing.VisitAll(func(flag *pflag.Flag) { o.selectionFlags = append(o.selectionFlags, flag.Name) })
+	f.AddFlagSet(choosing)
+	f.BoolVar(&o.stats, "keystats", false, "sum those keys up, as :stats does")
+	f.BoolVar(&o.stats, "bigkeys", false, "the same")
+	f.BoolVar(&o.stats, "memkeys", false, "the same")
+	o.statsOptions.Define(f)
 }
 
 func (o *options) defineTeaching() {
@@ -143,7 +159,8 @@ func (o *options) check() error {
 	}
 	var jobs []string
 	for name, asked := range map[string]bool{
-		"a command": len(o.command) > 0, "--pipe": o.pipe, "--scan": o.scan, "--lesson": o.lesson != nil, "--present": o.present != nil,
+		"a command": len(o.command) > 0, "--pipe": o.pipe, "--scan": o.scan, "--keystats": o.stats,
+		"--lesson": o.lesson != nil, "--present": o.present != nil,
 	} {
 		if asked {
 			jobs = append(jobs, name)
@@ -154,7 +171,8 @@ func (o *options) check() error {
 		return fmt.Errorf("%s and %s cannot be used together", jobs[0], jobs[1])
 	}
 	return cmp.Or(
-		o.needs("--scan", o.scan, "pattern", "type", "count"),
+		o.needs("--scan", o.scan || o.stats, o.selectionFlags...),
+		o.needs("--keystats", o.stats, "depth", "top"),
 		o.needs("a command", len(o.command) > 0, "stdin", "repeat"),
 		o.checkServer(),
 	)

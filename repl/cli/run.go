@@ -96,7 +96,7 @@ func (o *options) run(stdin io.Reader) error {
 }
 
 // isOneJob reports whether the command line names the work, and not a prompt or a script.
-func (o *options) isOneJob() bool { return len(o.command) > 0 || o.pipe || o.scan }
+func (o *options) isOneJob() bool { return len(o.command) > 0 || o.pipe || o.scan || o.stats }
 
 // wantsData reports whether that work is about keys, which a redis-cli user expects to be a server's.
 func (o *options) wantsData() bool {
@@ -109,10 +109,12 @@ var errNoData = errors.New("there are no keys to match. Give a server with -u UR
 // worksOnPattern reports whether that work finds keys. Finding none would pass for a result.
 func (o *options) worksOnPattern(table shell.Table) bool {
 	if len(o.command) == 0 {
-		return o.scan
+		return o.scan || o.stats
 	}
+	words := slices.DeleteFunc(slices.Clone(o.command), shell.IsOption)
+	savesSome := commands.Is(o.command[0], ":SAVE") && len(words) > 2
 	command := table.Find(o.command[0])
-	return command != nil && command.OnPattern || commands.Is(o.command[0], "KEYS")
+	return command != nil && command.OnPattern || savesSome || commands.Is(o.command[0], "KEYS")
 }
 
 // readInputs reads what flags take from standard input.
@@ -185,7 +187,9 @@ func (o *options) runJob(ctx context.Context, r *repl.REPL, stdin io.Reader) err
 	}
 	switch {
 	case o.scan:
-		return r.PrintKeys(ctx, o.selection)
+		return r.PrintKeys(ctx, &o.selection)
+	case o.stats:
+		return r.PrintStats(ctx, &o.selection, o.statsOptions)
 	case o.pipe:
 		return r.Pipe(ctx, "stdin", stdin)
 	case len(o.command) == 0:

@@ -107,9 +107,9 @@ func TestRuns(t *testing.T) {
 		{"--load seed -x --json ECHO", "two\nlines", outcome{stdout: `"two\nlines"` + "\n"}},
 		{"--load seed --scan --type set --json", "", outcome{stdout: "\"s\"\n"}},
 		{"--load seed --scan --pattern [b] --count 1", "", outcome{stdout: "b\n"}},
-		{"--load seed :each ? INCR count:{key}", "", outcome{stdout: "3\n"}},
+		{"--load seed :each ? INCR count:{key}", "", outcome{stdout: "3\n", stderr: "scansh: 3 replied 1\n"}},
 		{"--load split --scan --raw", "", outcome{stdout: "a\nb\n"}},
-		{"--load seed :each ? DEL {key}", "", outcome{stdout: "3\n"}},
+		{"--load seed :each ? DEL {key}", "", outcome{stdout: "3\n", stderr: "scansh: 3 replied 1\n"}},
 		{"--load seed --load bad DBSIZE", "", outcome{"", "bad:2: " + notInteger + "\n", 1}},
 		{"--load missing PING", "", outcome{"", "scansh: cannot read missing: no such file or directory\n", 1}},
 		{"-n 3 --load elsewhere GET a", "", outcome{stdout: "here\n"}},
@@ -121,7 +121,7 @@ func TestRuns(t *testing.T) {
 		{"-e", "SET a x\nINCR a\nPING", outcome{"OK\n" + notInteger + "\n\n", "stdin:2: " + notInteger + "\n", 1}},
 		{"", ":load bad\nGET b", outcome{"OK\n" + notInteger + "\n\nOK\n1\n", "bad:2: " + notInteger + "\n", 1}},
 		{"", ":load \"R&D (1)\"\n:load 'R&D (1)'", outcome{stdout: "found\nfound\n"}},
-		{"", "MSET 'a b' 1 '{key}' 2\n:each * RENAME {key} old:{key}\nMGET 'old:a b' old:{key}", outcome{stdout: "OK\n2\n1\n2\n"}},
+		{"", "MSET 'a b' 1 '{key}' 2\n:each * RENAME {key} old:{key}\nMGET 'old:a b' old:{key}", outcome{stdout: "OK\n2\n1\n2\n", stderr: "stdin:2: 2 replied OK\n"}},
 		{"--echo", "# why\nECHO \"a\\x1b\"", outcome{stdout: "# why\nscansh> ECHO \"a\\x1b\"\na\x1b\n"}},
 		{"--echo --json", "PING", outcome{stdout: "{\"echo\":\"PING\"}\n\"PONG\"\n"}},
 	} {
@@ -172,7 +172,7 @@ func TestPasswordsReachNoOutput(t *testing.T) {
 
 func TestWrongFlags(t *testing.T) {
 	for args, cause := range map[string]string{
-		"-n abc": "whole number", "--scan --count 0": "1 or more", "--bigkeys": "--bigkeys", "--seed xyz": "hexadecimal",
+		"-n abc": "whole number", "--scan --count 0": "1 or more", "--top 3": "needs --keystats", "--seed xyz": "hexadecimal",
 		"--model dragonfly": "redis or valkey",
 		"--color maybe":     "always", "-i soon PING": "seconds", "--maxmemory lots": "size", "--pattern a*": "needs --scan",
 		"-r 2": "needs a command", "--scan PING": "together", "--json=no": "no value",

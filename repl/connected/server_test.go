@@ -170,7 +170,7 @@ func TestAWalkSaysWhatCannotBeKnown(t *testing.T) {
 	socket := redistest.Start(t).Socket
 	run(t, ":for 1..300 SET k{i} x\nSCAN 0\n:all\n:report\n:each k1* UNLINK {key}\nDBSIZE\n", "-s", socket, "--json").
 		want(t, 0, `{"finished":true,`, `"distinct":300,"added":null,"removed":null,`, `"missed":null,"phantoms":null}`+"\n111\n189\n")
-	for _, command := range []string{":buckets", ":rehash pause", ":order plain", ":model", ":seed", ":clock +1", ":mark", ":rewind", ":save x"} {
+	for _, command := range []string{":buckets", ":rehash pause", ":order plain", ":model", ":seed", ":clock +1", ":mark", ":rewind"} {
 		run(t, command+"\n", "-s", socket).want(t, 1, "needs the embedded engine")
 	}
 }

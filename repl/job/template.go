@@ -14,6 +14,8 @@ import (
 type Template struct {
 	words  [][]byte   // as written
 	pieces [][][]byte // for each word, the text around its gaps
+
+	lines, previous []argv.Line // The backend may still hold the previous part, so two take turns.
 }
 
 // NewTemplate returns the template in which the text gap stands for each value.
@@ -33,24 +35,48 @@ func (t *Template) HasGap() bool {
 	return slices.ContainsFunc(t.pieces, func(pieces [][]byte) bool { return len(pieces) > 1 })
 }
 
-// commands returns a session.Work.Next that fills the template with each value.
+// Fix fills every gap of another name with the same value.
+func (t *Template) Fix(gap, value string) {
+	replace := func(text []byte) []byte { return bytes.ReplaceAll(text, []byte(gap), []byte(value)) }
+	t.words = slices.Clone(t.words)
+	for i := 1; i < len(t.words); i++ {
+		t.words[i] = replace(t.words[i])
+		for j, piece := range t.pieces[i] {
+			t.pieces[i][j] = replace(piece)
+		}
+	}
+}
+
+// commands returns a session.Work.Next that fills the template with each value, a few at a time.
 func (t *Template) commands(nextValue func() ([]byte, bool)) func() []argv.Line {
-	var lines, previous []argv.Line // The backend may still hold the previous part, so two take turns.
 	return func() []argv.Line {
-		lines, previous = previous, lines
+		t.lines, t.previous = t.previous, t.lines
 		n := 0
 		for ; n < backend.PrefetchSize; n++ {
 			value, ok := nextValue()
 			if !ok {
 				break
 			}
-			if n == len(lines) {
-				lines = append(lines, argv.Line{Words: make([][]byte, len(t.words))})
-			}
-			t.fill(&lines[n], value)
+			t.fill(t.line(n), value)
 		}
-		return lines[:n]
+		return t.lines[:n]
 	}
+}
+
+// commandsFor returns a session.Work.Next that gives the commands for all these items at once.
+func (t *Template) commandsFor(items []*item) func() []argv.Line {
+	for i, it := range items {
+		t.fill(t.line(i), it.name)
+	}
+	return backend.Lines(t.lines[:len(items)]...)
+}
+
+// line returns the room for command i of a part, which is at most one past those made before.
+func (t *Template) line(i int) *argv.Line {
+	if i == len(t.lines) {
+		t.lines = append(t.lines, argv.Line{Words: make([][]byte, len(t.words))})
+	}
+	return &t.lines[i]
 }
 
 // fill writes the command for a value into line, and reuses the memory of its words.

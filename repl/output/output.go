@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 
+	"scansh/commands/reply"
 	"scansh/highlight"
 	"scansh/repl/screen"
 )
@@ -42,6 +43,7 @@ type Output struct {
 	stdout       *bufio.Writer
 	stderr       io.Writer
 	progress     *Progress
+	row          reply.Buffer // room for Row
 
 	quiet     bool            // print no replies
 	paging    bool            // a tall reply goes through the pager
@@ -95,6 +97,9 @@ func (o *Output) IsJSON() bool { return o.printer.Format.IsJSON() }
 
 // ShowsProse reports whether the output may hold more than replies.
 func (o *Output) ShowsProse() bool { return o.IsPretty() && !o.quiet }
+
+// IsQuiet reports whether only errors are wanted.
+func (o *Output) IsQuiet() bool { return o.quiet }
 
 // HasTerminal reports whether someone is at the prompt.
 func (o *Output) HasTerminal() bool { return o.terminal != nil }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"scansh/highlight"
+	"scansh/repl/screen"
 )
 
 // Progress is a line that a long job keeps redrawing on standard error, if that is a terminal.
@@ -17,6 +18,7 @@ type Progress struct {
 	stdout  *bufio.Writer
 	stderr  io.Writer
 	visible bool
+	started time.Time
 	columns int // that the line takes; 0 if it is not showing
 
 	// A timer sets due, because reading the clock would cost as much as a command.
@@ -32,6 +34,7 @@ const (
 // StartProgress begins a job. Stop its progress before the next job begins.
 func (o *Output) StartProgress() *Progress {
 	p := o.progress
+	p.started = time.Now()
 	p.due.Store(false)
 	p.timer = time.AfterFunc(firstDraw, func() { p.due.Store(true) })
 	return p
@@ -50,6 +53,18 @@ func (p *Progress) Draw(text string) {
 		p.columns = highlight.Width(text)
 		fmt.Fprint(p.stderr, text)
 	}
+}
+
+// Pace says how fast the job goes and, if its share done is known, how long is left.
+func (p *Progress) Pace(done int, share float64) string {
+	elapsed := time.Since(p.started).Seconds()
+	pace := screen.Number(int(float64(done)/elapsed)) + "/s"
+	if share <= 0 {
+		return pace
+	}
+	const longest = 1e9 // seconds
+	left := min(longest, elapsed*(1-share)/share)
+	return pace + " · " + screen.Duration(int64(max(left, 2)*1000)) + " left"
 }
 
 // Stop ends the job, and erases its line.

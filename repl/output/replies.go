@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"strings"
 
-	"scansh/commands"
 	"scansh/commands/argv"
 	"scansh/commands/redact"
 	"scansh/commands/reply"
@@ -25,8 +24,8 @@ func (o *Output) Reply(words [][]byte, r reply.Reader) {
 		return
 	}
 	o.printTall(func(w *bufio.Writer) {
-		if o.IsPretty() && commands.RepliesInPairs(words) {
-			printer.PrintPairs(w, r)
+		if o.IsPretty() {
+			printPretty(w, printer, words, r)
 		} else {
 			printer.Print(w, r)
 		}

@@ -9,22 +9,13 @@ import (
 
 // NodeReply prints one node's reply, labelled with its address. An error in a file is also logged.
 func (o *Output) NodeReply(addr string, words [][]byte, r reply.Reader) {
-	var labelled reply.Buffer
-	labelled.RESP3 = true
 	switch {
 	case o.quiet:
-	case o.IsJSON():
-		labelled.Map(2)
-		labelled.BulkString("node")
-		labelled.BulkString(addr)
-		labelled.BulkString("reply")
-		labelled.Raw(r)
-		o.Value(labelled.Reader())
-	case o.printer.Format == highlight.CSV:
-		labelled.Array(2)
-		labelled.BulkString(addr)
-		labelled.Raw(r)
-		o.Value(labelled.Reader())
+	case o.IsJSON(), o.printer.Format == highlight.CSV:
+		var cells reply.Buffer
+		cells.BulkString(addr)
+		cells.Raw(r)
+		o.Row([]string{"node", "reply"}, cells.Reader())
 	default:
 		separator := " "
 		if first := r.Peek(); first.Len > 0 || bytes.ContainsRune(first.Text, '\n') {

@@ -1,10 +1,10 @@
-// Package save writes an engine's data as a script that both scansh and redis-cli can run.
+// Package save writes a file of commands: a script that both scansh and redis-cli can run.
 package save
 
 import (
 	"bufio"
 	"bytes"
-	"context"
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -13,8 +13,6 @@ import (
 	"strings"
 
 	"github.com/natefinch/atomic"
-
-	"scansh/engine"
 )
 
 // A saved file starts with signature, then its version. It is a command so that redis-cli takes it too.
@@ -23,19 +21,24 @@ const (
 	firstLine = signature + `1"` + "\n"
 )
 
-// File saves e at a path that Target returned, and returns the number of keys. Whatever goes wrong,
-// the old file stays whole.
-func File(ctx context.Context, path string, e *engine.Engine) (keys int, err error) {
+// File saves what write writes, at a path that Target returned. Whatever goes wrong, the old file stays whole.
+func File(path string, write func(*Script) error) error {
 	source, sink := io.Pipe()
-	written := make(chan int)
+	stored := make(chan error)
 	go func() {
-		s := script{out: bufio.NewWriterSize(sink, 64<<10), clockOffset: e.Clock.Offset()}
-		sink.CloseWithError(s.write(ctx, e))
-		written <- s.keys
+		err := atomic.WriteFile(path, source)
+		source.CloseWithError(err)
+		stored <- err
 	}()
-	err = atomic.WriteFile(path, source)
-	source.CloseWithError(err)
-	return <-written, err
+	script := &Script{out: bufio.NewWriterSize(sink, 64<<10)}
+	script.out.WriteString(firstLine)
+	err := write(script)
+	if err == nil {
+		err = script.finish()
+	}
+	sink.CloseWithError(err)
+	storing := <-stored
+	return cmp.Or(err, storing)
 }
 
 // Target returns the file that path leads to, and describes it if it exists. It refuses a file that

@@ -74,15 +74,15 @@ func typeName(t engine.Type) string { return t.Facts().Title }
 // plain makes safe a text that holds what a server said.
 func plain(text string) string { return highlight.Text([]byte(text)) }
 
-// Sample returns a few names from all through a list.
-func Sample(names [][]byte) string {
+// Sample returns a few names from all through a list, and counts the rest of total.
+func Sample(names [][]byte, total int) string {
 	const most = 5
 	shown := make([]string, min(most, len(names)))
 	for i := range shown {
 		shown[i] = ClipName(names[i*len(names)/len(shown)], longestMention)
 	}
-	if len(names) > most {
-		shown = append(shown, "and "+Number(len(names)-most)+" more")
+	if total > most {
+		shown = append(shown, "and "+Number(total-most)+" more")
 	}
 	return strings.Join(shown, " ")
 }

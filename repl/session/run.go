@@ -22,6 +22,7 @@ type Work struct {
 	node string // see RunOnNodes
 
 	// Receive, if set, takes each reply in place of the output, and returns false to end the work.
+	// It is then still given the replies to commands that had been sent.
 	// It calls Session.Fail for an error reply that should count. Cursor calls then open no walks.
 	Receive func(words [][]byte, r reply.Reader) bool
 }
@@ -94,13 +95,18 @@ func (e *execution) runSome() error {
 		Next:     e.nextPart,
 		Receive:  e.receive,
 		Stepwise: e.work.Stepwise || e.StopOnError,
+		Drain:    e.work.Receive != nil,
 		Node:     e.work.node,
 		Stalled:  e.Out.StallNotice(),
 		Waiting:  func() { _ = e.Out.Flush() }, // mustStop meets the same error
 	})
 	if failed, ok := errors.AsType[*backend.LineError](err); ok {
 		e.locate(failed.Line)
+		e.Tally.Unknown += failed.Unknown
 		err = e.Report(err)
+	}
+	if errors.Is(e.stop, errEnough) { // A lost connection matters more.
+		return cmp.Or(err, e.stop)
 	}
 	return cmp.Or(e.stop, err)
 }
@@ -143,7 +149,7 @@ func (e *execution) receive(line *argv.Line, r *backend.Reply) bool {
 	if r.Pushed || r.More {
 		e.showInterim(line.Words, r)
 	} else {
-		e.stop = e.finish(line.Words, r)
+		e.stop = cmp.Or(e.stop, e.finish(line.Words, r))
 	}
 	if e.stop == nil {
 		e.stop = e.Out.Err()

@@ -36,6 +36,7 @@ type Rules struct {
 // A Tally counts how the user's commands have fared.
 type Tally struct {
 	Replies, Errors int
+	Unknown         int // commands that were sent, and had no reply
 	Skipped         int // lines that were not run: pasted replies, and those with a stray quote, which are also Errors
 }
 

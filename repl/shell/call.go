@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,6 +29,9 @@ func (c *Call) setText(text string) {
 	}
 }
 
+// manyOptions matches a run of options in a syntax, which HELP has room to list and an error has not.
+var manyOptions = regexp.MustCompile(`(\[--[^]]*\](\.\.\.)? ){3,}`)
+
 // Usage is the answer to arguments that make no sense.
 func (c *Call) Usage() error {
 	command := c.Command
@@ -36,10 +40,11 @@ func (c *Call) Usage() error {
 	}
 	lines := strings.Split(command.Example, "\n")
 	i := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, command.Name+" ") })
+	syntax := manyOptions.ReplaceAllString(command.Syntax, "[options] ")
 	if i < 0 {
-		return session.Mistakef("type %s %s", command.Name, command.Syntax)
+		return session.Mistakef("type %s %s", command.Name, syntax)
 	}
-	return session.Mistakef("type %s %s, as in %s", command.Name, command.Syntax, lines[i])
+	return session.Mistakef("type %s %s, as in %s", command.Name, syntax, lines[i])
 }
 
 // Stop prints a mistake, and returns an error that ends the script: its next lines would do harm

@@ -52,6 +52,13 @@ func (c *Client) Close() {
 	c.closeSide()
 }
 
+// Aside implements backend.Backend. It connects when it is first used.
+func (c *Client) Aside(db int) backend.Backend {
+	pool := c.main.pool.sibling()
+	pool.options.DB, pool.options.noTouch = db, true
+	return &Client{main: &session{pool: pool, router: c.main.router.sibling(pool)}}
+}
+
 // About implements backend.Backend.
 func (c *Client) About() backend.About {
 	pool := c.main.pool

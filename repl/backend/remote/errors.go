@@ -55,8 +55,9 @@ func isConnectionError(err error) bool {
 }
 
 var (
-	errClosed  = errors.New("closed by the server")
-	errStopped = errors.New("stopped") // by the receiver of the replies
+	errClosed         = errors.New("closed by the server")
+	errOutcomeUnknown = errors.New("the command's outcome is unknown")
+	errStopped        = errors.New("stopped") // by the receiver of the replies
 )
 
 // plainCause strips a network error of the addresses and system calls that it names.
@@ -84,7 +85,7 @@ func outcomeUnknown(err error, words [][]byte) error {
 	if err == nil || classify(words) == cursorCall { // A cursor call changes nothing, whatever became of it.
 		return err
 	}
-	return fmt.Errorf("%w; the command's outcome is unknown", err)
+	return fmt.Errorf("%w; %w", err, errOutcomeUnknown)
 }
 
 // refusal turns an error reply into an error. A server that does not know a command quotes its

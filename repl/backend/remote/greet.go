@@ -30,7 +30,7 @@ func (p *pool) meet(ctx context.Context) error {
 			return err
 		}
 		p.avoided[hangUp.command] = true
-		p.avoided["COMMAND"] = true // It is sent later, when a hang-up would cost more.
+		p.avoided["COMMAND"], p.avoided["CLIENT"] = true, true // These are sent later, when a hang-up would cost more.
 	}
 }
 
@@ -81,6 +81,11 @@ func (p *pool) introduce(ctx context.Context, to *conn) error {
 	if to.locked {
 		to.server.readInfo("")
 		return nil
+	}
+	if p.options.noTouch { // A server before Redis 7.2 refuses this, and there is no other way.
+		if _, err := to.ask(ctx, "CLIENT", "NO-TOUCH", "ON"); err != nil {
+			return err
+		}
 	}
 	if p.options.Name != "" {
 		if _, err := to.ask(ctx, "CLIENT", "SETNAME", p.options.Name); err != nil {

@@ -21,6 +21,7 @@ type Options struct {
 	Name           string // for CLIENT LIST
 	DB             int
 	RESP3          bool
+	noTouch        bool // reads leave each key's idle time as it is
 
 	Cluster  bool // take a server that will not tell for part of a cluster
 	OneNode  bool // talk to no other node of its cluster

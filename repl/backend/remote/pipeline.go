@@ -20,6 +20,7 @@ type pipeline struct {
 
 	lines   []argv.Line // of the oldest part, those that have no reply yet
 	next    []argv.Line // the part after that
+	stopped bool        // the receiver wants nothing more sent
 	hasNext bool        // next has been asked for, though it may be empty
 
 	sent []request // in flight, for the first of lines and then of next
@@ -47,7 +48,7 @@ func (p *pipeline) run(ctx context.Context) error {
 	defer func() { *pool.observer = observer{} }()
 
 	for p.hasLines() {
-		if !p.batch.Stepwise && p.batch.Node == "" && ctx.Err() == nil {
+		if !p.batch.Stepwise && p.batch.Node == "" && !p.stopped && ctx.Err() == nil {
 			p.fill()
 		}
 		switch err := p.runOldest(ctx); {
@@ -66,11 +67,15 @@ func (p *pipeline) run(ctx context.Context) error {
 
 // fail ends the batch at its oldest line.
 func (p *pipeline) fail(err error) error {
+	unknown := len(p.sent)
+	if errors.Is(err, errOutcomeUnknown) {
+		unknown++
+	}
 	if len(p.sent) > 0 {
 		defer p.session.close() // even where one node that cannot be reached would leave the others in step
 		err = fmt.Errorf("%w; %d more had been sent and may have run", err, len(p.sent))
 	}
-	return &backend.LineError{Line: p.lines[0].Number, Err: p.session.fail(err)}
+	return &backend.LineError{Line: p.lines[0].Number, Unknown: unknown, Err: p.session.fail(err)}
 }
 
 // hasLines moves on to the next part if it must, and reports whether the batch goes on.
@@ -206,13 +211,18 @@ func (p *pipeline) passOn() error {
 	if note := p.pendingNote(); note != "" {
 		p.answer.Note = joinNotes(note, p.answer.Note)
 	}
-	switch {
-	case p.batch.Receive(&p.lines[0], &p.answer):
-		return nil
-	case len(p.sent) > 0:
-		return errStopped
+	if !p.batch.Receive(&p.lines[0], &p.answer) {
+		p.stopped = true
 	}
-	return errDone
+	switch {
+	case !p.stopped:
+		return nil
+	case len(p.sent) == 0:
+		return errDone
+	case p.batch.Drain:
+		return nil
+	}
+	return errStopped
 }
 
 func (p *pipeline) passOnPush(message reply.Reader) bool {

@@ -1,0 +1,87 @@
+package builtin
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"strings"
+
+	"scansh/commands/argv"
+	"scansh/repl/job"
+	"scansh/repl/output"
+	"scansh/repl/save"
+	"scansh/repl/screen"
+	"scansh/repl/session"
+	"scansh/repl/shell"
+)
+
+func saveFile(ctx context.Context, c *shell.Call) error {
+	sel, options := newSelection()
+	replace := options.Bool("replace", false, "")
+	path, err := c.TakePath(options)
+	if err != nil {
+		return err
+	}
+	if err := takePattern(c, options, sel, false); err != nil {
+		return err
+	}
+	if c.Practice { // It could replace a file of the user's own keys.
+		return session.Mistake("these keys are a lesson's. Type :lesson quit or :present quit first")
+	}
+	target, old, err := save.Target(path)
+	if err != nil {
+		return cannotSave(path, err)
+	}
+	if old != nil && !*replace {
+		if err := approveReplacing(ctx, c, path, old, sel); err != nil {
+			return err
+		}
+	}
+	return export(ctx, c, path, target, sel)
+}
+
+// approveReplacing refuses to replace a saved file that may hold keys which the new one would not.
+func approveReplacing(ctx context.Context, c *shell.Call, path string, old fs.FileInfo, sel *job.Selection) error {
+	danger := path + " holds an earlier save that this run has not loaded whole"
+	switch {
+	case !sel.IsEverything():
+		return session.Mistakef("%s exists, and this would save only some keys. Add --replace to lose what it holds", path)
+	case c.Files.Has(old):
+		return nil
+	case !c.Out.IsTyped():
+		return session.Mistakef("%s. Load it first, or add --replace to lose its keys", danger)
+	}
+	return c.Ask(ctx, danger+". Its keys would be lost.")
+}
+
+// export writes the file at target, which the user calls path.
+func export(ctx context.Context, c *shell.Call, path, target string, sel *job.Selection) error {
+	var exported job.Exported
+	var exportErr error
+	err := save.File(target, func(script *save.Script) error {
+		exported, exportErr = job.Export(ctx, c.Session, sel, script)
+		isPlainWord := sel.Pattern != nil && !strings.ContainsAny(*sel.Pattern, "*?[")
+		if exportErr == nil && exported.Count+exported.Lost == 0 && isPlainWord { // It may be the rest of the file's name.
+			exportErr = session.Mistake("no key has the name that follows the file. Put a file name in double quotes if it has a space")
+		}
+		return exportErr
+	})
+	switch {
+	case exportErr != nil:
+		return exportErr
+	case err != nil:
+		return cannotSave(path, err)
+	}
+	if saved, err := os.Stat(target); err == nil {
+		c.Files.Add(saved)
+	}
+	what := screen.Count(exported.Count, exported.Noun) + " to " + argv.Spell(argv.Words(path))
+	if exported.Lost > 0 {
+		return session.Mistakef("saved %s, but could not keep all of %s", what, screen.Count(exported.Lost, "key"))
+	}
+	return c.Out.Done("Saved " + what + ".")
+}
+
+func cannotSave(path string, err error) error {
+	return session.Mistakef("cannot save to %s: %v", path, output.WithoutPath(err))
+}

@@ -1,0 +1,77 @@
+package job
+
+import (
+	"scansh/engine/dict"
+)
+
+// A distinct passes each name on once, however often it is added, in bounded memory.
+//
+// It remembers names until it is full. After that, a new name waits on disk in one of 64 parts,
+// chosen by its hash, so its repeats wait in the same part. At the end each part goes through a
+// distinct of its own.
+type distinct struct {
+	visit func(name []byte) error
+	limit int64 // bytes of names to remember
+	depth byte  // gives each level its own hash
+
+	store *dict.Store // The engine's kind of table costs the garbage collector nothing.
+	table *dict.Table
+	parts [64]spool
+}
+
+// distinctMemory holds about a million short names.
+const distinctMemory = 32 << 20
+
+func newDistinct(limit int64, depth byte, visit func(name []byte) error) *distinct {
+	// Under the engine's own seed, names would arrive in bucket order and crowd a growing table.
+	seed := dict.Seed([]byte("scansh job names"))
+	seed[0] = depth
+	store := dict.NewStore(seed)
+	d := &distinct{visit: visit, limit: limit, depth: depth, store: store, table: store.NewTable(0)}
+	for i := range d.parts {
+		d.parts[i].limit = 32 << 10
+	}
+	return d
+}
+
+func (d *distinct) add(name []byte) error {
+	hash := d.store.Hash(name)
+	switch {
+	case d.table.Find(name, hash) != 0:
+		return nil
+	case d.table.Len() > 0 && d.store.Used() > d.limit:
+		return d.parts[hash>>26].add(name) // The table uses the low bits.
+	}
+	d.table.Insert(name, hash, 0, 0)
+	return d.visit(name)
+}
+
+// finish passes on the names that have waited. Add none after it.
+func (d *distinct) finish() error {
+	d.store, d.table = nil, nil
+	for i := range d.parts {
+		if d.parts[i].records == 0 {
+			continue
+		}
+		if err := d.finishPart(&d.parts[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *distinct) finishPart(part *spool) error {
+	defer part.close()
+	inner := newDistinct(d.limit, d.depth+1, d.visit)
+	defer inner.close()
+	if err := part.each(inner.add); err != nil {
+		return err
+	}
+	return inner.finish()
+}
+
+func (d *distinct) close() {
+	for i := range d.parts {
+		d.parts[i].close()
+	}
+}

@@ -1,0 +1,97 @@
+package job
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+
+	"scansh/commands/argv"
+	"scansh/commands/redact"
+	"scansh/commands/reply"
+	"scansh/repl/screen"
+	"scansh/repl/session"
+)
+
+// EachOptions say how Each runs its command.
+type EachOptions struct {
+	Approved bool // ask no question
+	DryRun   bool // print the commands, and run none
+	Rate     int  // the most commands in a second; 0 for no limit
+}
+
+// Each runs a command once for each selected name. For a read it prints each reply, and for any
+// other command it answers with how many ran.
+func Each(ctx context.Context, s *session.Session, t *Template, sel *Selection, options EachOptions) error {
+	if err := s.OutsideTransaction(); err != nil {
+		return err
+	}
+	if options.DryRun {
+		return withFinder(ctx, s, sel, func(f *finder) error { return printCommands(ctx, f, t) })
+	}
+	onlyReads, err := s.Backend.OnlyReads(ctx, t.words)
+	if err != nil {
+		return s.Report(err)
+	}
+	if onlyReads {
+		return withFinderAside(ctx, s, s.Backend.DB(), sel, func(f *finder) error { return readEach(ctx, f, t, newThrottle(options.Rate)) })
+	}
+	return withFinder(ctx, s, sel, func(f *finder) error { return changeEach(ctx, s, f, t, options) })
+}
+
+// approve asks before a command that may write runs on data that matters.
+func approve(ctx context.Context, s *session.Session, f *finder, t *Template, some [][]byte) error {
+	if !s.MayAsk() || f.found == 0 {
+		return nil
+	}
+	about := s.Backend.About()
+	place := about.Addr
+	if about.Cluster && !about.OneNode && f.selection.In == nil {
+		place = "the whole cluster"
+	}
+	slices.SortFunc(some, bytes.Compare)
+	masked, _ := redact.Mask(t.words)
+	return s.Ask(ctx,
+		fmt.Sprintf("%s will run for %s on %s: %s", argv.Spell(t.words[:1]), screen.Count(f.found, f.noun()), place, screen.Sample(some, f.found)),
+		"The whole command is "+argv.Spell(masked))
+}
+
+// commandsShown is how many commands of a dry run a person sees. A program gets them all.
+const commandsShown = 15
+
+// printCommands is the dry run. Except in JSON, its lines are a script.
+func printCommands(ctx context.Context, f *finder, t *Template) error {
+	out := f.session.Out
+	line, shown := t.line(0), 0
+	var cells reply.Buffer
+	err := f.find(ctx, 0, func(items []*item) error {
+		for _, it := range items {
+			if out.IsPretty() && shown == commandsShown {
+				break
+			}
+			shown++
+			t.fill(line, it.name)
+			words, _ := redact.Mask(line.Words)
+			if !out.IsJSON() {
+				out.Script(words)
+				continue
+			}
+			cells.Reset()
+			cells.Bulk(it.name)
+			cells.Array(len(words))
+			for _, word := range words {
+				cells.Bulk(word)
+			}
+			out.Row([]string{"key", "command"}, cells.Reader())
+		}
+		return out.Err()
+	})
+	if err != nil {
+		return err
+	}
+	if f.found > shown {
+		out.Prose(out.Painter.Faint.Paint("(and "+screen.Number(f.found-shown)+" more)") + "\n")
+	}
+	out.Note("Dry run: " + screen.Count(f.found, "command") + " would run, and none did.")
+	return nil
+}

@@ -1,0 +1,125 @@
+package job
+
+import (
+	"context"
+	"errors"
+
+	"scansh/commands/argv"
+	"scansh/engine"
+	"scansh/repl/backend"
+	"scansh/repl/session"
+)
+
+// A finder finds what a selection chooses.
+type finder struct {
+	session   *session.Session
+	asker     *asker
+	selection *Selection
+	inType    engine.Type // of the key that --in names; None if that is missing, or there is no --in
+
+	repeats bool // a name may be found twice, which saves remembering them all
+	found   int  // so far
+
+	lastTypeName string
+	sizeRefusal  string // why the server gives no sizes, if it does not
+}
+
+// withFinder does work with a finder, and reports what ends it early. The work must read no values.
+func withFinder(ctx context.Context, s *session.Session, sel *Selection, work func(*finder) error) error {
+	if sel.In != nil { // Even scanning a key counts as using it.
+		return withFinderAside(ctx, s, s.Backend.DB(), sel, work)
+	}
+	return runFinder(ctx, s, sel, work)
+}
+
+// withFinderAside is withFinder in a second session on database db, where reading a value changes nothing.
+func withFinderAside(ctx context.Context, s *session.Session, db int, sel *Selection, work func(*finder) error) error {
+	aside := *s
+	aside.Workspace = session.NewWorkspace(s.Backend.Aside(db))
+	defer aside.Backend.Close()
+	return runFinder(ctx, &aside, sel, work)
+}
+
+func runFinder(ctx context.Context, s *session.Session, sel *Selection, work func(*finder) error) error {
+	f := &finder{session: s, asker: newAsker(s), selection: sel}
+	err := f.check(ctx)
+	if err == nil {
+		err = work(f)
+	}
+	_, isMistake := errors.AsType[session.Mistake](err)
+	if err == nil || isMistake || errors.Is(err, session.ErrStopped) {
+		return err
+	}
+	return s.Report(err)
+}
+
+// check refuses a selection that cannot be judged here.
+func (f *finder) check(ctx context.Context) error {
+	sel := f.selection
+	switch {
+	case f.session.Backend.InTransaction():
+		return f.session.OutsideTransaction()
+	case sel.IdleAbove != nil && f.session.Engine() != nil:
+		return session.Mistake("--idle-above needs a real server: the embedded engine keeps no idle times")
+	case sel.NoTTL && (sel.TTLBelow != nil || sel.TTLAbove != nil):
+		return session.Mistake("--no-ttl cannot be used with --ttl-below or --ttl-above, which choose only what expires")
+	case sel.In == nil:
+		return nil
+	case sel.Type != nil || sel.IdleAbove != nil:
+		return session.Mistake("--type and --idle-above are about keys, so they cannot be used with --in")
+	}
+	key := &item{name: []byte(*sel.In)}
+	if err := ask(ctx, f.asker, []*item{key}, f.keyLookups(typeFact)...); err != nil {
+		return err
+	}
+	f.inType = engine.TypeNamed(key.typeName)
+	if !key.gone && (f.inType == engine.None || f.inType.Facts().Scan == "") {
+		return session.Mistakef("--in needs a hash, set or sorted set, but %.80s is a %s", argv.Spell(argv.Words(*sel.In)), key.typeName)
+	}
+	return nil
+}
+
+// noun is what the items are called.
+func (f *finder) noun() string { return f.inType.Facts().Element }
+
+// find shows visit the selected items, some at a time, with the wanted facts. They are valid until it returns.
+func (f *finder) find(ctx context.Context, wanted facts, visit func([]*item) error) error {
+	var pending group
+	flush := func() error {
+		if err := backend.Ended(ctx); err != nil {
+			return err
+		}
+		items, err := f.inspect(ctx, pending.take(), wanted)
+		if err != nil || len(items) == 0 {
+			return err
+		}
+		f.found += len(items)
+		return visit(items)
+	}
+	add := func(name []byte) error {
+		pending.add(name)
+		if pending.isFull() {
+			return flush()
+		}
+		return nil
+	}
+	once := newDistinct(distinctMemory, 0, add)
+	defer once.close()
+	if !f.repeats {
+		add = once.add
+	}
+	isFree := wanted|f.selection.needs() == 0 // With nothing to look up, there is no gain in waiting.
+	err := f.scan(ctx, add, func() error {
+		if isFree || pending.isStale() {
+			return flush()
+		}
+		return nil
+	})
+	if err == nil {
+		err = once.finish()
+	}
+	if err != nil {
+		return err
+	}
+	return flush()
+}

@@ -1,0 +1,40 @@
+package job
+
+import (
+	"context"
+
+	"scansh/repl/screen"
+	"scansh/repl/session"
+)
+
+// PrintNames prints every selected name, one a line. One that the scan returns twice is printed twice.
+func PrintNames(ctx context.Context, s *session.Session, sel *Selection) error {
+	s.Out = s.Out.Quiet() // A note or an error among the names would pass for one.
+	quoted := 0
+	err := withFinder(ctx, s, sel, func(f *finder) error {
+		f.repeats = true
+		return f.find(ctx, 0, func(items []*item) error {
+			for _, it := range items {
+				if s.Out.Name(it.name) {
+					quoted++
+				}
+			}
+			return nil
+		})
+	})
+	if quoted > 0 {
+		s.Out.Log("printed " + screen.Count(quoted, "name") + " in quotes because of a line end inside; --csv and --json quote every name, and --raw none")
+	}
+	return err
+}
+
+// Count answers with the number of distinct names that are selected.
+func Count(ctx context.Context, s *session.Session, sel *Selection) error {
+	return withFinder(ctx, s, sel, func(f *finder) error {
+		if err := f.find(ctx, 0, func([]*item) error { return nil }); err != nil {
+			return err
+		}
+		s.AnswerCount(f.found)
+		return nil
+	})
+}

@@ -1,0 +1,150 @@
+// Package job does work on all keys that match: it lists, counts, shows, sums up, changes and exports
+// them. It does so through ordinary commands, so it works the same on any backend.
+package job
+
+import (
+	"errors"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"scansh/commands"
+	"scansh/engine/glob"
+)
+
+// A Selection chooses keys, or the fields or members of one key. What is nil, 0 or false chooses all.
+type Selection struct {
+	In       *string // the key whose elements are chosen
+	Pattern  *string
+	Excluded []string
+	Type     *string
+
+	NoTTL              bool
+	TTLBelow, TTLAbove *time.Duration // Neither chooses a key without a TTL.
+	SizeAbove          *int64
+	IdleAbove          *time.Duration
+
+	Count int // of each call
+}
+
+// SelectionSyntax is the options of Define, in the notation of package grammar.
+const SelectionSyntax = "[--type type] [--exclude pattern]... [--no-ttl] [--ttl-below time] [--ttl-above time] " +
+	"[--size-above size] [--idle-above time] [--in key] [--count count]"
+
+// Define adds the options that fill in a selection, the same on the command line and for a : command.
+func (sel *Selection) Define(options *pflag.FlagSet) {
+	options.Func("type", "only keys of this `TYPE`", setText(&sel.Type))
+	options.StringArrayVar(&sel.Excluded, "exclude", nil, "not those that match `GLOB`; repeatable")
+	options.BoolVar(&sel.NoTTL, "no-ttl", false, "only those that never expire")
+	options.Func("ttl-below", "only those that expire within `TIME`, such as 90s or 7d", setDuration(&sel.TTLBelow))
+	options.Func("ttl-above", "only those that expire, but later than `TIME`", setDuration(&sel.TTLAbove))
+	options.Func("size-above", "only those that take more than `SIZE`, such as 1mb", setSize(&sel.SizeAbove))
+	options.Func("idle-above", "only those unused for longer than `TIME`", setDuration(&sel.IdleAbove))
+	options.Func("in", "the fields or members of `KEY`, and not keys", setText(&sel.In))
+	options.Func("count", "the COUNT `N` of each call (default 1000)", SetPositive(&sel.Count))
+}
+
+func setText(target **string) func(string) error {
+	return func(text string) error {
+		*target = &text
+		return nil
+	}
+}
+
+// SetPositive returns the parser of an option that takes a count.
+func SetPositive(target *int) func(string) error {
+	return func(text string) (err error) {
+		*target, err = strconv.Atoi(text)
+		if err != nil || *target < 1 {
+			return errors.New("give a whole number, 1 or more")
+		}
+		return nil
+	}
+}
+
+func setSize(target **int64) func(string) error {
+	return func(text string) error {
+		size, ok := commands.ParseMemory([]byte(text))
+		if !ok {
+			return errors.New("give bytes, or a size such as 100kb or 1mb")
+		}
+		*target = &size
+		return nil
+	}
+}
+
+func setDuration(target **time.Duration) func(string) error {
+	return func(text string) error {
+		d, ok := parseDuration(text)
+		if !ok {
+			return errors.New("give seconds, or a time such as 500ms, 90s, 15m, 12h or 7d")
+		}
+		*target = &d
+		return nil
+	}
+}
+
+// parseDuration adds bare seconds and days to Go's units.
+func parseDuration(text string) (_ time.Duration, ok bool) {
+	number, unit := text, time.Second
+	if days, found := strings.CutSuffix(text, "d"); found {
+		number, unit = days, 24*time.Hour
+	}
+	if n, err := strconv.ParseFloat(number, 64); err == nil {
+		nanoseconds := n * float64(unit)
+		return time.Duration(nanoseconds), nanoseconds >= 0 && nanoseconds < math.MaxInt64
+	}
+	d, err := time.ParseDuration(text)
+	return d, err == nil && d >= 0
+}
+
+// IsEverything reports whether the selection is all keys, with nothing said.
+func (sel *Selection) IsEverything() bool {
+	return sel.In == nil && sel.Pattern == nil && sel.Excluded == nil && sel.Type == nil && sel.needs() == 0
+}
+
+// needs returns the facts without which the selection cannot be judged. SCAN itself sees to the type.
+func (sel *Selection) needs() (needed facts) {
+	if sel.NoTTL || sel.TTLBelow != nil || sel.TTLAbove != nil {
+		needed |= ttlFact
+	}
+	if sel.SizeAbove != nil {
+		needed |= sizeFact
+	}
+	if sel.IdleAbove != nil {
+		needed |= idleFact
+	}
+	return needed
+}
+
+func (sel *Selection) excludes(name []byte) bool {
+	for _, pattern := range sel.Excluded {
+		if glob.Match([]byte(pattern), name) {
+			return true
+		}
+	}
+	return false
+}
+
+// rejects judges an item whose facts have been looked up.
+func (sel *Selection) rejects(it *item) bool {
+	hasTTL := it.ttl != noTTL
+	switch {
+	case it.gone:
+		return true
+	case sel.Type != nil && it.typeName != "" && !strings.EqualFold(it.typeName, *sel.Type):
+		return true
+	case sel.NoTTL && hasTTL:
+		return true
+	case sel.TTLBelow != nil && (!hasTTL || it.ttl >= sel.TTLBelow.Milliseconds()):
+		return true
+	case sel.TTLAbove != nil && (!hasTTL || it.ttl <= sel.TTLAbove.Milliseconds()):
+		return true
+	case sel.SizeAbove != nil && it.bytes <= *sel.SizeAbove:
+		return true
+	}
+	return sel.IdleAbove != nil && float64(it.idle) <= sel.IdleAbove.Seconds()
+}

@@ -1,0 +1,65 @@
+package job
+
+import (
+	"bytes"
+	"context"
+	"slices"
+
+	"scansh/commands/reply"
+	"scansh/repl/screen"
+	"scansh/repl/session"
+)
+
+// Show prints a row for each selected item: its name, type, TTL and size, and the start of its value.
+func Show(ctx context.Context, s *session.Session, sel *Selection) error {
+	return withFinderAside(ctx, s, s.Backend.DB(), sel, func(f *finder) error {
+		table := screen.KeyTable{Painter: &s.Out.Painter}
+		err := f.find(ctx, typeFact|ttlFact|sizeFact, func(items []*item) error {
+			slices.SortFunc(items, func(a, b *item) int { return bytes.Compare(a.name, b.name) })
+			rows, err := f.preview(ctx, items)
+			if err != nil {
+				return err
+			}
+			if s.Out.IsPretty() {
+				s.Out.Prose(table.Rows(rows, f.noun()))
+			} else {
+				printRows(s, rows)
+			}
+			return s.Out.Err()
+		})
+		if err != nil {
+			return err
+		}
+		f.noteMissingSizes()
+		s.Out.Prose(s.Out.Painter.Faint.Paint(screen.Count(f.found, f.noun())) + "\n")
+		return nil
+	})
+}
+
+func (f *finder) noteMissingSizes() {
+	if f.sizeRefusal != "" {
+		f.session.Out.Note("Sizes are missing, because MEMORY USAGE failed: " + f.sizeRefusal)
+	}
+}
+
+var rowLabels = []string{"key", "type", "ttl_ms", "bytes", "value"}
+
+func printRows(s *session.Session, rows []screen.KeyRow) {
+	cells := reply.Buffer{RESP3: true}
+	addNumber := func(n int64) {
+		if n < 0 {
+			cells.Null()
+		} else {
+			cells.Int(n)
+		}
+	}
+	for _, row := range rows {
+		cells.Reset()
+		cells.Bulk(row.Name)
+		cells.BulkString(row.Type)
+		addNumber(row.TTL)
+		addNumber(row.Bytes)
+		cells.Bulk(row.Value)
+		s.Out.Row(rowLabels, cells.Reader())
+	}
+}

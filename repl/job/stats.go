@@ -1,0 +1,128 @@
+package job
+
+import (
+	"cmp"
+	"context"
+	"encoding/binary"
+	"maps"
+	"slices"
+
+	"github.com/spf13/pflag"
+
+	"scansh/repl/backend"
+	"scansh/repl/screen"
+	"scansh/repl/session"
+)
+
+// StatsOptions say how much Stats shows. A field that is 0 has its default.
+type StatsOptions struct {
+	Depth int // levels of prefixes
+	Top   int // prefixes under each, and largest keys
+}
+
+const (
+	defaultDepth = 2
+	defaultTop   = 10
+)
+
+// Define adds the options, the same on the command line and for :stats.
+func (o *StatsOptions) Define(options *pflag.FlagSet) {
+	options.Func("depth", "show `N` levels of prefixes (default 2)", SetPositive(&o.Depth))
+	options.Func("top", "show `N` prefixes on a level, and N keys (default 10)", SetPositive(&o.Top))
+}
+
+// Stats sums up the selected items by prefix and by type, and names the largest.
+//
+// It chooses the prefixes from a sample of bounded size. It then matches every name against them, so
+// each figure is exactly what that pattern would select.
+func Stats(ctx context.Context, s *session.Session, sel *Selection, options StatsOptions) error {
+	options = StatsOptions{Depth: cmp.Or(options.Depth, defaultDepth), Top: cmp.Or(options.Top, defaultTop)}
+	return withFinder(ctx, s, sel, func(f *finder) error {
+		c := census{top: options.Top, types: map[string]*screen.Sum{}, records: spool{limit: spoolMemory}}
+		defer c.records.close()
+		if err := f.find(ctx, typeFact|ttlFact|sizeFact, c.add); err != nil {
+			return err
+		}
+		stats, err := c.finish(ctx, options)
+		if err != nil {
+			return err
+		}
+		f.noteMissingSizes()
+		return s.Out.Show(s.Out.Painter.Stats(stats, f.noun()))
+	})
+}
+
+// A census takes in items one by one.
+type census struct {
+	top     int
+	total   screen.Sum
+	types   map[string]*screen.Sum
+	largest []screen.LargeKey
+	bar     int64 // an item must be larger than this to be among the largest
+	sample  nameSample
+	records spool // each item's size, whether it has no TTL, and name
+	record  []byte
+}
+
+func (c *census) add(items []*item) error {
+	for _, it := range items {
+		size, lasts := max(it.bytes, 0), it.ttl == noTTL
+		c.total.Add(size, lasts)
+		if c.types[it.typeName] == nil {
+			c.types[it.typeName] = new(screen.Sum)
+		}
+		c.types[it.typeName].Add(size, lasts)
+		c.rank(it)
+		c.sample.add(it.name, size)
+
+		facts := uint64(size) << 1
+		if lasts {
+			facts |= 1
+		}
+		c.record = append(binary.AppendUvarint(c.record[:0], facts), it.name...)
+		if err := c.records.add(c.record); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// rank keeps an item that may be among the largest. Sorting only now and then keeps that cheap.
+func (c *census) rank(it *item) {
+	if it.bytes <= c.bar {
+		return
+	}
+	c.largest = append(c.largest, screen.LargeKey{Key: screen.Name(it.name), Type: it.typeName, Bytes: it.bytes})
+	if len(c.largest)/2 > c.top {
+		c.trimLargest()
+		c.bar = c.largest[c.top-1].Bytes
+	}
+}
+
+func (c *census) trimLargest() {
+	slices.SortFunc(c.largest, func(a, b screen.LargeKey) int {
+		return cmp.Or(cmp.Compare(b.Bytes, a.Bytes), cmp.Compare(a.Key, b.Key))
+	})
+	c.largest = c.largest[:min(len(c.largest), c.top)]
+}
+
+func (c *census) finish(ctx context.Context, options StatsOptions) (*screen.Stats, error) {
+	c.trimLargest()
+	stats := &screen.Stats{Sum: c.total, Types: []screen.TypeSum{}, Largest: append([]screen.LargeKey{}, c.largest...)}
+	for _, name := range slices.Sorted(maps.Keys(c.types)) {
+		stats.Types = append(stats.Types, screen.TypeSum{Type: name, Sum: *c.types[name]})
+	}
+	slices.SortStableFunc(stats.Types, func(a, b screen.TypeSum) int { return b.Compare(a.Sum) })
+
+	stats.Prefixes = choosePrefixes(c.sample.members(), options.Depth, options.Top)
+	err := c.records.each(func(record []byte) error {
+		facts, n := binary.Uvarint(record)
+		size, lasts := int64(facts>>1), facts&1 == 1
+		if !countUnder(stats.Prefixes, record[n:], size, lasts) {
+			stats.Other.Add(size, lasts)
+		}
+		return backend.Ended(ctx)
+	})
+	sortPrefixes(stats.Prefixes)
+	return stats, err
+}

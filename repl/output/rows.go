@@ -1,0 +1,102 @@
+package output
+
+import (
+	"bufio"
+	"bytes"
+	"strings"
+
+	"scansh/commands"
+	"scansh/commands/argv"
+	"scansh/commands/reply"
+	"scansh/highlight"
+)
+
+// Row prints one line of a table for a program. cells holds one value for each label, one after
+// another. JSON gets an object, CSV a row, and the other formats cells with tabs between them.
+func (o *Output) Row(labels []string, cells reply.Reader) {
+	if o.quiet {
+		return
+	}
+	if o.printer.Format != highlight.CSV && !o.IsJSON() {
+		o.printTabbed(cells)
+		return
+	}
+	row := &o.row
+	row.Reset()
+	row.RESP3 = true
+	if o.IsJSON() {
+		row.Map(len(labels))
+	} else {
+		row.Array(len(labels))
+	}
+	for _, label := range labels {
+		if o.IsJSON() {
+			row.BulkString(label)
+		}
+		row.Raw(cells.Value())
+	}
+	o.printer.Print(o.stdout, row.Reader())
+}
+
+// printTabbed quotes a cell that would break the row. Only the raw format leaves the others bare.
+func (o *Output) printTabbed(cells reply.Reader) {
+	for separator := ""; len(cells) > 0; {
+		token := cells.Next()
+		if token.Kind.IsAggregate() {
+			continue
+		}
+		text := token.Text
+		if bytes.ContainsAny(text, "\t\r\n") || o.printer.Format != highlight.Raw && token.Kind == reply.Bulk {
+			text = argv.AppendQuoted(nil, text)
+		}
+		o.stdout.WriteString(separator)
+		o.stdout.Write(text)
+		separator = "\t"
+	}
+	o.stdout.WriteByte('\n')
+}
+
+// NamedReply prints a name with the reply to its command. A person sees the names in a column so wide.
+func (o *Output) NamedReply(name []byte, column int, words [][]byte, r reply.Reader) {
+	if !o.IsPretty() {
+		var cells reply.Buffer
+		cells.Bulk(name)
+		cells.Raw(r)
+		o.Row([]string{"key", "reply"}, cells.Reader())
+		return
+	}
+	var printed strings.Builder
+	w := bufio.NewWriterSize(&printed, 256)
+	printPretty(w, &o.printer, words, r)
+	_ = w.Flush() // A strings.Builder cannot fail.
+	lead := o.Painter.Key.Paint(argv.Spell([][]byte{name}))
+	for line := range strings.Lines(printed.String()) {
+		o.Prose(lead + strings.Repeat(" ", max(0, column-highlight.Width(lead))+2) + line)
+		lead = ""
+	}
+}
+
+// printPretty prints a reply for a person.
+func printPretty(w *bufio.Writer, printer *highlight.Printer, words [][]byte, r reply.Reader) {
+	if commands.RepliesInPairs(words) {
+		printer.PrintPairs(w, r)
+	} else {
+		printer.Print(w, r)
+	}
+}
+
+// Script prints a command as a line that could be run.
+func (o *Output) Script(words [][]byte) {
+	switch {
+	case o.quiet:
+	case o.printer.Format == highlight.CSV:
+		var cells reply.Buffer
+		cells.Array(len(words))
+		for _, word := range words {
+			cells.Bulk(word)
+		}
+		o.Value(cells.Reader())
+	default:
+		o.Print(argv.Spell(words) + "\n")
+	}
+}

@@ -1,0 +1,78 @@
+package screen
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"scansh/highlight"
+)
+
+// A KeyRow is one row of :show. TTL is in milliseconds. It and Bytes are negative if there is none.
+type KeyRow struct {
+	Name       []byte
+	Type       string
+	TTL, Bytes int64
+	Value      []byte
+}
+
+// A KeyTable draws rows as they come. The first ones settle its columns.
+type KeyTable struct {
+	*Painter
+	nameWidth, typeWidth int
+}
+
+// Rows returns the lines for more rows, after a heading if they are the first.
+func (t *KeyTable) Rows(rows []KeyRow, noun string) string {
+	var text strings.Builder
+	if t.nameWidth == 0 {
+		t.nameWidth, t.typeWidth = len(noun), len("type")
+		for _, row := range rows {
+			t.nameWidth = max(t.nameWidth, highlight.Width(ClipName(row.Name, t.Width/2)))
+			t.typeWidth = max(t.typeWidth, len(row.Type))
+		}
+		text.WriteString(t.Faint.Paint(t.lead(noun, "type", "TTL", "size")+"value") + "\n")
+	}
+	for _, row := range rows {
+		// A name is never cut short, since it is there to be copied.
+		lead := t.lead(t.Key.Paint(spell(row.Name)), plain(row.Type), timeLeft(row.TTL), size(row.Bytes))
+		const leastValue = 12
+		value := Clip(highlight.Text(row.Value), max(leastValue, t.Width-highlight.Width(lead)))
+		text.WriteString(strings.TrimRight(lead+t.String.Paint(value), " ") + "\n")
+	}
+	return text.String()
+}
+
+func (t *KeyTable) lead(name, typeName, ttl, size string) string {
+	return fmt.Sprintf("%s  %s  %6s  %8s  ", pad(name, t.nameWidth), pad(typeName, t.typeWidth), ttl, size)
+}
+
+func size(bytes int64) string {
+	if bytes < 0 {
+		return "?"
+	}
+	return humanize.IBytes(uint64(bytes))
+}
+
+func timeLeft(milliseconds int64) string {
+	if milliseconds < 0 {
+		return "none"
+	}
+	return Duration(milliseconds)
+}
+
+// Duration returns a time in its largest unit of which it has two, such as "90 s" or "3 h".
+func Duration(milliseconds int64) string {
+	units := []struct {
+		name         string
+		milliseconds int64
+	}{{"y", 365 * 86_400_000}, {"d", 86_400_000}, {"h", 3_600_000}, {"min", 60_000}, {"s", 1000}}
+	for _, unit := range units {
+		if milliseconds/2 >= unit.milliseconds {
+			return strconv.FormatInt((milliseconds-unit.milliseconds/2)/unit.milliseconds+1, 10) + " " + unit.name
+		}
+	}
+	return strconv.FormatInt(milliseconds, 10) + " ms"
+}
