@@ -2,6 +2,7 @@ package check
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"io"
 	"net"
@@ -41,20 +42,12 @@ func (c *connection) serve() {
 		if err == nil && len(words) > 0 {
 			err = c.answer(words, replies)
 		}
+		if _, pastLimit := errors.AsType[limitError](err); pastLimit || errors.Is(err, errEndless) {
+			c.server.refuse(err)
+		}
 		if err != nil {
-			c.closeFor(err)
 			return
 		}
-	}
-}
-
-// closeFor ends the whole run too, unless err only means that this connection is over.
-func (c *connection) closeFor(err error) {
-	if _, isLimit := errors.AsType[limitError](err); isLimit || errors.Is(err, errEndless) {
-		c.server.mutex.Lock()
-		defer c.server.mutex.Unlock()
-		c.server.trial.connected = true
-		c.server.end(err)
 	}
 }
 
@@ -62,7 +55,7 @@ func (c *connection) answer(words [][]byte, replies *outbox) error {
 	s := c.server
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if err := errors.Join(s.run.Err(), s.countCommand()); err != nil {
+	if err := cmp.Or(s.run.Err(), s.countCommand()); err != nil {
 		return err
 	}
 	// Dropping it at the restart itself would race with the client's next command, and verdicts would vary.

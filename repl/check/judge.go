@@ -161,7 +161,7 @@ func (q *inquiry) crash() *Verdict {
 }
 
 func (q *inquiry) noScan() *Verdict {
-	if len(q.calls) > 0 || !q.work.fallsShort() || q.harm != nil {
+	if len(q.calls) > 0 || !q.work.fallsShort() || len(q.work.lost) > 0 {
 		return nil
 	}
 	verdict := &Verdict{Cause: NoScan, Did: "made no SCAN call in database 0", Cost: q.cost(), advice: advice{"Start with SCAN 0", 1}}
@@ -227,12 +227,15 @@ func (q *inquiry) wrongDelete() *Verdict {
 }
 
 func (q *inquiry) wrongOutput() *Verdict {
-	if len(q.work.junk) == 0 {
+	if q.work.junk == 0 {
 		return nil
 	}
 	verdict := &Verdict{Cause: WrongOutput, Call: len(q.calls), Cost: q.cost()}
-	noun, line := q.exercise.noun(), q.work.junk[0]
+	noun, line := q.exercise.noun(), q.work.firstJunk
 	switch {
+	case q.exercise == Count && line == "":
+		verdict.Did = "printed no count"
+		verdict.advice = advice{Advice: "Print the count even if it is 0"}
 	case q.exercise == Count:
 		verdict.Did = fmt.Sprintf("printed %s, which is not one number", mention(line))
 		verdict.advice = advice{Advice: "Print the count alone, and all else to standard error"}

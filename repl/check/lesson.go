@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
-
-	"scansh/repl/screen"
 )
 
 // questions has what a lesson asks about a mistake. The answer is always no.
@@ -42,13 +40,8 @@ type lessonFile struct{ strings.Builder }
 func (f *lessonFile) blank()              { f.WriteString("\n") }
 func (f *lessonFile) command(line string) { f.WriteString(line + "\n") }
 
-func (f *lessonFile) comment(text string) {
-	const indent = len("# ")
-	painter := screen.Painter{Width: screen.DefaultWidth - indent}
-	for line := range strings.Lines(painter.Wrap("", text)) {
-		f.WriteString("# " + line)
-	}
-}
+// comment takes one line however long it is, so that no word of the program's can pass for a mark.
+func (f *lessonFile) comment(text string) { f.WriteString("# " + text + "\n") }
 
 func (f *lessonFile) replay(steps transcript, data *database) {
 	const longestShownRun = 3

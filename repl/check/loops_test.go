@@ -128,6 +128,7 @@ var faults = []struct {
 		l.handle = func(p page) { l.print(strings.Join(p.names, "\n")) }
 	}},
 	{"prints words with the count", []Exercise{Count}, "one page", WrongOutput, 0, func(l *loop) { l.print("Counting") }},
+	{"prints no count of nothing", []Exercise{Count}, "an empty database", WrongOutput, 0, func(l *loop) { l.exercise = List }},
 	{"splits names to print them", listing, "spaces and glob characters", WrongOutput, 9, func(l *loop) {
 		l.forEach(func(name string) { l.work(strings.Fields(name)...) })
 	}},
@@ -319,5 +320,15 @@ func TestNoPartOfANameCouldBeARealKey(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestAWarningDoesNotPushAFailureOffTheScreen(t *testing.T) {
+	_, text := run(t, looping(List, 100, func(l *loop) {
+		l.alsoStop(func(p page) bool { return len(p.names) == 0 })
+		l.forEach(func(name string) { l.work(strings.ToValidUTF8(name, "?")) })
+	}))
+	if !strings.Contains(text, "1 warning") || strings.Count(text, "\n") > 22 {
+		t.Error(text)
 	}
 }

@@ -56,16 +56,18 @@ type Printer struct {
 	Out io.Writer
 	screen.Painter
 	explained []string
+	failed    bool
 }
 
 const indent = "    "
 
-// Verdict prints one scenario. It explains each kind of mistake only once, so that a check fits a screen.
+// Verdict prints one scenario. To keep the first failure on the screen, it explains each kind of mistake
+// only once, and no warning after a failure.
 func (p *Printer) Verdict(v Verdict) {
 	mark := p.Good.Paint("✓")
 	switch v.Result {
 	case Failed:
-		mark = p.Bad.Paint("✗")
+		mark, p.failed = p.Bad.Paint("✗"), true
 	case Warning:
 		mark = p.Warning.Paint("!")
 	case Passed, Skipped:
@@ -76,7 +78,7 @@ func (p *Printer) Verdict(v Verdict) {
 	}
 	fmt.Fprint(p.Out, p.Wrap(mark+" ", headline))
 	kind := string(v.Cause) + strings.Map(dropDigit, v.ErrorOutput) // Ports and times differ from run to run.
-	if v.Cause == "" || slices.Contains(p.explained, kind) {
+	if v.Cause == "" || slices.Contains(p.explained, kind) || v.Result == Warning && p.failed {
 		return
 	}
 	p.explained = append(p.explained, kind)

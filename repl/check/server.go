@@ -48,11 +48,11 @@ func (s *server) accept() {
 			return
 		}
 		if err != nil {
-			s.end(limitf("opened more connections than this system allows"))
+			s.refuse(limitf("opened more connections than this system allows"))
 			return
 		}
 		if s.open.Add(1) > int64(s.limits.connections) {
-			s.end(limitf("had more than %s open", screen.Count(s.limits.connections, "connection")))
+			s.refuse(limitf("had more than %s open", screen.Count(s.limits.connections, "connection")))
 			_ = socket.Close()
 			return
 		}
@@ -61,6 +61,14 @@ func (s *server) accept() {
 			s.newConnection(socket, id).serve()
 		})
 	}
+}
+
+// refuse ends the run for something that the program did over a connection.
+func (s *server) refuse(why error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.trial.connected = true
+	s.end(why)
 }
 
 // spend counts bytes of requests or replies.

@@ -100,7 +100,6 @@ func TestConnectionsAreBoundedOnlyWhileOpen(t *testing.T) {
 	wantPass(t, check)
 
 	check = inProcess(List, func(c *client) {
-		c.do("PING")
 		for range 30 {
 			conn, err := net.Dial("tcp", c.address)
 			must(err)
@@ -108,7 +107,7 @@ func TestConnectionsAreBoundedOnlyWhileOpen(t *testing.T) {
 		}
 	})
 	check.limits.connections = 20
-	if _, text := run(t, check); !strings.Contains(text, "had more than 20 connections open") {
+	if _, text := run(t, check); !strings.Contains(text, "database: had more than 20 connections open") {
 		t.Error(text)
 	}
 }
@@ -175,7 +174,7 @@ func FuzzRequests(f *testing.F) {
 // FuzzVerdicts sends any lines to any scenario. There must be a verdict, and any lesson must be sound.
 func FuzzVerdicts(f *testing.F) {
 	for i, script := range []string{
-		"SCAN 0\nSCAN x\n", strings.Repeat("SCAN 0 COUNT 0\n", 12), "HSCAN # 0 NOVALUES\nSET # x\nHSCAN # 0\n", "FLUSHALL\n",
+		"SCAN 0\nSCAN x\n", strings.Repeat("SCAN 0 COUNT 0\n", 12), "HSCAN # 0 NOVALUES\nSET # x\nHSCAN # 0\n", "FLUSHALL\n", "RENAME @1 a\nRENAME a @1\n",
 		"SCAN 0 TYPE nothing\nSWAPDB 0 1\nSCAN 0 MATCH \"\\n\"\n", "KEYS\nHKEYS #\n", "SCAN 0 MATCH x\nPEXPIRE @1 -1\nRENAME @2 @3\n",
 	} {
 		for exercise := range everyExercise {

@@ -17,12 +17,13 @@ type work struct {
 	repeats    int // times that one of either kind came again
 	unreturned int // names that were due, and that no call returned
 
-	missed  []*entry // due, and not printed or deleted
-	lost    []*entry // removed, though they had to stay
-	junk    []string // printed, and not asked for
-	strays  int      // lines of junk that name something that does not match
-	count   int      // as printed
-	counted bool     // the output is one number
+	missed    []*entry // due, and not printed or deleted
+	lost      []*entry // removed, though they had to stay
+	junk      int      // lines that were printed, and not asked for
+	firstJunk string
+	strays    int  // lines of junk that name something that does not match
+	count     int  // as printed
+	counted   bool // the output is one number
 }
 
 func assess(t *trial, output string) work {
@@ -63,7 +64,6 @@ func assess(t *trial, output string) work {
 }
 
 func (w *work) readNames(output string, data *database) map[*entry]bool {
-	const mostJunk = 1 << 20 // kept to be counted
 	printed := map[*entry]bool{}
 	for line := range strings.Lines(output) {
 		line = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
@@ -75,9 +75,10 @@ func (w *work) readNames(output string, data *database) map[*entry]bool {
 		if e != nil {
 			w.strays++
 		}
-		if len(w.junk) < mostJunk {
-			w.junk = append(w.junk, line)
+		if w.junk == 0 {
+			w.firstJunk = line
 		}
+		w.junk++
 	}
 	return printed
 }
@@ -86,7 +87,7 @@ func (w *work) readCount(output string) {
 	text := strings.TrimSpace(output)
 	count, err := strconv.Atoi(text)
 	if err != nil {
-		w.junk = []string{text}
+		w.junk, w.firstJunk = 1, text
 		return
 	}
 	w.count, w.counted = count, true
@@ -120,8 +121,8 @@ func (w *work) cost() string {
 		return fmt.Sprintf("It printed %d, and the answer is %s", w.count, w.rightCount())
 	case w.unreturned > 0:
 		return w.share(w.unreturned) + " never seen"
-	case len(w.junk) > 0 && w.exercise != Count:
-		return fmt.Sprintf("%s of its output %s wrong", screen.Count(len(w.junk), "line"), were(len(w.junk)))
+	case w.junk > 0 && w.exercise != Count:
+		return fmt.Sprintf("%s of its output %s wrong", screen.Count(w.junk, "line"), were(w.junk))
 	}
 	return ""
 }
