@@ -55,6 +55,8 @@ func (c *connection) answer(words [][]byte, replies *outbox) error {
 	s := c.server
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
+	s.silence.Stop() // The time that the server takes is not the program's.
+	defer s.silence.Reset(s.limits.silence)
 	if err := cmp.Or(s.run.Err(), s.countCommand()); err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/mediocregopher/radix/v4"
 )
@@ -57,6 +58,7 @@ func (c *client) print(lines ...string) {
 // inProcess returns a check of a function.
 func inProcess(exercise Exercise, program func(*client)) *Check {
 	check := New(exercise, nil)
+	check.limits.silence = time.Hour // A page of 100,000 is slow to read under the race detector.
 	check.launch = func(ctx context.Context, address string) (result outcome, _ error) {
 		c := &client{ctx: ctx, address: address}
 		defer func() {

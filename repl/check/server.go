@@ -79,10 +79,9 @@ func (s *server) spend(bytes int) error {
 	return nil
 }
 
-// countCommand notes that the program is alive. The caller holds the mutex.
+// countCommand is called with the mutex held.
 func (s *server) countCommand() error {
 	s.trial.connected = true
-	s.silence.Reset(s.limits.silence)
 	s.commands++
 	if s.commands > s.limits.commands {
 		return limitf("sent more than %s", screen.Count(s.limits.commands, "command"))
