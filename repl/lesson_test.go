@@ -426,6 +426,9 @@ func TestTimesAreMeasuredButNotPrintedInAHandout(t *testing.T) {
 	if got := d.run(":lesson 0\nc\n:solution"); len(took.FindAllString(got, -1)) != 2 {
 		t.Error(got)
 	}
+	if got := d.run(":time GET\n:time :all"); took.MatchString(got) {
+		t.Errorf("a failure was timed: %s", got)
+	}
 	if got := d.run(":lesson handout 0"); took.MatchString(got) || !strings.Contains(got, "It took ____ ms") {
 		t.Error(got)
 	}

@@ -17,9 +17,12 @@ func timeCommands() []shell.Command {
 }
 
 func timeCommand(ctx context.Context, c *shell.Call) error {
+	if c.Keyword() == "" || c.Args[0][0] == ':' {
+		return c.Usage()
+	}
 	c.Out = c.Out.WithPager(false) // The time spent reading would count.
-	start := time.Now()
-	if err := c.RunCommand(ctx, c.Args); err != nil {
+	failures, start := c.Tally.Errors, time.Now()
+	if err := c.RunCommand(ctx, c.Args); err != nil || c.Tally.Errors > failures {
 		return err
 	}
 	took := fmt.Sprintf("It took %.3f ms.", time.Since(start).Seconds()*1000)

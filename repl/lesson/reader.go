@@ -36,11 +36,11 @@ type reading struct {
 
 // read returns nil unless an answer gives just one option.
 func (r *reader) read(answer string) *option {
-	const longest = 1000
-	if len(answer) > longest {
+	const longest = 300 // Each number is compared with each other, and no answer needs more.
+	claim := withoutReason(simplify(answer))
+	if len(claim) > longest {
 		return nil
 	}
-	claim := withoutReason(simplify(answer))
 	if r.kind == anyText { // It may be a list, so its commas part nothing.
 		return r.readClause(wordsOf(claim)).option
 	}
