@@ -122,7 +122,8 @@ func objectEncoding(c *call) {
 	}
 }
 
-// memoryUsage checks SAMPLES and then ignores it: the count is exact.
+// memoryUsage checks SAMPLES and then ignores it: the count is exact. An expired key that
+// is still stored takes memory, so it counts.
 func memoryUsage(c *call) {
 	rest := options(c.args[3:])
 	for rest.take("SAMPLES", 1) {
@@ -131,7 +132,7 @@ func memoryUsage(c *call) {
 		}
 	}
 	rest.end()
-	if k := c.db.Key(c.args[2]); k.Exists() {
+	if k := c.db.Stored(c.args[2]); k.Exists() {
 		c.count(k.MemoryUsage())
 	} else {
 		c.out.Null()

@@ -57,6 +57,9 @@ func (db *DB) Peek(name []byte) Key {
 	return k
 }
 
+// Stored is Peek that finds even a key whose time has passed.
+func (db *DB) Stored(name []byte) Key { return db.lookup(name) }
+
 func (db *DB) lookup(name []byte) (k Key) {
 	k.point(db, name)
 	return k
