@@ -188,7 +188,7 @@ func (c *Collection) Remove(name []byte) bool {
 		}
 		c.report(Removed, name)
 		if c.kind == SortedSet {
-			c.unrank(o, ref)
+			o.order.remove(c.db.engine.store, ref)
 		}
 		o.table.Remove(ref)
 	} else {

@@ -1,9 +1,6 @@
 package engine
 
-import (
-	"scansh/engine/dict"
-	"scansh/engine/ranktree"
-)
+import "scansh/engine/dict"
 
 // This file puts elements into a collection in each of its encodings, and moves it from one to the next.
 
@@ -98,7 +95,7 @@ func (c *Collection) tabulate(n int) *object {
 	store := c.db.engine.store
 	o := &object{table: store.NewTable(max(n, c.Len()))}
 	if c.kind == SortedSet {
-		o.ranks = new(ranktree.Tree[ranked])
+		o.order = new(order)
 	}
 	source := c.object()
 	appendRecord := func(ref dict.Ref) {
@@ -111,7 +108,7 @@ func (c *Collection) tabulate(n int) *object {
 			c.appendBoxed(o, s.name, store.Hash(s.name), s.value)
 		}
 	case c.kind == SortedSet:
-		for r := range source.ranks.Range(0, c.Len(), false) {
+		for r := range c.ranks().Range(0, c.Len(), false) {
 			appendRecord(r.ref)
 		}
 	default:
@@ -126,8 +123,7 @@ func (c *Collection) appendBoxed(o *object, name []byte, hash uint32, value []by
 	ref, room := o.table.Insert(name, hash, 0, len(value))
 	copy(room, value)
 	if c.kind == SortedSet {
-		o.ranks.Insert(o.ranks.Len(), ranked{ScoreOf(value), ref})
-		c.db.engine.store.Charge(rankedSize)
+		o.order.add(c.db.engine.store, ranked{ScoreOf(value), ref})
 	}
 }
 
@@ -144,13 +140,13 @@ func (c *Collection) putBoxed(o *object, name, value []byte) outcome {
 			return result
 		}
 		if c.kind == SortedSet {
-			c.unrank(o, ref)
+			o.order.remove(store, ref)
 		}
 		ref, room = o.table.Splice(ref, 0, len(old), len(value))
 	}
 	copy(room, value)
 	if c.kind == SortedSet {
-		c.rank(o, ref)
+		o.order.add(store, ranked{ScoreOf(value), ref})
 	}
 	return result
 }

@@ -4,14 +4,13 @@ import (
 	"encoding/binary"
 
 	"scansh/engine/dict"
-	"scansh/engine/ranktree"
 )
 
 // An object is a value that has outgrown its key's record, which holds its number instead.
 type object struct {
-	table *dict.Table            // of a hash, set or sorted set
-	ranks *ranktree.Tree[ranked] // a sorted set's members in order
-	body  body                   // of any other type
+	table *dict.Table // of a hash, set or sorted set
+	order *order      // of a sorted set
+	body  body        // of any other type
 }
 
 // A body is the contents of an object that has no table.
@@ -28,13 +27,13 @@ const (
 )
 
 func (o *object) release(store *dict.Store) {
+	if o.order != nil {
+		store.Charge(-o.table.Len() * rankedSize)
+	}
 	if o.body != nil {
 		o.body.release(store)
 	} else {
 		o.table.Release()
-	}
-	if o.ranks != nil {
-		store.Charge(-o.ranks.Len() * rankedSize)
 	}
 	store.Charge(-objectSize)
 }
@@ -45,8 +44,8 @@ func (o *object) cloneInto(store *dict.Store) *object {
 		return &object{body: o.body.clone()}
 	}
 	clone := &object{table: o.table.CloneInto(store)}
-	if o.ranks != nil {
-		clone.ranks = new(o.ranks.Clone())
+	if o.order != nil {
+		clone.order = o.order.clone()
 	}
 	return clone
 }

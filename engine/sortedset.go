@@ -7,20 +7,19 @@ import (
 	"math"
 	"slices"
 
-	"scansh/engine/dict"
+	"scansh/engine/ranktree"
 )
 
 // This file has the methods that only a sorted set's Collection may use. Members are ordered by
 // score and then by name, and a rank is a position in that order, from 0.
 
-// A ranked is a member's place holder in the order. Scores are all one size, so its Ref never changes.
-type ranked struct {
-	score float64
-	ref   dict.Ref
+// ranks returns the members in order, or nil if the sorted set has no table.
+func (c *Collection) ranks() *ranktree.Tree[ranked] {
+	if o := c.object(); o != nil {
+		return o.order.sorted(c.db.engine.store)
+	}
+	return nil
 }
-
-// rankedSize is the memory that a member takes in a tree whose nodes are two thirds full.
-const rankedSize = 24
 
 // ScoreSize is the length of a sorted set's value.
 const ScoreSize = 8
@@ -63,17 +62,17 @@ func (c *Collection) packable(value []byte) []byte {
 
 // Rank returns the number of members that come before one with this score and name.
 func (c *Collection) Rank(score float64, name []byte) int {
-	if o := c.object(); o != nil {
-		return c.rankIn(o, score, name)
+	if ranks := c.ranks(); ranks != nil {
+		return rankIn(ranks, c.db.engine.store, score, name)
 	}
 	return c.CountWhile(func(other []byte, otherScore float64) bool { return precedes(otherScore, other, score, name) })
 }
 
 // CountWhile returns how many members satisfy leading, which must hold for a prefix of the order.
 func (c *Collection) CountWhile(leading func(name []byte, score float64) bool) int {
-	if o := c.object(); o != nil {
+	if ranks := c.ranks(); ranks != nil {
 		store := c.db.engine.store
-		return o.ranks.CountWhile(func(r ranked) bool { return leading(store.Record(r.ref).Name(), r.score) })
+		return ranks.CountWhile(func(r ranked) bool { return leading(store.Record(r.ref).Name(), r.score) })
 	}
 	count := 0
 	for s := range c.spans() {
@@ -88,8 +87,8 @@ func (c *Collection) CountWhile(leading func(name []byte, score float64) bool) i
 // CountBelow returns how many members have a lower score, and with orAt also those with the same.
 func (c *Collection) CountBelow(limit float64, orAt bool) int {
 	leading := func(score float64) bool { return score < limit || orAt && score == limit }
-	if o := c.object(); o != nil {
-		return o.ranks.CountWhile(func(r ranked) bool { return leading(r.score) })
+	if ranks := c.ranks(); ranks != nil {
+		return ranks.CountWhile(func(r ranked) bool { return leading(r.score) })
 	}
 	return c.CountWhile(func(_ []byte, score float64) bool { return leading(score) })
 }
@@ -102,16 +101,16 @@ func (c *Collection) Cut(from, to int) {
 		}
 	}
 	c.Touch()
-	o := c.object()
-	if o == nil {
+	ranks, table := c.ranks(), c.table()
+	if ranks == nil {
 		c.cutPacked(span{start: c.spanAt(from).start, end: c.spanAt(to).start}, to-from)
 		return
 	}
-	for r := range o.ranks.Range(from, to, false) {
-		o.table.Remove(r.ref)
+	for r := range ranks.Range(from, to, false) {
+		table.Remove(r.ref)
 	}
 	for rank := to - 1; rank >= from; rank-- {
-		o.ranks.Delete(rank)
+		ranks.Delete(rank)
 	}
 	c.db.engine.store.Charge((from - to) * rankedSize)
 }
@@ -123,9 +122,9 @@ func (c *Collection) Range(from, to int, reverse bool) iter.Seq2[[]byte, float64
 }
 
 func (c *Collection) eachRanked(from, to int, reverse bool, yield func([]byte, float64) bool) {
-	if o := c.object(); o != nil {
+	if ranks := c.ranks(); ranks != nil {
 		store := c.db.engine.store
-		for r := range o.ranks.Range(from, to, reverse) {
+		for r := range ranks.Range(from, to, reverse) {
 			if !yield(store.Record(r.ref).Name(), r.score) {
 				return
 			}
@@ -145,28 +144,4 @@ func (c *Collection) eachRanked(from, to int, reverse bool, yield func([]byte, f
 
 func precedes(score float64, name []byte, otherScore float64, other []byte) bool {
 	return score < otherScore || score == otherScore && bytes.Compare(name, other) < 0
-}
-
-func (c *Collection) rankIn(o *object, score float64, name []byte) int {
-	store := c.db.engine.store
-	return o.ranks.CountWhile(func(r ranked) bool {
-		if r.score != score { // Most comparisons end here, without fetching the name.
-			return r.score < score
-		}
-		return precedes(r.score, store.Record(r.ref).Name(), score, name)
-	})
-}
-
-func (c *Collection) rank(o *object, ref dict.Ref) {
-	store := c.db.engine.store
-	name, value := store.Record(ref).Fields()
-	o.ranks.Insert(c.rankIn(o, ScoreOf(value), name), ranked{ScoreOf(value), ref})
-	store.Charge(rankedSize)
-}
-
-func (c *Collection) unrank(o *object, ref dict.Ref) {
-	store := c.db.engine.store
-	name, value := store.Record(ref).Fields()
-	o.ranks.Delete(c.rankIn(o, ScoreOf(value), name))
-	store.Charge(-rankedSize)
 }

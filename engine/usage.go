@@ -21,8 +21,8 @@ func (k *Key) MemoryUsage() int {
 	for ref := range o.table.All() {
 		size += len(store.Bytes(ref))
 	}
-	if o.ranks != nil {
-		size += o.ranks.Len() * rankedSize
+	if o.order != nil {
+		size += o.table.Len() * rankedSize
 	}
 	return size
 }
