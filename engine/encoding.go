@@ -45,6 +45,9 @@ func (c *Collection) putCompact(name, value []byte) outcome {
 		}
 		o := c.tabulate(room)
 		c.box(c.kind, o)
+		if o.table.Len() == 0 { // The record did not get shorter, so it still has the room that create reserved.
+			c.load(c.db.keys.Reserve(c.ref, 0))
+		}
 		return c.putBoxed(o, name, value)
 	case enc == intset:
 		c.putInteger(s, name)

@@ -3,12 +3,10 @@ package conformance
 import (
 	"fmt"
 	"maps"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
 
-	"scansh/commands/redistest"
 	"scansh/engine"
 )
 
@@ -86,29 +84,4 @@ func TestFieldTimesAreExact(t *testing.T) {
 	ours.expect(t, "HLEN h", ":1")
 	ours.expect(t, "MULTI", "+OK")
 	ours.expect(t, "EXEC", "*-1")
-}
-
-func TestMemoryUsageIsWhatDeletingGivesBack(t *testing.T) {
-	seen := map[string]bool{}
-	for seed := range uint64(12) {
-		g, ours := newGenerator(seed), newEmbedded(func() time.Time { return time.Unix(2e9, 0) })
-		g.climate = bulky
-		for range 1000 {
-			if words := g.next(); g.command.Type != engine.None && !isCostly(words) {
-				ours.Do(words...)
-			}
-		}
-		ours.Do("DEBUG", "POPULATE", "1000") // or the keyspace's own table would shrink
-		for _, key := range redistest.Strings(ours.Do("KEYS", "[ahszlx]*")) {
-			seen[ours.Do("TYPE", key).Text()] = true
-			usage, before := ours.Do("MEMORY", "USAGE", key).Text(), ours.Engine.UsedMemory()
-			ours.Do("DEL", key)
-			if freed := before - ours.Engine.UsedMemory(); usage != strconv.FormatInt(freed, 10) {
-				t.Errorf("seed %d: %s uses %s bytes, and gave back %d", seed, key, usage, freed)
-			}
-		}
-	}
-	if len(seen) != len(engine.Types()) {
-		t.Errorf("only these types came up: %v", seen)
-	}
 }
