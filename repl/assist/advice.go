@@ -75,6 +75,8 @@ func (a *Assistant) correct(word []byte, keywords []string, fitsData, isName, fo
 		guess = "COUNT " + mention(word)
 	case engine.TypeNamed(string(word)) != engine.None && slices.Contains(keywords, "TYPE"):
 		guess = "TYPE " + mention(word)
+	case slices.Contains(keywords, "FIELDS"):
+		return "write FIELDS and their number before the fields, as in " + a.painter.Command.Paint("FIELDS 1 "+mention(word))
 	case slices.Contains(keywords, "MATCH"):
 		guess = "MATCH " + mention(word)
 	case len(keywords) > 0 && !followsValue:

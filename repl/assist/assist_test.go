@@ -269,6 +269,7 @@ func TestAdvise(t *testing.T) {
 		"SCAN user:*":   scan + "a cursor is 0, or the number that the last call returned",
 		"GET a b":       "GET key\nthere is no place for b. Quote a value that has spaces",
 		"FLUSHDB today": "FLUSHDB [ASYNC|SYNC]\ntoday is not one of its options",
+		"HTTL h f":      "HTTL key FIELDS numfields field [field ...]\nwrite FIELDS and their number before the fields, as in FIELDS 1 f",
 		"GET h":         "h is a hash. HSCAN h 0 reads it",
 		"HINCRBY h f 1": "",
 	} {
