@@ -126,7 +126,7 @@ func (c *Collection) Put(name, value []byte) (added bool) {
 	}
 	if c.isTimed() {
 		deadline, _ := c.FieldDeadline(name)
-		value = stamped(value, deadline)
+		value = appendStamped(make([]byte, 0, 128), value, deadline)
 	}
 	var result outcome
 	if o := c.object(); o != nil {

@@ -142,7 +142,7 @@ func (e *Engine) expireDue() {
 	for i := range Databases {
 		db := &e.dbs[i]
 		e.runDue(&db.timers, db.expireKey)
-		e.runDue(&db.fieldTimers, db.expireField)
+		e.runDue(&db.fieldTimers, db.expireFields)
 	}
 }
 

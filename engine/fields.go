@@ -31,9 +31,9 @@ func setStamp(stored []byte, deadline int64) {
 	binary.LittleEndian.PutUint64(stored[len(stored)-deadlineSize:], uint64(deadline))
 }
 
-// stamped returns a copy of a value, as a timed hash stores it.
-func stamped(value []byte, deadline int64) []byte {
-	return binary.LittleEndian.AppendUint64(slices.Clip(value), uint64(deadline))
+// appendStamped appends a value as a timed hash stores it.
+func appendStamped(stored, value []byte, deadline int64) []byte {
+	return binary.LittleEndian.AppendUint64(append(stored, value...), uint64(deadline))
 }
 
 func (c *Collection) hasLapsed(stored []byte) bool {
@@ -83,9 +83,7 @@ func (c *Collection) stampPacked() {
 	packed := e.moving[:0]
 	for s := range c.spans() {
 		packed = append(binary.AppendUvarint(packed, uint64(len(s.name))), s.name...)
-		packed = append(binary.AppendUvarint(packed, uint64(len(s.value)+deadlineSize)), s.value...)
-		packed = append(packed, make([]byte, deadlineSize)...)
-		setStamp(packed, NoDeadline)
+		packed = appendStamped(binary.AppendUvarint(packed, uint64(len(s.value)+deadlineSize)), s.value, NoDeadline)
 	}
 	copy(c.splice(packedHeader, len(c.value), len(packed)), packed)
 	e.moving = packed
@@ -102,11 +100,12 @@ func (c *Collection) SetFieldDeadline(name []byte, deadline int64) {
 		c.report(Added, name)
 	}
 	setStamp(stored, deadline)
+	hasTimer := false
 	if !c.HasTable() {
-		c.refile(name)
+		hasTimer = c.refile(name)
 	}
 	c.Touch()
-	if deadline != NoDeadline {
+	if deadline != NoDeadline && !hasTimer {
 		c.scheduleField(name, deadline)
 		c.db.weedFieldTimers()
 	}
@@ -122,8 +121,9 @@ func (c *Collection) PersistField(name []byte) {
 	}
 }
 
-// refile moves a packed field to the place that its deadline gives it.
-func (c *Collection) refile(name []byte) {
+// refile moves a packed field to the place that its deadline gives it. It reports whether another
+// field has the same deadline.
+func (c *Collection) refile(name []byte) (shared bool) {
 	e := c.db.engine
 	s, _ := c.findPacked(name)
 	e.moving = append(e.moving[:0], s.value...)
@@ -131,9 +131,11 @@ func (c *Collection) refile(name []byte) {
 	deadline := stampOf(e.moving)
 	place := c.gapAfter(func(_, stored []byte) bool {
 		other := stampOf(stored)
+		shared = other == deadline
 		return deadline == NoDeadline || other != NoDeadline && other < deadline
 	})
 	c.putPacked(place, name, e.moving)
+	return shared
 }
 
 // getTimed is Get for a timed hash.

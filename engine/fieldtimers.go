@@ -2,9 +2,10 @@ package engine
 
 import "scansh/engine/dict"
 
-// This file removes fields when their time has passed. Each deadline has a timer in its database.
+// This file removes fields when their time has passed. Each field with a deadline has a timer in its
+// database, except that packed fields with the same deadline may share one.
 
-// fieldFor returns the name of the field that a timer stands for, unless the timer is stale.
+// fieldFor returns the name of a field that a timer stands for, unless the timer is stale.
 func (c *Collection) fieldFor(t timer) (name []byte, found bool) {
 	store := c.db.engine.store
 	if table := c.table(); table != nil {
@@ -15,7 +16,7 @@ func (c *Collection) fieldFor(t timer) (name []byte, found bool) {
 		}
 		return nil, false
 	}
-	for s := range c.spans() { // Any field with this deadline will do, since each of them has a timer.
+	for s := range c.spans() {
 		if stampOf(s.value) == t.deadline {
 			return s.name, true
 		}
@@ -23,7 +24,7 @@ func (c *Collection) fieldFor(t timer) (name []byte, found bool) {
 	return nil, false
 }
 
-// findField returns the hash and the field that a timer stands for, unless the timer is stale.
+// findField returns the hash and a field that a timer stands for, unless the timer is stale.
 func (db *DB) findField(t timer) (hash Collection, name []byte, found bool) {
 	for ref := range db.keys.WithHash(t.hash) {
 		hash = Collection{Key: db.keyAt(ref), kind: Hash}
@@ -37,8 +38,8 @@ func (db *DB) findField(t timer) (hash Collection, name []byte, found bool) {
 	return hash, name, found
 }
 
-func (db *DB) expireField(t timer) {
-	if hash, name, found := db.findField(t); found {
+func (db *DB) expireFields(t timer) {
+	for hash, name, found := db.findField(t); found; hash, name, found = db.findField(t) {
 		e := db.engine
 		e.moving = append(e.moving[:0], hash.name...) // The record that holds it may move.
 		hash.name = e.moving
@@ -65,7 +66,7 @@ func (db *DB) weedFieldTimers() {
 	}
 }
 
-// resetFieldTimers leaves exactly one timer for each field with a deadline. It reads every key and
+// resetFieldTimers leaves no stale timer. It reads every key and
 // every timed field, so the next reset waits until as many new timers have paid for that.
 func (db *DB) resetFieldTimers() {
 	db.fieldTimers, db.fieldTimerRoom = db.fieldTimers[:0], db.Len()+fewTimers
@@ -80,14 +81,15 @@ func (k *Key) scheduleField(name []byte, deadline int64) {
 	k.db.schedule(&k.db.fieldTimers, timer{deadline, k.hash, k.db.engine.store.Hash(name)})
 }
 
-// scheduleFields adds a timer for each field of a timed hash that has a deadline. It returns the
-// number of all its fields.
+// scheduleFields adds the timers that a timed hash needs. It returns the number of all its fields.
 func (k *Key) scheduleFields() int {
-	hash := Collection{Key: *k, kind: Hash}
+	hash, previous := Collection{Key: *k, kind: Hash}, NoDeadline
 	hash.eachStored(func(name, stored []byte) bool {
-		if deadline := stampOf(stored); deadline != NoDeadline {
+		deadline := stampOf(stored)
+		if deadline != NoDeadline && (deadline != previous || hash.HasTable()) {
 			k.scheduleField(name, deadline)
 		}
+		previous = deadline
 		return true
 	})
 	return hash.Len()

@@ -69,7 +69,11 @@ func (k *Key) box(t Type, o *object) {
 	} else {
 		e.objects = append(e.objects, o)
 	}
+	sharedTimers := k.isTimed() && k.tag.encoding() == packed
 	binary.LittleEndian.PutUint32(k.recode(newTag(t, boxed)|k.tag&timed, objectNumberSize), number)
+	if sharedTimers {
+		k.scheduleFields()
+	}
 }
 
 // object returns the key's value if it is boxed, and otherwise nil.

@@ -29,7 +29,7 @@ func TestExpiredFieldsMatchRedis(t *testing.T) {
 
 // Redis removes expired fields when it gets round to them, so here a map stands in for it.
 func TestFieldsAreRemovedOnTime(t *testing.T) {
-	for _, limit := range []string{"0", "512"} {
+	for _, limit := range []string{"0", "12", "512"} {
 		g, now := newGenerator(1), int64(1e12)
 		ours := newEmbedded(func() time.Time { return time.UnixMilli(now) })
 		ours.Do("CONFIG", "SET", "hash-max-listpack-entries", limit)
@@ -38,7 +38,7 @@ func TestFieldsAreRemovedOnTime(t *testing.T) {
 			field := g.between(0, 30)
 			switch n := g.IntN(100); {
 			case n < 60:
-				deadlines[field] = now + 1 + g.Int64N(10)*g.Int64N(100)
+				deadlines[field] = (now/50 + 1 + g.Int64N(4)*g.Int64N(5)) * 50 // so that fields often share one
 				ours.Do("HSETEX", key, "PXAT", fmt.Sprint(deadlines[field]), "FIELDS", "1", field, "v")
 			case n < 63:
 				ours.Do("HDEL", key, field)
@@ -51,6 +51,9 @@ func TestFieldsAreRemovedOnTime(t *testing.T) {
 				ours.Do("COPY", key, key, "DB", "1", "REPLACE")
 				ours.Do("FLUSHDB")
 				ours.Do("SWAPDB", "0", "1")
+			case n == 70 && g.oneIn(3): // A new hash starts out packed.
+				ours.Do("DEL", key)
+				clear(deadlines)
 			case n == 68:
 				ours.Session = ours.Clone()
 			case n == 69:
