@@ -44,6 +44,7 @@ type Scan struct {
 	Count    int64
 	Filter   engine.Filter
 	NoValues bool // NOVALUES or NOSCORES
+	IsValid  bool // Redis or Valkey would take the call
 }
 
 // CursorAt returns the position of the cursor among the command's words.
@@ -61,19 +62,30 @@ func (s *Scan) HasValues() bool {
 
 // IsScan reports whether a name is that of a cursor command. It is quick to say no.
 func IsScan(name []byte) bool {
-	return len(name) >= len("SCAN") && Is(name[len(name)-len("SCAN"):], "SCAN") && Lookup(name) != nil
+	return len(name) >= len("SCAN") && Is(name[len(name)-len("SCAN"):], "SCAN") && (Lookup(name) != nil || Is(name, "CLUSTERSCAN"))
 }
 
-// ParseScan reads words if Redis or Valkey takes them for a call of a cursor command.
+// ParseScan reads what it can of a call of a cursor command. Other servers have other cursors and
+// more options, and only the server says whether a call is valid. A cursor that is no number reads as 0.
 func ParseScan(words [][]byte) (s Scan, ok bool) {
-	command := Lookup(words[0])
-	if !IsScan(words[0]) || !command.Accepts(len(words)) {
+	if !IsScan(words[0]) {
 		return s, false
 	}
-	defer catch(func(failure) {})
-	s = parseScanTarget(command, words)
-	s.parseOptions(words, eitherDialect)
-	return s, true
+	s.Count = defaultCount
+	if command := Lookup(words[0]); command != nil {
+		s.Type = command.Type
+	}
+	if len(words) <= s.CursorAt() {
+		return s, false
+	}
+	if s.Type != engine.None {
+		s.Key = words[1]
+	}
+	s.Cursor, s.IsValid = ParseCursor(words[s.CursorAt()])
+	ok = true
+	defer catch(func(failure) { s.IsValid = false }) // The options after a malformed one stay unread.
+	s.parseOptions(words, anyDialect)
+	return s, ok
 }
 
 func scan(c *call) {
@@ -151,11 +163,12 @@ func ParseCursor(word []byte) (cursor uint64, ok bool) {
 type dialect struct {
 	takesNoScores    bool
 	takesUnknownType bool // and then returns no keys
+	takesAnyOption   bool
 }
 
 var (
-	dialects      = [...]dialect{dict.Redis: {takesUnknownType: true}, dict.Valkey: {takesNoScores: true}}
-	eitherDialect = dialect{takesNoScores: true, takesUnknownType: true}
+	dialects   = [...]dialect{dict.Redis: {takesUnknownType: true}, dict.Valkey: {takesNoScores: true}}
+	anyDialect = dialect{takesNoScores: true, takesUnknownType: true, takesAnyOption: true}
 )
 
 func (s *Scan) parseOptions(words [][]byte, d dialect) {
@@ -178,6 +191,9 @@ func (s *Scan) parseOptions(words [][]byte, d dialect) {
 			s.omitValues(engine.Hash, "ERR NOVALUES option can only be used in HSCAN")
 		case d.takesNoScores && rest.take("NOSCORES", 0):
 			s.omitValues(engine.SortedSet, "ERR NOSCORES option can only be used in ZSCAN")
+		case d.takesAnyOption:
+			rest.next()
+			s.IsValid = false
 		default:
 			fail(errSyntax)
 		}

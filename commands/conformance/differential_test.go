@@ -233,8 +233,8 @@ func (d *duel) failf(format string, values ...any) {
 
 // walk compares two whole iterations.
 func (d *duel) walk(words []string) (first reply.Reader) {
-	scan, ok := commands.ParseScan(argv.Words(words...))
-	if !ok {
+	scan, _ := commands.ParseScan(argv.Words(words...))
+	if !scan.IsValid {
 		return d.do(words...)
 	}
 	words[scan.CursorAt()] = "0"

@@ -118,3 +118,7 @@ func (t *Table) touchAhead(cursor uint64, n int) {
 	}
 	t.store.touch(heads[:n], contents)
 }
+
+// Mirrored reads the bits of a cursor or a hash, lowest first, as a fraction. That is the share of
+// a table of any size that comes before it.
+func Mirrored(n uint64) float64 { return math.Ldexp(float64(bits.Reverse64(n)), -64) }

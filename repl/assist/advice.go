@@ -32,6 +32,8 @@ func (a *Assistant) Advise(words [][]byte, message string) string {
 	}
 	says := func(part string) bool { return strings.Contains(message, part) }
 	switch {
+	case strings.HasPrefix(message, "CROSSSLOT"):
+		advice = "A cluster runs a command only on keys of one slot. " + a.painter.Command.Paint(":each") + " runs it for one key at a time"
 	case r.lost && says("unknown"):
 	case r.parent != "" && r.entry == nil && says("wrong number"):
 		advice = r.parent + r.rest()

@@ -2,7 +2,6 @@ package assist
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -87,7 +86,7 @@ func (r *reading) cursor() string {
 	if !r.entry.hasColon() && (!commands.Is(call[0], r.entry.Name) || string(scan.Key) != string(r.key)) {
 		return "0"
 	}
-	return strconv.FormatUint(scan.Cursor, 10)
+	return string(call[scan.CursorAt()])
 }
 
 // note returns the summary of a word that is being offered as a command.

@@ -43,7 +43,8 @@ func (r *reading) take(word []byte) grammar.Role {
 		r.key = word
 		return role
 	case grammar.Cursor:
-		if _, ok := commands.ParseCursor(word); !ok {
+		_, isNumber := commands.ParseCursor(word)
+		if !isNumber && !strings.HasPrefix(r.cursor(), string(word)) { // Some servers give other text.
 			return grammar.Mistake
 		}
 		return role

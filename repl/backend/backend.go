@@ -54,13 +54,14 @@ type Lab interface {
 
 // About describes a backend.
 type About struct {
-	Addr     string // where it is; empty if that is in this process
-	Software string // such as "redis 8.8.0", if it is known
-	Role     string // replica or sentinel, if it is one
-	Advice   string // what a person should know before typing, if anything
-	Cluster  bool
-	OneNode  bool // of its cluster, only the node at Addr is used
-	Lasting  bool // its data outlasts the shell, so a mistake costs something
+	Addr         string // where it is; empty if that is in this process
+	Software     string // such as "redis 8.8.0", if it is known
+	Role         string // replica or sentinel, if it is one
+	Advice       string // what a person should know before typing, if anything
+	Cluster      bool
+	OneNode      bool // of its cluster, only the node at Addr is used
+	SlotInCursor bool // each node has a table for each slot
+	Lasting      bool // its data outlasts the shell, so a mistake costs something
 }
 
 // A Batch is commands, and the receiver of their replies.

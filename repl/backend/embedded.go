@@ -5,7 +5,6 @@ import (
 	"iter"
 	"slices"
 	"strconv"
-	"strings"
 
 	"scansh/commands"
 	"scansh/commands/argv"
@@ -98,12 +97,7 @@ func (e *Embedded) Peek(_ context.Context, words [][]byte) (reply.Reader, error)
 
 // OnlyReads implements Backend.
 func (e *Embedded) OnlyReads(_ context.Context, words [][]byte) (bool, error) {
-	command := commands.Find(words)
-	if command == nil || command.Flags&commands.Write != 0 {
-		return false, nil
-	}
-	// As on a server, only a command about keys counts. WATCH changes the session.
-	return strings.Contains(command.Syntax, "key") && command.Name != "WATCH", nil
+	return commands.ReadsKeys(words), nil
 }
 
 // Refresh implements Backend. Nothing here is lost by waiting.

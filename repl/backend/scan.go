@@ -43,10 +43,11 @@ type Page struct {
 	Cursor string       // as it came
 	Node   int          // which of Place.Nodes answered
 
-	Place Place
-	Last  bool   // the iteration is over
-	Doubt string // why names may have been missed. Such a page is also the last
-	Note  string // as in Reply
+	Place  Place
+	InSlot *SlotPosition // for a Step, if the cursor holds a slot
+	Last   bool          // the iteration is over
+	Doubt  string        // why names may have been missed. Such a page is also the last
+	Note   string        // as in Reply
 }
 
 // A Place is how far an iteration has come, apart from its cursor.

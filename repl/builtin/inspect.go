@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"scansh/commands"
+	"scansh/repl/backend"
 	"scansh/repl/session"
 	"scansh/repl/shell"
 	"scansh/repl/walk"
@@ -44,15 +45,20 @@ func report(_ context.Context, c *shell.Call) error {
 }
 
 func cursor(_ context.Context, c *shell.Call) error {
-	cursor, ok := commands.ParseCursor(c.Args[0])
-	if !ok {
+	about, latest := c.Backend.About(), c.Walks.Latest()
+	number, isNumber := commands.ParseCursor(c.Args[0])
+	if about.SlotInCursor && (latest == nil || latest.Scope.IsKeyspace() || !isNumber) {
+		if at, ok := backend.ReadSlotCursor(string(c.Args[0])); ok {
+			return c.Out.Show(c.Out.Painter.ExplainSlotCursor(walk.Cursor(c.Args[0]), at))
+		}
+	}
+	switch {
+	case !isNumber && c.Engine() != nil:
 		return c.Usage()
+	case !isNumber:
+		return session.Mistake("that cursor is not a number, so only the server knows what it means. Send it back as it came")
 	}
-	latest := c.Walks.Latest()
-	if c.Backend.About().Cluster && (latest == nil || latest.Scope.IsKeyspace()) {
-		return session.Mistake("a cluster node may keep a slot in its SCAN cursor, so what the bits mean cannot be known from outside")
-	}
-	return c.Out.Show(c.Out.Painter.ExplainCursor(cursor, tableInUse(c.Workspace)))
+	return c.Out.Show(c.Out.Painter.ExplainCursor(number, tableInUse(c.Workspace)))
 }
 
 // tableInUse returns the table of the latest walk, or else the keyspace's. It is zero if it cannot be seen.

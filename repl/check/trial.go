@@ -124,7 +124,7 @@ func (t *trial) scan(session *commands.Session, words [][]byte, out *reply.Buffe
 	}
 	c := call{number: len(t.calls) + 1, cursor: string(cursor), madeUp: madeUp}
 	var page []string
-	if scan, valid := commands.ParseScan(words); valid {
+	if scan, _ := commands.ParseScan(words); scan.IsValid {
 		c.Scan = scan
 		t.prepare(&c)
 		page = t.answer(session, words, &c, out)

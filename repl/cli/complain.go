@@ -24,6 +24,8 @@ func withoutValue(err error) error {
 	}
 	if e, ok := errors.AsType[*pflag.NotExistError](err); ok && e.GetSpecifiedShortnames() != "" {
 		return fmt.Errorf("unknown flag: -%.1s", e.GetSpecifiedShortnames())
+	} else if ok && isRedisCLIMode(e.GetSpecifiedName()) {
+		return leftToRedisCLI("--" + e.GetSpecifiedName())
 	}
 	if _, ok := errors.AsType[*pflag.InvalidSyntaxError](err); ok {
 		return errors.New("a flag is one or two dashes and then its name")

@@ -36,7 +36,8 @@ type options struct {
 	remote remote.Options
 
 	db, times       int
-	lastFromStdin   bool
+	build           commandFlags
+	readOnly        bool
 	load            []string
 	pipe, scan      bool
 	selection       job.Selection
@@ -83,7 +84,8 @@ func (o *options) defineRunning() {
 	f.BoolVar(&o.pipe, "pipe", false, "run standard input, printing only errors and a count")
 	f.FuncP("db", "n", "start in database `N`", whole(&o.db, 0))
 	f.BoolVarP(&o.config.StopOnError, "stop-on-error", "e", false, "stop at the first error")
-	f.BoolVarP(&o.lastFromStdin, "stdin", "x", false, "take COMMAND's last argument from standard input")
+	f.BoolVar(&o.readOnly, "read-only", false, "refuse whatever could change data or settings")
+	o.defineCommand()
 	f.FuncP("repeat", "r", "run COMMAND `N` times; -1 is for ever", whole(&o.times, -1))
 	f.FuncP("interval", "i", "wait `SECONDS` between commands", duration(&o.config.Interval))
 }
@@ -95,6 +97,11 @@ func (o *options) defineScanning() {
 	choosing := pflag.NewFlagSet("", pflag.ContinueOnError)
 	choosing.SortFlags = false
 	choosing.Func("pattern", "only keys that match `GLOB`", optional(&o.selection.Pattern))
+	choosing.Func("quoted-pattern", "the same, with the `GLOB` quoted as at the prompt", func(text string) error {
+		pattern, err := unquote([]byte(text))
+		o.selection.Pattern = new(string(pattern))
+		return err
+	})
 	o.selection.Define(choosing)
 	choosing.VisitAll(func(flag *pflag.Flag) { o.selectionFlags = append(o.selectionFlags, flag.Name) })
 	f.AddFlagSet(choosing)
@@ -157,6 +164,9 @@ func (o *options) check() error {
 	if o.exercise != "" || o.starter != "" {
 		return o.vetChecking()
 	}
+	if err := o.checkCommand(); err != nil {
+		return err
+	}
 	var jobs []string
 	for name, asked := range map[string]bool{
 		"a command": len(o.command) > 0, "--pipe": o.pipe, "--scan": o.scan, "--keystats": o.stats,
@@ -173,7 +183,7 @@ func (o *options) check() error {
 	return cmp.Or(
 		o.needs("--scan", o.scan || o.stats, o.selectionFlags...),
 		o.needs("--keystats", o.stats, "depth", "top"),
-		o.needs("a command", len(o.command) > 0, "stdin", "repeat"),
+		o.needs("a command", len(o.command) > 0, "stdin", "stdin-for", "quoted-input", "repeat"),
 		o.checkServer(),
 	)
 }

@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"scansh/commands"
-	"scansh/commands/argv"
 	"scansh/repl"
 	"scansh/repl/session"
 	"scansh/repl/shell"
@@ -76,7 +75,9 @@ func (o *options) run(stdin io.Reader) error {
 	if err != nil {
 		return err
 	}
+	r.Home.ReadOnly = o.readOnly && o.isConnected() // An embedded keyspace must take its --load first.
 	err = o.prepare(ctx, r, interactive)
+	r.Home.ReadOnly = o.readOnly
 	switch {
 	case err != nil:
 	case interactive:
@@ -124,10 +125,7 @@ func (o *options) readInputs(stdin io.Reader) error {
 			return err
 		}
 	}
-	if o.lastFromStdin {
-		return o.readLastArgument(stdin)
-	}
-	return nil
+	return o.readCommand(stdin)
 }
 
 // open returns the shell, on the server that the flags name or else on the embedded engine.
@@ -209,18 +207,6 @@ func askPerson(ctx context.Context, question string) (bool, error) {
 		return false, fmt.Errorf("no answer in %.0f s, so nothing was run. --yes before the pattern skips the question", patience.Seconds())
 	}
 	return yes, err
-}
-
-func (o *options) readLastArgument(stdin io.Reader) error {
-	value, err := io.ReadAll(io.LimitReader(stdin, argv.MaxLength+1))
-	if err != nil {
-		return fmt.Errorf("-x: %w", err)
-	}
-	if len(value) > argv.MaxLength {
-		return errors.New("-x: standard input is longer than the limit for a value, 512 MiB")
-	}
-	o.command = append(o.command, value)
-	return nil
 }
 
 func printAll(stdout, stderr io.Writer, text string) (status int) {

@@ -54,7 +54,8 @@ func (o *options) defineServer() {
 	f.StringVar(&given.CACertDir, "cacertdir", "", "with TLS: trust the authorities in the files of `DIR`")
 	f.StringVar(&given.Cert, "cert", "", "with TLS: present the certificate in `FILE`")
 	f.StringVar(&given.Key, "key", "", "with TLS: that certificate's private key `FILE`")
-	f.BoolVarP(&given.Cluster, "cluster", "c", false, "take a server that will not tell for a cluster; any other is detected")
+	f.BoolVarP(&given.Cluster, "is-cluster", "c", false, "take a server that will not tell for a cluster; any other is detected")
+	f.BoolVar(&given.Cluster, "cluster", false, "the same") // and not redis-cli's manager, which checkCommand sees to
 	f.BoolVar(&given.OneNode, "one-node", false, "on a cluster: talk only to the node that is dialled")
 	f.BoolVar(&given.Replicas, "replicas", false, "on a cluster: scan a replica of each primary")
 	f.Bool("no-auth-warning", false, "accepted; there is no such warning")
@@ -70,7 +71,7 @@ func (o *options) checkServer() error {
 	if !o.isConnected() {
 		return o.needs("an address (-h, -p, -s or -u)", false,
 			"user", "pass", "askpass", "tls", "sni", "insecure", "cacert", "cacertdir", "cert", "key",
-			"cluster", "one-node", "replicas", "sentinel", "ipv4", "ipv6", "timeout", "name")
+			"is-cluster", "cluster", "one-node", "replicas", "sentinel", "ipv4", "ipv6", "timeout", "name")
 	}
 	given, fromURL := o.server.given, remote.Options{}
 	if o.flags.Changed("url") {
@@ -109,7 +110,7 @@ func (o *options) checkServer() error {
 		o.needs("the embedded engine, not a real server", false, "model", "seed", "maxmemory"),
 		o.needs("--tls or a rediss:// URL", o.remote.TLS, "sni", "insecure", "cacert", "cacertdir", "cert", "key"),
 		o.excludes("one-node", "replicas"),
-		o.excludes("sentinel", "one-node", "replicas", "cluster"),
+		o.excludes("sentinel", "one-node", "replicas", "is-cluster", "cluster"),
 		o.excludes("ipv4", "ipv6"),
 		o.needs("--key", given.Key != "", "cert"),
 		o.needs("--cert", given.Cert != "", "key"),

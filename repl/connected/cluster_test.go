@@ -35,7 +35,7 @@ func checkWalks(t *testing.T, cluster *redistest.Cluster) {
 		t.Errorf("a plain format gave no warning: %+v", got)
 	}
 	run(t, ":each key:* INCRBY {key} 100\nGET key:59\n", pretty...).want(t, 0, "(integer) 60", "159", "from node 3 of 3")
-	run(t, ":cursor 6\n", pretty...).want(t, 1, "cannot be known")
+	run(t, ":cursor 6\n", pretty...).want(t, 0, "in slot 6")
 	for _, command := range []string{"DBSIZE", "KEYS *", "FLUSHALL"} {
 		run(t, "GET a\n"+command+"\n", pretty...).want(t, 0, "reached only "+second.Addr())
 	}

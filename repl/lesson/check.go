@@ -27,7 +27,7 @@ type Evidence struct {
 
 type pageFacts struct {
 	names []string
-	next  uint64
+	next  walk.Cursor
 	walk  *walk.Walk // nil if the call continued none
 	run   int        // of empty pages in that walk, up to this one
 }
@@ -61,7 +61,7 @@ func facts() map[string]fact {
 		"scanned": func(e *Evidence) ([]string, bool) { return []string{strconv.Itoa(e.Scanned)}, true },
 		"empties": func(e *Evidence) ([]string, bool) { return []string{strconv.Itoa(e.empties)}, true },
 		"page":    ofPage(func(p *pageFacts) []string { return p.names }),
-		"cursor":  ofPage(func(p *pageFacts) []string { return []string{strconv.FormatUint(p.next, 10)} }),
+		"cursor":  ofPage(func(p *pageFacts) []string { return []string{string(p.next)} }),
 		"walk": ofWalk(func(w *walk.Walk) []string {
 			if w.Finished {
 				return []string{finished}

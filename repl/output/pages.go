@@ -29,7 +29,7 @@ func (o *Output) Standing(page *walk.Page) {
 	switch {
 	case page.Doubt != "" && (!o.ShowsProse() || o.File != ""):
 		o.Log("the walk is NOT COMPLETE: " + page.Doubt)
-	case !o.ShowsProse() && page.Addr != "" && page.Next == 0:
+	case !o.ShowsProse() && page.Addr != "" && page.Next == walk.Zero:
 		o.Log(screen.NodeDone(page))
 	}
 }

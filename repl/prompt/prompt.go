@@ -160,6 +160,9 @@ func (c *console) label() string {
 	if about.Cluster && !about.OneNode {
 		label = "cluster " + label
 	}
+	if c.shell.Workspace().ReadOnly {
+		label += " read-only"
+	}
 	if b.DB() != 0 {
 		label += "[" + strconv.Itoa(b.DB()) + "]"
 	}

@@ -77,7 +77,7 @@ func (p *Painter) Buckets(e *engine.Engine, scope engine.Scope, w *walk.Walk, su
 	if w != nil {
 		pic.marker, pic.next = walk.NewMarker(e, scope, w), pic.large
 		if !w.Finished {
-			pic.next, pic.data.Cursor = pic.rowOf(w.Cursor), new(strconv.FormatUint(w.Cursor, 10))
+			pic.next, pic.data.Cursor = pic.rowOf(w.Cursor.Number()), new(string(w.Cursor))
 		}
 	}
 	if subject == nil {

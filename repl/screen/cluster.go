@@ -3,6 +3,7 @@ package screen
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"scansh/commands/argv"
@@ -22,6 +23,20 @@ func NodeDone(page *walk.Page) string {
 		state = "FINISHED"
 	}
 	return fmt.Sprintf("%s: %s done, %s", page.Addr, nodeOf(page), state)
+}
+
+// WalkPosition returns what a page shows of how far its walk has got, each part after a dot.
+func WalkPosition(page *walk.Page) (text string) {
+	if page.Addr != "" {
+		text += " · " + nodeOf(page)
+	}
+	if page.InSlot != nil {
+		text += " · slot " + strconv.Itoa(page.InSlot.Slot)
+	}
+	if share, known := page.Share(); known {
+		text += " · " + percent(share)
+	}
+	return text
 }
 
 // Position says how far a scan has got. A cluster node keeps a slot in its cursor, which then gives no share.

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"scansh/engine/dict"
+	"scansh/repl/backend"
 	"scansh/repl/walk"
 )
 
@@ -69,4 +70,22 @@ func (p *Painter) ExplainCursor(cursor uint64, table walk.Table) Screen {
 	}
 	s.say("", "%s done · %s", p.progress(data.Share), successor)
 	return s.screen(data)
+}
+
+// ExplainSlotCursor explains a cursor of a cluster's keyspace.
+func (p *Painter) ExplainSlotCursor(cursor walk.Cursor, at backend.SlotCursor) Screen {
+	s, share := p.sheet(), dict.Mirrored(at.Cursor)
+	where := "its last 14 bits"
+	if !cursor.IsNumber() {
+		where = "the hash tag in braces"
+	}
+	s.say("", "cursor %s is in slot %s, going by %s", p.cursorText(cursor), p.Strong.Paint(strconv.Itoa(at.Slot)), where)
+	s.say("  ", "Each slot has a table of its own. A node walks its slots in order.")
+	s.say("  ", "The rest is cursor %s in that table: %s of the slot", p.cursor(at.Cursor), p.progress(share))
+	return s.screen(struct {
+		Cursor     Name    `json:"cursor"`
+		Slot       int     `json:"slot"`
+		SlotCursor string  `json:"slot_cursor"`
+		SlotShare  float64 `json:"slot_share"`
+	}{Name(cursor), at.Slot, strconv.FormatUint(at.Cursor, 10), share})
 }

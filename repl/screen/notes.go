@@ -68,9 +68,9 @@ func (n notes) size() {
 	page := n.page
 	size := fmt.Sprintf("%s for COUNT %d.", Count(page.Len, Noun(page.Scope)), page.Scan.Count)
 	// From outside, a compact collection and a crowded last bucket look the same.
-	whole := !page.Scope.IsKeyspace() && page.Table.Shape.Size == 0 && page.Scan.Cursor == 0 && page.Next == 0
+	whole := !page.Scope.IsKeyspace() && page.Table.Shape.Size == 0 && page.Given == walk.Zero && page.Next == walk.Zero
 	switch {
-	case page.Len == 0 && page.Next != 0 && n.explained.first(emptyPage):
+	case page.Len == 0 && page.Next != walk.Zero && n.explained.first(emptyPage):
 		n.add("An empty page is not the end. Only cursor 0 is.")
 	case int64(page.Len) <= page.Scan.Count:
 	case whole && n.engine == nil:
@@ -95,12 +95,16 @@ func (n notes) strayCursor(over *walk.Walk) {
 	if !n.explained.first(strayCursor) {
 		return
 	}
-	cursor := n.cursor(n.page.Scan.Cursor)
+	cursor := n.cursorText(n.page.Given)
 	if over != nil {
-		if call := over.CallGiven(n.page.Scan.Cursor); call != 0 {
+		if call := over.CallGiven(n.page.Given); call != 0 {
 			n.add("Call %d already used cursor %s. The server remembers nothing, so it simply went there again.", call, cursor)
 			return
 		}
+	}
+	if !n.page.Given.IsNumber() {
+		n.add("No open walk is at cursor %s, so scansh cannot tell what came before it.", cursor)
+		return
 	}
 	n.add("No walk returned cursor %s. It is accepted, but it names a bucket, not an offset: what comes before that bucket is skipped.", cursor)
 }

@@ -124,7 +124,7 @@ func whyEmpty(page *walk.Page, embedded bool) string {
 		return looked + "none matched"
 	case page.Table.Shape.Size == 0:
 		return ": the key does not exist"
-	case page.Scan.Cursor == 0 && page.Next == 0:
+	case page.Given == walk.Zero && page.Next == walk.Zero:
 		return ": the database has no keys"
 	}
 	return ": every bucket visited was empty"
@@ -132,7 +132,7 @@ func whyEmpty(page *walk.Page, embedded bool) string {
 
 // Status returns the line that tells where a page leaves its walk.
 func (p *Painter) Status(page *walk.Page) string {
-	line := "cursor " + p.cursor(page.Scan.Cursor) + " → " + p.cursor(page.Next)
+	line := "cursor " + p.cursorText(page.Given) + " → " + p.cursorText(page.Next)
 	size := Count(page.Len, Noun(page.Scope))
 	if page.Walk == nil {
 		if page.Addr != "" {
@@ -141,15 +141,20 @@ func (p *Painter) Status(page *walk.Page) string {
 		return p.Wrap("", line+" · "+size+" · "+p.Warning.Paint("not part of a walk"))
 	}
 	line += " · call " + Number(page.Walk.Calls) + " · " + size
-	switch {
-	case page.Addr != "":
-		return p.Wrap("", line+" · "+nodeOf(page)+", "+plain(page.Addr))
-	case page.Doubt != "":
-		return p.Wrap("", line)
+	if page.Addr != "" {
+		line += " · " + nodeOf(page) + ", " + plain(page.Addr)
 	}
-	share := page.Table.Share(page.Next)
-	if page.Walk.Finished {
-		share = 1
+	if page.InSlot != nil { // There is no room left on that line.
+		return p.Wrap("", line) + p.withShare("slot "+strconv.Itoa(page.InSlot.Slot), page)
+	}
+	return p.withShare(line, page)
+}
+
+// withShare ends a line with how much of the page's walk is done, if that is known.
+func (p *Painter) withShare(line string, page *walk.Page) string {
+	share, known := page.Share()
+	if !known {
+		return p.Wrap("", line)
 	}
 	line += " · "
 	total := ""
@@ -178,7 +183,7 @@ func (p *Painter) Verdict(page *walk.Page, open *walk.Walk) string {
 	switch {
 	case w == nil && open == nil:
 		return p.Wrap("", p.Warning.Paint("NOT A FULL WALK")+" · only a walk from cursor 0 is sure to see everything")
-	case w == nil && page.Next == 0:
+	case w == nil && page.Next == walk.Zero:
 		return p.Wrap("", "That 0 ends only this stray call. Your walk is still where you left it:") + p.Unfinished(open)
 	case w == nil || !w.Finished:
 		return p.Unfinished(open)

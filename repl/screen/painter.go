@@ -12,6 +12,7 @@ import (
 	"github.com/mattn/go-runewidth"
 
 	"scansh/highlight"
+	"scansh/repl/walk"
 )
 
 // DefaultWidth is the width of a screen that is not drawn on a terminal.
@@ -108,3 +109,7 @@ func (p *Painter) progress(share float64) string {
 }
 
 func (p *Painter) cursor(cursor uint64) string { return p.Cursor.Paint(strconv.FormatUint(cursor, 10)) }
+
+func (p *Painter) cursorText(cursor walk.Cursor) string {
+	return p.Cursor.Paint(ClipName([]byte(cursor), longestMention))
+}

@@ -35,7 +35,7 @@ func mayHarm(words [][]byte) bool {
 }
 
 func (s *Session) askIfHarmful(ctx context.Context, words [][]byte) error {
-	if !mayHarm(words) || !s.guardsCommands() {
+	if !mayHarm(words) || !s.guardsCommands() || s.mayForbid(words) {
 		return nil
 	}
 	harm := s.harmOf(ctx, words)

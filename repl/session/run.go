@@ -78,6 +78,13 @@ func (e *execution) runSome() error {
 	if err := e.Proceed(e.ctx); err != nil {
 		return err
 	}
+	reason, err := e.Forbids(e.ctx, first.Words)
+	if err != nil {
+		return e.Report(err)
+	}
+	if reason != "" {
+		return e.refuse(reason)
+	}
 	if e.work.node == "" { // RunOnNodes has asked once for all.
 		if err := e.askIfHarmful(e.ctx, first.Words); err != nil {
 			return err
@@ -91,7 +98,7 @@ func (e *execution) runSome() error {
 		}
 	}
 	e.admitted = true
-	err := e.Backend.Run(e.ctx, backend.Batch{
+	err = e.Backend.Run(e.ctx, backend.Batch{
 		Next:     e.nextPart,
 		Receive:  e.receive,
 		Stepwise: e.work.Stepwise || e.StopOnError,
@@ -111,6 +118,15 @@ func (e *execution) runSome() error {
 	return cmp.Or(e.stop, err)
 }
 
+// refuse answers the first waiting command with an error, in place of the backend.
+func (e *execution) refuse(reason string) error {
+	words := e.waiting[0].Words
+	e.waiting = e.waiting[1:]
+	var refusal reply.Buffer
+	refusal.Error("READONLY " + reason)
+	return e.finish(words, &backend.Reply{Reader: refusal.Reader()})
+}
+
 // nextPart returns the waiting commands, up to one that has to start a batch of its own.
 func (e *execution) nextPart() []argv.Line {
 	if !e.fill() {
@@ -123,7 +139,7 @@ func (e *execution) nextPart() []argv.Line {
 	asks := e.guardsCommands()
 	for ; n < len(e.waiting) && e.Pacer == nil; n++ {
 		line := &e.waiting[n]
-		if e.mayOpenWalk(line) || asks && mayHarm(line.Words) {
+		if e.mayOpenWalk(line) || e.mayForbid(line.Words) || asks && mayHarm(line.Words) {
 			break
 		}
 	}
@@ -171,6 +187,7 @@ func (e *execution) finish(words [][]byte, r *backend.Reply) (err error) {
 		err = e.Fail(words, answer.Text())
 	default:
 		e.Out.Reply(words, answer)
+		e.hintAtEach(words, answer)
 	}
 	e.note(r.Note)
 	return cmp.Or(e.followSession(words, answer), err)

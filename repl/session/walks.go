@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"errors"
+	"strconv"
 
 	"scansh/commands"
 	"scansh/repl/backend"
@@ -13,10 +14,11 @@ import (
 // callCursor runs a cursor command that the user wrote out, and prints its page.
 func (s *Session) callCursor(ctx context.Context, scan commands.Scan, words [][]byte) error {
 	var from *backend.Place
+	given := s.cursorOf(scan, words)
 	w := s.Walks.Over(walk.ScopeOf(&scan, s.Backend.DB()))
 	switch {
-	case scan.Cursor == 0 || w == nil || w.Finished:
-	case scan.Cursor == w.Cursor:
+	case given == walk.Zero || w == nil || w.Finished:
+	case given == w.Cursor:
 		from = &w.Place
 	default: // It is no part of the walk, but is most likely meant for the same node.
 		from = &backend.Place{Nodes: w.Place.Nodes, Done: w.Place.Done}
@@ -26,6 +28,14 @@ func (s *Session) callCursor(ctx context.Context, scan commands.Scan, words [][]
 		s.ShowVerdict(page)
 		return false
 	})
+}
+
+// cursorOf returns a call's cursor. Where the tables can be seen it is known to be a number, so 014 is 14.
+func (s *Session) cursorOf(scan commands.Scan, words [][]byte) walk.Cursor {
+	if s.Engine() != nil {
+		return walk.Cursor(strconv.FormatUint(scan.Cursor, 10))
+	}
+	return walk.Cursor(words[scan.CursorAt()])
 }
 
 // Step makes the open walk's next calls, until it ends or visit returns false.
@@ -40,7 +50,7 @@ func (s *Session) Step(ctx context.Context, visit func(*walk.Page) bool) error {
 	scan, _ := commands.ParseScan(words) // It has been parsed before, with another cursor.
 	err = s.walk(ctx, scan, words, &w.Place, func(page *walk.Page) bool {
 		if progress.IsDue() {
-			progress.Draw("scanning · " + screen.Count(w.Calls, "call") + " · " + screen.Position(page.Next, w.Place))
+			progress.Draw("scanning · " + screen.Count(w.Calls, "call") + screen.WalkPosition(page))
 		}
 		return visit(page)
 	})
@@ -63,7 +73,7 @@ func (s *Session) walk(ctx context.Context, scan commands.Scan, words [][]byte, 
 		}
 		s.Tally.Replies++
 		s.observeReply(answer.Reply)
-		page, ok := walk.NewPage(scan, s.Backend.DB(), answer)
+		page, ok := walk.NewPage(scan, s.cursorOf(scan, words), s.Backend.DB(), answer)
 		if !ok { // No walk can follow it, but the user can.
 			s.Out.Reply(words, answer.Reply)
 			return nil
@@ -81,7 +91,7 @@ func (s *Session) walk(ctx context.Context, scan commands.Scan, words [][]byte, 
 		if !wantsMore {
 			break
 		}
-		scan.Cursor = page.Next
+		scan.Cursor = page.Next.Number()
 		words = page.Walk.NextCall()
 	}
 	return nil

@@ -18,6 +18,7 @@ type Workspace struct {
 	Discussed []byte           // the name that :why was last asked about, or nil
 	Mark      *Snapshot        // nil if there is none
 	Files     WholeFiles
+	ReadOnly  bool     // refuse whatever could change data or settings
 	Practice  bool     // the data is made up for a lesson, and is not the user's
 	Observer  Observer // may be nil
 	Scanned   int      // names that any scan has returned, in a walk or in a job
@@ -60,6 +61,7 @@ func (w *Workspace) Clone() *Workspace {
 		Walks:       w.Walks.CloneOnto(lab.Engine()),
 		Explained:   w.Explained,
 		Files:       slices.Clone(w.Files),
+		ReadOnly:    w.ReadOnly,
 		Practice:    w.Practice,
 		transaction: slices.Clone(w.transaction),
 	}

@@ -75,7 +75,7 @@ func (c *census) noteState(e *engine.Engine, scope engine.Scope, w *walk.Walk) {
 	view := e.View(scope)
 	c.table, c.count = walk.TableOf(e, scope), view.Len()
 	if w != nil {
-		c.cursor, c.calls, c.finished = w.Cursor, w.Calls, w.Finished
+		c.cursor, c.calls, c.finished = w.Cursor.Number(), w.Calls, w.Finished
 	}
 }
 

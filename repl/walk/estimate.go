@@ -28,10 +28,10 @@ type milestone struct {
 
 // add takes in the latest page of a walk.
 func (s *sample) add(page *Page, returned int) {
-	share := page.Table.Share(page.Next)
+	share := page.Table.Share(page.Next.Number())
 	before := page.Previous
 	changed := before != nil && (before.Seed != page.Table.Seed || !before.Filter.Equal(&page.Scan.Filter))
-	if changed || share <= s.share || page.Table.Order != dict.Reversed {
+	if changed || page.InSlot != nil || share <= s.share || page.Table.Order != dict.Reversed {
 		s.isSpoiled = true
 		return
 	}

@@ -2,7 +2,6 @@ package walk
 
 import (
 	"math"
-	"math/bits"
 
 	"scansh/engine"
 	"scansh/engine/dict"
@@ -21,14 +20,11 @@ func (t Table) Position(hash uint64) float64 {
 	hash &= math.MaxUint32 // No more picks a bucket, and a float64 holds this much exactly.
 	small, _ := t.Shape.Sizes()
 	if t.Order == dict.Reversed || small == 0 {
-		return mirrored(hash)
+		return dict.Mirrored(hash)
 	}
 	size := uint64(small)
-	return (float64(hash%size) + mirrored(hash/size)) / float64(size)
+	return (float64(hash%size) + dict.Mirrored(hash/size)) / float64(size)
 }
-
-// mirrored reads the bits of n, lowest first, as a fraction.
-func mirrored(n uint64) float64 { return math.Ldexp(float64(bits.Reverse64(n)), -64) }
 
 // BucketsAt returns the bucket that has so many before it in the larger array, and the bucket of
 // the smaller array that is visited with it. They are the same unless a resize is under way.

@@ -72,7 +72,7 @@ func (m *Marker) mark(element engine.Element, e entry) Mark {
 		return MarkFiltered
 	case e.addedAfter() != 0:
 		return MarkAdded
-	case !w.Finished && !m.Table.IsBehind(m.Table.Seed.Sum(element.Name), w.Cursor):
+	case !w.Finished && !m.Table.IsBehind(m.Table.Seed.Sum(element.Name), w.Cursor.Number()):
 		return MarkToCome
 	case !w.passesEveryFilter(element) || e.retypedAfter() != 0 && w.filtersByType():
 		return MarkFiltered

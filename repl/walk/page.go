@@ -2,7 +2,6 @@ package walk
 
 import (
 	"iter"
-	"strconv"
 
 	"scansh/commands"
 	"scansh/commands/reply"
@@ -12,19 +11,20 @@ import (
 
 // A Page is one call and its reply. It is valid until the next command.
 type Page struct {
-	Scan  commands.Scan
-	Scope engine.Scope
-	Next  uint64
-	Len   int
-	Reply reply.Reader
+	Scan        commands.Scan
+	Scope       engine.Scope
+	Given, Next Cursor // the call's cursor, and the reply's
+	Len         int
+	Reply       reply.Reader
 
 	// Known only on the embedded engine.
 	Table             Table
 	Examined, Expired int
 
-	Place backend.Place
-	Addr  string // the node that answered, if the walk is over a cluster's keyspace
-	Doubt string // why the walk can no longer be trusted, if that has just come to light
+	Place  backend.Place
+	InSlot *backend.SlotPosition
+	Addr   string // the node that answered, if the walk is over a cluster's keyspace
+	Doubt  string // why the walk can no longer be trusted, if that has just come to light
 
 	Walk     *Walk  // nil if the call's cursor continues no walk
 	Before   int    // how many names the walk had returned before
@@ -40,19 +40,31 @@ type Item struct{ Name, Value []byte }
 
 // NewPage returns the page that a call in database db was given. It returns false if the reply does
 // not have the shape that the call asks for.
-func NewPage(scan commands.Scan, db int, from *backend.Page) (*Page, bool) {
-	next, err := strconv.ParseUint(from.Cursor, 10, 64)
-	if err != nil || scan.HasValues() && from.Len%2 != 0 {
+func NewPage(scan commands.Scan, given Cursor, db int, from *backend.Page) (*Page, bool) {
+	if scan.HasValues() && from.Len%2 != 0 {
 		return nil, false
 	}
 	page := &Page{
-		Scan: scan, Scope: ScopeOf(&scan, db), Next: next, Reply: from.Reply,
-		Place: from.Place, Doubt: from.Doubt, values: from.Items, last: from.Last,
+		Scan: scan, Scope: ScopeOf(&scan, db), Given: given, Next: Cursor(from.Cursor), Reply: from.Reply,
+		Place: from.Place, InSlot: from.InSlot, Doubt: from.Doubt, values: from.Items, last: from.Last,
 	}
 	if from.Place.Nodes != nil {
 		page.Addr = from.Place.Nodes[from.Node]
 	}
 	return page, true
+}
+
+// Share returns how much of the walk is done, from 0 to 1, if the cursor shows that.
+func (p *Page) Share() (share float64, known bool) {
+	switch {
+	case p.InSlot != nil && p.InSlot.Share != nil:
+		return *p.InSlot.Share, true
+	case p.InSlot != nil, p.Addr != "", p.Doubt != "", !p.Next.IsNumber():
+		return 0, false
+	case p.Next == Zero:
+		return 1, true
+	}
+	return p.Table.Share(p.Next.Number()), true
 }
 
 // Items yields what the page holds.

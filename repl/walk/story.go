@@ -109,7 +109,7 @@ func (w *Walk) visits(name []byte, s *Story) []Visit {
 		}
 		hash := phase.Seed.Sum(name)
 		for call := phase.FirstCall; call < end; call++ {
-			next := w.Cursor
+			next := w.Cursor.Number()
 			if call < len(w.cursors) {
 				next = w.cursors[call]
 			}

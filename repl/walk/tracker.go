@@ -45,10 +45,10 @@ func (t *Tracker) Record(page *Page, words [][]byte, resumes bool) {
 	}
 	w := t.Over(page.Scope)
 	switch {
-	case page.Scan.Cursor == 0 && !resumes:
+	case page.Given == Zero && !resumes:
 		t.makeRoom(w)
 		w = &Walk{Scope: page.Scope, engine: t.engine, ledger: t.newLedger()}
-	case w != nil && !w.Finished && w.Cursor == page.Scan.Cursor:
+	case w != nil && !w.Finished && w.Cursor == page.Given:
 		t.unlist(w)
 	default:
 		page.Doubt = "" // It is about a walk that this call is no part of.

@@ -5,7 +5,6 @@ package walk
 import (
 	"bytes"
 	"slices"
-	"strconv"
 
 	"scansh/commands"
 	"scansh/commands/argv"
@@ -17,7 +16,7 @@ import (
 // A Walk is one iteration over a keyspace or a collection.
 type Walk struct {
 	Scope    engine.Scope
-	Cursor   uint64 // the one last returned
+	Cursor   Cursor // the one last returned
 	Finished bool
 
 	Place backend.Place // where the next call goes
@@ -60,7 +59,7 @@ func (t Table) Share(cursor uint64) float64 {
 	if size, _ := t.Shape.Sizes(); t.Order == dict.Plain && size > 0 {
 		return float64(t.Order.Place(cursor, size)) / float64(size)
 	}
-	return mirrored(cursor)
+	return dict.Mirrored(cursor)
 }
 
 // Embedded reports whether the walk can see inside the table, which it cannot on a real server.
@@ -72,13 +71,13 @@ func (w *Walk) Phases() []Phase { return w.phases }
 // NextCall returns the words of the call that continues the walk.
 func (w *Walk) NextCall() [][]byte {
 	words := slices.Clone(w.words)
-	words[w.cursorAt] = strconv.AppendUint(nil, w.Cursor, 10)
+	words[w.cursorAt] = []byte(w.Cursor)
 	return words
 }
 
 // IsBetweenNodes reports whether the next call begins another node of a cluster. Typed out, with its
 // cursor of 0, that call would begin another walk.
-func (w *Walk) IsBetweenNodes() bool { return w.Place.Done > 0 && w.Cursor == 0 && !w.Finished }
+func (w *Walk) IsBetweenNodes() bool { return w.Place.Done > 0 && w.Cursor == Zero && !w.Finished }
 
 // Title returns the words of the last call, less its cursor.
 func (w *Walk) Title() [][]byte {
@@ -86,7 +85,12 @@ func (w *Walk) Title() [][]byte {
 }
 
 // CallGiven returns the number of the call that was given this cursor, or 0.
-func (w *Walk) CallGiven(cursor uint64) int { return slices.Index(w.cursors, cursor) + 1 }
+func (w *Walk) CallGiven(cursor Cursor) int {
+	if !cursor.IsNumber() {
+		return 0
+	}
+	return slices.Index(w.cursors, cursor.Number()) + 1
+}
 
 // add makes a page part of the walk, and fills in what the walk knows about it.
 func (w *Walk) add(page *Page, words [][]byte) {
@@ -113,7 +117,7 @@ func (w *Walk) add(page *Page, words [][]byte) {
 	w.Cursor, w.Place, w.Finished = page.Next, page.Place, page.last
 	switch {
 	case page.Doubt != "":
-		w.Cursor, w.Finished, w.Doubt = 0, true, page.Doubt
+		w.Cursor, w.Finished, w.Doubt = Zero, true, page.Doubt
 	case !w.Embedded():
 	case w.Finished:
 		w.stopObserving()
@@ -148,7 +152,7 @@ func (w *Walk) remember(page *Page, words [][]byte) {
 	w.words, w.cursorAt = argv.Clone(words), page.Scan.CursorAt()
 	w.words[0] = bytes.ToUpper(words[0])
 	if len(w.cursors) < MaxNames {
-		w.cursors = append(w.cursors, page.Scan.Cursor)
+		w.cursors = append(w.cursors, page.Given.Number())
 	}
 	phase := Phase{w.Calls, page.Scan.Filter, page.Table}
 	if len(w.phases) > 0 {

@@ -51,8 +51,8 @@ func checkRouting(s tester, cluster *redistest.Cluster) {
 		s.t.Errorf("a line overtook a blocking command: %v", err)
 	}
 	for _, key := range []string{"", "a", "123456789", "{a}b", "x{a}{b}", "{}a", "{}{a}", "{{a}}", "a{b", "}a{", "\xff\x00"} {
-		if want := cluster.Primaries[0].Must("CLUSTER", "KEYSLOT", key); fmt.Sprint(slotOf([]byte(key))) != want {
-			s.t.Errorf("%q is in slot %s, not %d", key, want, slotOf([]byte(key)))
+		if want := cluster.Primaries[0].Must("CLUSTER", "KEYSLOT", key); fmt.Sprint(backend.SlotOf([]byte(key))) != want {
+			s.t.Errorf("%q is in slot %s, not %d", key, want, backend.SlotOf([]byte(key)))
 		}
 	}
 }

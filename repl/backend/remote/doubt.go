@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"scansh/repl/backend"
 )
@@ -44,10 +42,10 @@ func judgeWalk(ctx context.Context, p *pool, page *backend.Page, isOnlyCall bool
 			return nil
 		}
 		page.Doubt = cmp.Or(page.Doubt, doubtNode(before, after))
-		served += countSlots(after.Slots)
+		served += countSlotsBelow(after.Slots, backend.SlotCount)
 	}
-	if page.Doubt == "" && place.Nodes != nil && served != slotCount {
-		page.Doubt = fmt.Sprintf("the primaries that were walked serve %d of the %d slots", served, slotCount)
+	if page.Doubt == "" && place.Nodes != nil && served != backend.SlotCount {
+		page.Doubt = fmt.Sprintf("the primaries that were walked serve %d of the %d slots", served, backend.SlotCount)
 	}
 	if page.Doubt == "" {
 		return finishJudging(ctx, p, page)
@@ -174,17 +172,4 @@ func doubtMigration(state backend.NodeState) string {
 		return "a slot of " + state.Addr + " is being migrated"
 	}
 	return ""
-}
-
-func countSlots(spans []string) (n int) {
-	for _, span := range spans {
-		from, to, isRange := strings.Cut(span, "-")
-		if isRange {
-			first, _ := strconv.Atoi(from)
-			last, _ := strconv.Atoi(to)
-			n += last - first
-		}
-		n++
-	}
-	return n
 }

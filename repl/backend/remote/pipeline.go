@@ -275,7 +275,7 @@ func (r *request) wasOvertakenBy(later request) bool {
 	if later.to != r.to || isRedirect(later.reply) || bytes.HasPrefix(later.reply, []byte("-TRYAGAIN")) {
 		return false
 	}
-	return (mentions(later.words, r.key) || mentions(r.words, later.key)) && slotOf(r.key) == slotOf(later.key)
+	return (mentions(later.words, r.key) || mentions(r.words, later.key)) && backend.SlotOf(r.key) == backend.SlotOf(later.key)
 }
 
 func mentions(words [][]byte, key []byte) bool {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"scansh/commands/reply"
+	"scansh/repl/backend"
 )
 
 // maxRedirects ends a chase between nodes that disagree. The last redirect is then the reply.
@@ -34,7 +35,7 @@ func parseRedirect(answer reply.Reader) (r redirect, ok bool) {
 	}
 	slot, err := strconv.ParseUint(fields[1], 10, 64)
 	colon := strings.LastIndexByte(fields[2], ':') // An IPv6 address comes without brackets.
-	if err != nil || slot >= slotCount || colon < 0 {
+	if err != nil || slot >= backend.SlotCount || colon < 0 {
 		return r, false
 	}
 	node := announcedNode{host: fields[2][:colon], port: fields[2][colon+1:]}

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"net"
 	"slices"
+
+	"scansh/repl/backend"
 )
 
 // A router knows where a cluster's keys live. It only saves round trips: a node that is sent
@@ -55,7 +57,7 @@ func (r *router) owner(key []byte) string {
 	if r.owners == nil {
 		return ""
 	}
-	return r.owners[slotOf(key)]
+	return r.owners[backend.SlotOf(key)]
 }
 
 // anyNode returns a connection to the preferred node or, if that has gone, to another.
@@ -123,7 +125,7 @@ func (r *router) loadSlots(ctx context.Context, preferred string) error {
 	if err != nil {
 		return err
 	}
-	r.owners = make([]string, slotCount)
+	r.owners = make([]string, backend.SlotCount)
 	if answer.IsError() {
 		return noSlotMap(refusal("CLUSTER SLOTS", answer))
 	}

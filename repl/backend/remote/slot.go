@@ -1,41 +1,13 @@
 package remote
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 	"strconv"
 
 	"scansh/commands/reply"
+	"scansh/repl/backend"
 )
-
-const slotCount = 16384
-
-// slotOf returns the slot of a key: the CRC-16 of its hash tag, or of all of it if it has none.
-func slotOf(key []byte) int {
-	_, rest, _ := bytes.Cut(key, []byte("{"))
-	if tag, _, closed := bytes.Cut(rest, []byte("}")); closed && len(tag) > 0 {
-		key = tag
-	}
-	var crc uint16
-	for _, b := range key {
-		crc = crc<<8 ^ crcTable[byte(crc>>8)^b]
-	}
-	return int(crc % slotCount)
-}
-
-// crcTable is for CRC-16/XMODEM.
-var crcTable = func() (table [256]uint16) {
-	const polynomial = 0x1021
-	for i := range table {
-		crc := uint16(i) << 8
-		for range 8 {
-			crc = crc<<1 ^ polynomial*(crc>>15)
-		}
-		table[i] = crc
-	}
-	return table
-}()
 
 // A slotRange is one entry of the reply to CLUSTER SLOTS.
 type slotRange struct {
@@ -64,7 +36,7 @@ func parseSlotRange(fields []reply.Reader) (slots slotRange, ok bool) {
 	}
 	first, firstErr := strconv.Atoi(fields[0].Text())
 	last, lastErr := strconv.Atoi(fields[1].Text())
-	if firstErr != nil || lastErr != nil || first < 0 || last >= slotCount {
+	if firstErr != nil || lastErr != nil || first < 0 || last >= backend.SlotCount {
 		return slots, false
 	}
 	slots = slotRange{first: first, last: last}

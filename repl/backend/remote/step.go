@@ -87,6 +87,8 @@ func (s *stepScan) next(ctx context.Context) error {
 	}
 	page.Last = page.Cursor == "0" && page.Place.Done == len(page.Place.Nodes)
 
+	page.InSlot = s.slotPosition()
+
 	err := s.check(ctx)
 	page.Last = page.Last || page.Doubt != ""
 	return err
