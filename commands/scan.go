@@ -60,6 +60,14 @@ func (s *Scan) HasValues() bool {
 	return (s.Type == engine.SortedSet || s.Type == engine.Hash) && !s.NoValues
 }
 
+// Stride returns how many of a page's values each name comes in.
+func (s *Scan) Stride() int {
+	if s.HasValues() {
+		return 2
+	}
+	return 1
+}
+
 // IsScan reports whether a name is that of a cursor command. It is quick to say no.
 func IsScan(name []byte) bool {
 	return len(name) >= len("SCAN") && Is(name[len(name)-len("SCAN"):], "SCAN") && (Lookup(name) != nil || Is(name, "CLUSTERSCAN"))

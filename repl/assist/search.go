@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	"scansh/commands"
 	"scansh/commands/argv"
 	"scansh/engine"
 	"scansh/engine/glob"
@@ -98,17 +99,18 @@ func (s *search) advance(b backend.Backend) (names []string) {
 // call returns the words before and after the search's cursor, and how many values each name comes in.
 func (s *search) call() (command, options []string, stride int) {
 	options = []string{"MATCH", glob.Escape(s.prefix) + "*", "COUNT", strconv.Itoa(namesPerCall)}
-	switch {
-	case !s.inKey && s.holds == engine.None:
+	if !s.inKey && s.holds != engine.None {
+		options = append(options, "TYPE", s.holds.String())
+	}
+	if !s.inKey {
 		return []string{"SCAN"}, options, 1
-	case !s.inKey:
-		return []string{"SCAN"}, append(options, "TYPE", s.holds.String()), 1
-	case s.holds == engine.None || s.holds.Facts().Scan == "":
-		return nil, nil, 0
-	case s.holds == engine.SortedSet || s.withValues:
-		stride = 2
-	case s.holds == engine.Hash:
+	}
+	scan := commands.Scan{Type: s.holds, NoValues: s.holds == engine.Hash && !s.withValues}
+	if scan.NoValues {
 		options = append(options, "NOVALUES")
 	}
-	return []string{s.holds.Facts().Scan, s.key}, options, max(stride, 1)
+	if s.holds == engine.None || s.holds.Facts().Scan == "" {
+		return nil, nil, 0
+	}
+	return []string{s.holds.Facts().Scan, s.key}, options, scan.Stride()
 }

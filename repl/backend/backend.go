@@ -60,6 +60,8 @@ type About struct {
 	Advice       string // what a person should know before typing, if anything
 	Cluster      bool
 	OneNode      bool // of its cluster, only the node at Addr is used
+	OwnCommands  bool // it may have commands that scansh does not know
+	IdleTimes    bool // it knows how long each key has been unused
 	SlotInCursor bool // each node has a table for each slot
 	Lasting      bool // its data outlasts the shell, so a mistake costs something
 }

@@ -31,6 +31,6 @@ func help(_ context.Context, c *shell.Call) error {
 }
 
 func clearScreen(_ context.Context, c *shell.Call) error {
-	c.Out.Clear()
+	c.Out.Person().Clear()
 	return nil
 }

@@ -50,7 +50,7 @@ func liveView(ctx context.Context, c *shell.Call) error {
 	if err != nil {
 		return err
 	}
-	if terminal, isLent := c.Out.LendTerminal().(*term.Terminal); isLent && !isStill {
+	if terminal, isLent := c.Out.Person().LendTerminal().(*term.Terminal); isLent && !isStill {
 		err := terminal.FullScreen(func(s *term.Screen) error { return v.Run(ctx, s) })
 		if !errors.Is(err, term.ErrPlain) {
 			return err

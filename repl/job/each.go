@@ -77,7 +77,7 @@ func printCommands(ctx context.Context, f *finder, t *Template) error {
 			t.fill(line, it.name)
 			words, _ := redact.Mask(line.Words)
 			if !out.IsJSON() {
-				out.Script(words)
+				out.Listing().Script(words)
 				continue
 			}
 			cells.Reset()
@@ -86,7 +86,7 @@ func printCommands(ctx context.Context, f *finder, t *Template) error {
 			for _, word := range words {
 				cells.Bulk(word)
 			}
-			out.Row([]string{"key", "command"}, cells.Reader())
+			out.Listing().Row([]string{"key", "command"}, cells.Reader())
 		}
 		return out.Err()
 	})

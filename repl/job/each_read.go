@@ -87,6 +87,6 @@ func (l *replyLister) receive(words [][]byte, r reply.Reader) bool {
 		return false
 	}
 	l.done++
-	l.session.Out.NamedReply(it.name, l.column, words, r)
+	l.session.Out.Listing().NamedReply(it.name, l.column, words, r)
 	return true
 }

@@ -59,7 +59,7 @@ func (f *finder) check(ctx context.Context) error {
 	switch {
 	case f.session.Backend.InTransaction():
 		return f.session.OutsideTransaction()
-	case sel.IdleAbove != nil && f.session.Engine() != nil:
+	case sel.IdleAbove != nil && !f.session.Backend.About().IdleTimes:
 		return session.Mistake("--idle-above needs a real server: the embedded engine keeps no idle times")
 	case sel.NoTTL && (sel.TTLBelow != nil || sel.TTLAbove != nil):
 		return session.Mistake("--no-ttl cannot be used with --ttl-below or --ttl-above, which choose only what expires")

@@ -15,7 +15,7 @@ func PrintNames(ctx context.Context, s *session.Session, sel *Selection) error {
 		f.repeats = true
 		return f.find(ctx, 0, func(items []*item) error {
 			for _, it := range items {
-				if s.Out.Name(it.name) {
+				if s.Out.Listing().Name(it.name) {
 					quoted++
 				}
 			}
@@ -30,11 +30,10 @@ func PrintNames(ctx context.Context, s *session.Session, sel *Selection) error {
 
 // Count answers with the number of distinct names that are selected.
 func Count(ctx context.Context, s *session.Session, sel *Selection) error {
-	return withFinder(ctx, s, sel, func(f *finder) error {
-		if err := f.find(ctx, 0, func([]*item) error { return nil }); err != nil {
-			return err
-		}
-		s.AnswerCount(f.found)
-		return nil
-	})
+	count := 0
+	if err := Names(ctx, s, sel, func([]byte) { count++ }); err != nil {
+		return err
+	}
+	s.AnswerCount(count)
+	return nil
 }

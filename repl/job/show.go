@@ -60,6 +60,6 @@ func printRows(s *session.Session, rows []screen.KeyRow) {
 		addNumber(row.TTL)
 		addNumber(row.Bytes)
 		cells.Bulk(row.Value)
-		s.Out.Row(rowLabels, cells.Reader())
+		s.Out.Listing().Row(rowLabels, cells.Reader())
 	}
 }

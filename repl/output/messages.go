@@ -75,23 +75,6 @@ func (o *Output) Log(message string) {
 	fmt.Fprintln(o.stderr, highlight.Text([]byte(place+": "+message)))
 }
 
-// Clear empties the screen, if there is one.
-func (o *Output) Clear() {
-	if o.HasTerminal() {
-		o.yieldScreen()
-		o.terminal.Clear()
-	}
-}
-
-// LendTerminal returns the terminal, ready to be drawn on, if the running line was typed there.
-func (o *Output) LendTerminal() Terminal {
-	if !o.IsTyped() || o.IsJSON() {
-		return nil
-	}
-	o.yieldScreen()
-	return o.terminal
-}
-
 // yieldScreen finishes with the screen before the terminal draws on it.
 func (o *Output) yieldScreen() {
 	o.progress.erase()

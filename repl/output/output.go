@@ -47,7 +47,7 @@ type Output struct {
 
 	quiet     bool            // print no replies
 	paging    bool            // a tall reply goes through the pager
-	writes    *int            // counts replies to writes, if only the first few are printed
+	writes    *writeCounter   // counts replies to writes, if only the first few are printed
 	terminal  Terminal        // nil without a prompt
 	asker     Asker           // nil unless a run without a prompt may ask
 	interrupt <-chan struct{} // closed by Ctrl-C at the prompt

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"strings"
 
+	"scansh/commands"
 	"scansh/commands/argv"
 	"scansh/commands/redact"
 	"scansh/commands/reply"
@@ -15,7 +16,7 @@ import (
 
 // Reply prints the reply to a command.
 func (o *Output) Reply(words [][]byte, r reply.Reader) {
-	if o.quiet || o.writes != nil && o.isOneWriteTooMany(words) {
+	if o.quiet || o.writes != nil && o.writes.hides(words) {
 		return
 	}
 	printer := o.printer.For(words)
@@ -32,23 +33,20 @@ func (o *Output) Reply(words [][]byte, r reply.Reader) {
 	})
 }
 
+// printPretty prints a reply for a person.
+func printPretty(w *bufio.Writer, printer *highlight.Printer, words [][]byte, r reply.Reader) {
+	if commands.RepliesInPairs(words) {
+		printer.PrintPairs(w, r)
+	} else {
+		printer.Print(w, r)
+	}
+}
+
 // Value prints a short reply that belongs to no Redis command.
 func (o *Output) Value(r reply.Reader) {
 	if !o.quiet {
 		o.printer.Print(o.stdout, r)
 	}
-}
-
-// Name prints one name of a listing, even when quiet. It reports whether it had to add quotes.
-func (o *Output) Name(name []byte) (quoted bool) {
-	// As two lines it would name two other keys, which the next program may well delete.
-	isBareLine := o.printer.Format == highlight.Raw && o.printer.Terminator == "\n" && !o.formatChosen
-	quoted = isBareLine && bytes.IndexByte(name, '\n') >= 0
-	if quoted {
-		name = argv.AppendQuoted(nil, name)
-	}
-	o.printer.PrintName(o.stdout, name)
-	return quoted
 }
 
 // Show prints the answer to a shell command, in the form that suits the format.

@@ -10,27 +10,28 @@ const writesShown = 10
 
 // WithFewWrites spares a person at the prompt all but the first replies to writes. Calling finish
 // says how many were left out.
-func (o *Output) WithFewWrites() (_ *Output, finish func()) {
+func (o Output) WithFewWrites() (_ *Output, finish func()) {
 	if !o.HasTerminal() || !o.ShowsProse() || o.writes != nil {
-		return o, func() {}
+		return &o, func() {}
 	}
-	derived := *o
-	derived.writes = new(int)
-	return &derived, derived.countHiddenWrites
+	o.writes = new(writeCounter)
+	return &o, func() {
+		if hidden := o.writes.seen - writesShown; hidden > 0 {
+			text := "(and " + screen.Count(hidden, "more write") + ", with no reply shown)"
+			o.Print(o.Painter.Wrap("", o.Painter.Faint.Paint(text)))
+		}
+	}
 }
 
-func (o *Output) isOneWriteTooMany(words [][]byte) bool {
+// A writeCounter counts the writes that have succeeded.
+type writeCounter struct{ seen int }
+
+// hides counts a command if it is a write, and reports whether it is one too many to show.
+func (c *writeCounter) hides(words [][]byte) bool {
 	command := commands.Lookup(words[0])
 	if command == nil || command.Flags&commands.Write == 0 {
 		return false
 	}
-	*o.writes++
-	return *o.writes > writesShown
-}
-
-func (o *Output) countHiddenWrites() {
-	if hidden := *o.writes - writesShown; hidden > 0 {
-		text := "(and " + screen.Count(hidden, "more write") + ", with no reply shown)"
-		o.Print(o.Painter.Wrap("", o.Painter.Faint.Paint(text)))
-	}
+	c.seen++
+	return c.seen > writesShown
 }

@@ -122,7 +122,7 @@ func (c *console) banner() string {
 
 func (c *console) prompt() term.Prompt {
 	assistant := c.shell.Assistant()
-	if !c.askedForCommands && c.shell.Workspace().Backend.About().Lasting { // Only a real server has more to tell.
+	if !c.askedForCommands && c.shell.Workspace().Backend.About().OwnCommands {
 		c.askedForCommands = true
 		assistant.LearnFromServer()
 	}

@@ -10,11 +10,11 @@ import (
 )
 
 // MayAsk reports whether harm should be confirmed first: the data matters, and someone can answer.
-func (s *Session) MayAsk() bool { return s.Out.CanAsk() && s.Backend.About().Lasting }
+func (s *Session) MayAsk() bool { return s.Out.Person().CanAsk() && s.Backend.About().Lasting }
 
 // Ask returns ErrStopped unless the user agrees to the consequences.
 func (s *Session) Ask(ctx context.Context, consequences ...string) error {
-	agreed, err := s.Out.Ask(ctx, consequences...)
+	agreed, err := s.Out.Person().Ask(ctx, consequences...)
 	switch {
 	case err != nil:
 		return err

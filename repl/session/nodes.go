@@ -53,7 +53,7 @@ func (s *Session) runOnNode(ctx context.Context, node string, words [][]byte) er
 				stop = ErrStopped
 			}
 		}
-		s.Out.NodeReply(label, words, r)
+		s.Out.Listing().NodeReply(label, words, r)
 		return true
 	}
 	err := s.Run(ctx, Work{Next: backend.Lines(argv.Line{Words: words}), Receive: receive, node: node})

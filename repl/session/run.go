@@ -104,7 +104,7 @@ func (e *execution) runSome() error {
 		Stepwise: e.work.Stepwise || e.StopOnError,
 		Drain:    e.work.Receive != nil,
 		Node:     e.work.node,
-		Stalled:  e.Out.StallNotice(),
+		Stalled:  e.Out.Person().StallNotice(),
 		Waiting:  func() { _ = e.Out.Flush() }, // mustStop meets the same error
 	})
 	if failed, ok := errors.AsType[*backend.LineError](err); ok {

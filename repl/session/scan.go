@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"iter"
 
@@ -11,11 +12,11 @@ import (
 // on, and stops for Ctrl-C. Give an error that it yields to Report, unless it is yours to explain.
 func (s *Session) Pages(ctx context.Context, query backend.Query) iter.Seq2[*backend.Page, error] {
 	return func(yield func(*backend.Page, error) bool) {
-		if err := s.Proceed(ctx); err != nil {
+		if err := cmp.Or(s.OutsideTransaction(), s.Proceed(ctx)); err != nil {
 			yield(nil, err)
 			return
 		}
-		query.Stalled = s.Out.StallNotice()
+		query.Stalled = s.Out.Person().StallNotice()
 		for page, err := range s.Backend.Scan(ctx, query) {
 			s.Pacer.Restart()
 			if err == nil {

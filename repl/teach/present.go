@@ -205,7 +205,7 @@ func (p *presentation) play(ctx context.Context, s *shell.Shell) error {
 func (p *presentation) head(out *output.Output) bool {
 	beat := p.beats[p.shown]
 	if beat.NewTopic && out.IsTyped() {
-		out.Clear()
+		out.Person().Clear()
 	}
 	if p.shown > 0 && p.beats[p.shown-1].Step == beat.Step {
 		return false

@@ -60,7 +60,7 @@ func (p *presentation) seek(ctx context.Context, s *shell.Shell, shown int) erro
 	}
 	unseen := shown
 	if s.Out.IsTyped() && s.Out.IsPretty() {
-		s.Out.Clear()
+		s.Out.Person().Clear()
 		for unseen > 0 && (unseen == shown || !p.beats[unseen].NewTopic) {
 			unseen--
 		}

@@ -247,9 +247,9 @@ func startingCallFor(scope engine.Scope, elements int) [][]byte {
 			}
 		}
 	}
-	words := []string{"SCAN"}
+	words := []string{scope.Type.Facts().Scan}
 	if !scope.IsKeyspace() {
-		words = []string{map[engine.Type]string{engine.Hash: "HSCAN", engine.Set: "SSCAN", engine.SortedSet: "ZSCAN"}[scope.Type], scope.Key}
+		words = append(words, scope.Key)
 	}
 	return argv.Words(append(words, "0", "COUNT", strconv.Itoa(count))...)
 }

@@ -5,15 +5,32 @@ import (
 	"bytes"
 	"strings"
 
-	"scansh/commands"
 	"scansh/commands/argv"
 	"scansh/commands/reply"
 	"scansh/highlight"
 )
 
+// A Listing prints an answer that has a line for each of many names.
+type Listing struct{ *Output }
+
+// Listing returns the output for such an answer.
+func (o *Output) Listing() Listing { return Listing{o} }
+
+// Name prints one name of a listing, even when quiet. It reports whether it had to add quotes.
+func (o Listing) Name(name []byte) (quoted bool) {
+	// As two lines it would name two other keys, which the next program may well delete.
+	isBareLine := o.printer.Format == highlight.Raw && o.printer.Terminator == "\n" && !o.formatChosen
+	quoted = isBareLine && bytes.IndexByte(name, '\n') >= 0
+	if quoted {
+		name = argv.AppendQuoted(nil, name)
+	}
+	o.printer.PrintName(o.stdout, name)
+	return quoted
+}
+
 // Row prints one line of a table for a program. cells holds one value for each label, one after
 // another. JSON gets an object, CSV a row, and the other formats cells with tabs between them.
-func (o *Output) Row(labels []string, cells reply.Reader) {
+func (o Listing) Row(labels []string, cells reply.Reader) {
 	if o.quiet {
 		return
 	}
@@ -39,7 +56,7 @@ func (o *Output) Row(labels []string, cells reply.Reader) {
 }
 
 // printTabbed quotes a cell that would break the row. Only the raw format leaves the others bare.
-func (o *Output) printTabbed(cells reply.Reader) {
+func (o Listing) printTabbed(cells reply.Reader) {
 	for separator := ""; len(cells) > 0; {
 		token := cells.Next()
 		if token.Kind.IsAggregate() {
@@ -57,7 +74,7 @@ func (o *Output) printTabbed(cells reply.Reader) {
 }
 
 // NamedReply prints a name with the reply to its command. A person sees the names in a column so wide.
-func (o *Output) NamedReply(name []byte, column int, words [][]byte, r reply.Reader) {
+func (o Listing) NamedReply(name []byte, column int, words [][]byte, r reply.Reader) {
 	if !o.IsPretty() {
 		var cells reply.Buffer
 		cells.Bulk(name)
@@ -76,17 +93,8 @@ func (o *Output) NamedReply(name []byte, column int, words [][]byte, r reply.Rea
 	}
 }
 
-// printPretty prints a reply for a person.
-func printPretty(w *bufio.Writer, printer *highlight.Printer, words [][]byte, r reply.Reader) {
-	if commands.RepliesInPairs(words) {
-		printer.PrintPairs(w, r)
-	} else {
-		printer.Print(w, r)
-	}
-}
-
 // Script prints a command as a line that could be run.
-func (o *Output) Script(words [][]byte) {
+func (o Listing) Script(words [][]byte) {
 	switch {
 	case o.quiet:
 	case o.printer.Format == highlight.CSV:
@@ -98,5 +106,27 @@ func (o *Output) Script(words [][]byte) {
 		o.Value(cells.Reader())
 	default:
 		o.Print(argv.Spell(words) + "\n")
+	}
+}
+
+// NodeReply prints one node's reply, labelled with its address. An error in a file is also logged.
+func (o Listing) NodeReply(addr string, words [][]byte, r reply.Reader) {
+	switch {
+	case o.quiet:
+	case o.IsJSON(), o.printer.Format == highlight.CSV:
+		var cells reply.Buffer
+		cells.BulkString(addr)
+		cells.Raw(r)
+		o.Row([]string{"node", "reply"}, cells.Reader())
+	default:
+		separator := " "
+		if first := r.Peek(); first.Len > 0 || bytes.ContainsRune(first.Text, '\n') {
+			separator = "\n"
+		}
+		o.Print(o.Painter.Strong.Paint(highlight.Text([]byte(addr))+":") + separator)
+		o.WithPager(false).Reply(words, r)
+	}
+	if r.IsError() && (o.quiet || o.File != "") {
+		o.Log(addr + ": " + r.Text())
 	}
 }

@@ -1,0 +1,154 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"time"
+
+	"scansh/repl"
+	"scansh/repl/session"
+	"scansh/repl/shell"
+	"scansh/repl/term"
+)
+
+// A launcher sets a shell up as the options say, and gives it its work.
+type launcher struct {
+	*options
+	stdin       io.Reader
+	interactive bool // the work is a prompt
+}
+
+func newLauncher(o *options, stdin io.Reader) *launcher {
+	return &launcher{options: o, stdin: stdin, interactive: !o.isOneJob() && isTerminal(stdin)}
+}
+
+// run does all that the command line asks for.
+func (l *launcher) run() error {
+	if err := l.readInputs(); err != nil {
+		return err
+	}
+	ctx, stopListening := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stopListening()
+	context.AfterFunc(ctx, stopListening) // A second Ctrl-C ends even a command that cannot be stopped.
+
+	l.setTimeouts(l.interactive)
+	r, err := l.open(ctx)
+	if err != nil {
+		return err
+	}
+	r.Home.ReadOnly = l.readOnly && l.isConnected() // An embedded keyspace must take its --load first.
+	err = l.prepare(ctx, r)
+	r.Home.ReadOnly = l.readOnly
+	switch {
+	case err != nil:
+	case l.interactive:
+		stopListening() // The prompt has its own use for Ctrl-C.
+		err = r.Interact(context.Background())
+	default:
+		err = l.runJob(ctx, r)
+	}
+	if errors.Is(err, shell.ErrQuit) {
+		err = nil
+	}
+	err = cmp.Or(err, r.Out.Flush())
+	if err == nil && r.Failed() && !l.interactive {
+		return session.ErrStopped
+	}
+	return err
+}
+
+// readInputs reads what flags take from standard input.
+func (l *launcher) readInputs() error {
+	if l.server.askpass {
+		if err := l.askPassword(l.stdin); err != nil {
+			return err
+		}
+	}
+	return l.readCommand(l.stdin)
+}
+
+// open returns the shell, on the server that the flags name or else on the embedded engine.
+func (l *launcher) open(ctx context.Context) (*repl.REPL, error) {
+	if l.isConnected() {
+		return repl.Connect(ctx, l.config, l.remote)
+	}
+	return repl.New(l.config), nil
+}
+
+// prepare runs the --load files, and then starts any lesson. Each file, and what follows, starts in
+// the database that -n names.
+func (l *launcher) prepare(ctx context.Context, r *repl.REPL) error {
+	selectDB := func() error {
+		if !l.flags.Changed("db") && l.db == 0 {
+			return nil
+		}
+		return r.Select(ctx, l.db)
+	}
+	load, lenient := r.Load, l.interactive && !l.config.StopOnError
+	if lenient {
+		load = r.LoadForPrompt
+	}
+	for _, path := range l.load {
+		if err := selectDB(); err != nil {
+			return err
+		}
+		err := load(ctx, path)
+		if lenient && errors.Is(err, shell.ErrSyntax) {
+			r.Out.Log("nothing after that line was loaded")
+			break
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if err := selectDB(); err != nil {
+		return err
+	}
+	switch {
+	case l.lesson != nil:
+		return r.StartLesson(ctx, *l.lesson)
+	case l.present != nil:
+		return r.Present(ctx, *l.present)
+	}
+	return nil
+}
+
+// runJob does the work of a run that has no prompt.
+func (l *launcher) runJob(ctx context.Context, r *repl.REPL) error {
+	hasData := len(l.load) > 0 || l.isConnected()
+	if !hasData && l.worksOnPattern(r.Commands) {
+		return errNoData
+	}
+	if !hasData && l.wantsData() {
+		fmt.Fprintln(l.config.Stderr, "scansh: running on a temporary keyspace; use --load FILE for data, or -u URL for a real server")
+	}
+	switch {
+	case l.scan:
+		return r.PrintKeys(ctx, &l.selection)
+	case l.stats:
+		return r.PrintStats(ctx, &l.selection, l.statsOptions)
+	case l.pipe:
+		return r.Pipe(ctx, "stdin", l.stdin)
+	case len(l.command) == 0:
+		return r.RunScript(ctx, "stdin", l.stdin)
+	}
+	if term.CanAsk() && os.Getenv("CI") == "" { // A person has typed this.
+		r.Out = r.Out.WithAsker(askPerson)
+	}
+	return r.RunWords(ctx, l.command, l.times)
+}
+
+// askPerson gives up in time, since a script that a person started may have been left to run.
+func askPerson(ctx context.Context, question string) (bool, error) {
+	const patience = 60 * time.Second
+	yes, err := term.Ask(ctx, question, patience)
+	if errors.Is(err, term.ErrNoAnswer) {
+		return false, fmt.Errorf("no answer in %.0f s, so nothing was run. --yes before the pattern skips the question", patience.Seconds())
+	}
+	return yes, err
+}
