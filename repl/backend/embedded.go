@@ -10,6 +10,7 @@ import (
 	"scansh/commands/argv"
 	"scansh/commands/reply"
 	"scansh/engine"
+	"scansh/repl/backend/stretch"
 )
 
 // Embedded is the backend for an engine in this process.
@@ -58,6 +59,9 @@ func (e *Embedded) do(ctx context.Context, words [][]byte) error {
 
 // Scan implements Backend.
 func (e *Embedded) Scan(ctx context.Context, query Query) iter.Seq2[*Page, error] {
+	if query.Sample.Share > 0 {
+		return e.sample(ctx, query)
+	}
 	return func(yield func(*Page, error) bool) {
 		words := slices.Clone(query.Words)
 		out := reply.Buffer{RESP3: e.out.RESP3} // of its own, since commands may run between pages
@@ -79,6 +83,7 @@ func (e *Embedded) Scan(ctx context.Context, query Query) iter.Seq2[*Page, error
 				return
 			}
 			page.Last = page.Cursor == "0"
+			page.Share = new(stretch.Line).Share(page.Cursor)
 			if !yield(&page, nil) {
 				return
 			}

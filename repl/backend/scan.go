@@ -2,8 +2,12 @@ package backend
 
 import (
 	"errors"
+	"slices"
+	"strconv"
 
+	"scansh/commands"
 	"scansh/commands/reply"
+	"scansh/repl/backend/stretch"
 )
 
 // A Query asks for an iteration, or for the rest of one.
@@ -18,8 +22,34 @@ type Query struct {
 
 	Purpose Purpose
 
+	// Cursors is how many a Bulk scan may use on one server at once. For 0, the distance decides.
+	// With 1, it also calls no further ahead than the next page or two.
+	Cursors int
+
+	// Sample asks a Bulk scan of the keyspace for only some keys. If that cannot be done, it ends
+	// with stretch.ErrTooFew or stretch.ErrUntrusted, and its pages must be forgotten.
+	Sample stretch.Sample
+
 	// Stalled is as in Batch.
 	Stalled func()
+}
+
+// Count returns the COUNT of the query's calls.
+func (q *Query) Count() int {
+	scan, _ := commands.ParseScan(q.Words)
+	return int(max(1, min(scan.Count, 1<<30)))
+}
+
+// WordsFor returns the query's words for another cursor and COUNT.
+func (q *Query) WordsFor(call stretch.Call) [][]byte {
+	words := slices.Clone(q.Words)
+	words[q.CursorAt] = []byte(call.Cursor)
+	count := strconv.AppendInt(nil, int64(call.Count), 10)
+	if at := q.CursorAt + 1; at+1 < len(words) && commands.Is(words[at], "COUNT") {
+		words[at+1] = count
+		return words
+	}
+	return append(words, []byte("COUNT"), count)
 }
 
 // A Purpose says how the pages will be used.
@@ -37,12 +67,17 @@ const (
 
 // A Page is the reply to one call. It is valid until the next page is asked for, or the loop ends.
 type Page struct {
-	Reply  reply.Reader // the whole of it
+	Reply  reply.Reader // the whole of it; nil if the call was one of a split scan or a sample
 	Items  reply.Reader // the names, and any values, one after another
 	Len    int          // how many values Items holds
 	Cursor string       // as it came
 	Node   int          // which of Place.Nodes answered
 
+	// A scan with several cursors starts a node again with one, if it comes to doubt them.
+	Tentative bool // that may yet happen, and then these names come again
+	Restarted bool // it has happened, and this is the node's first page since
+
+	Share  float64 // of the whole iteration that is done, from 0 to 1; 0 if that is unknown
 	Place  Place
 	InSlot *SlotPosition // for a Step, if the cursor holds a slot
 	Last   bool          // the iteration is over
@@ -98,5 +133,18 @@ func (p *Page) Read(r reply.Reader) error {
 	}
 	p.Len = items.Next().Len
 	p.Reply, p.Items, p.Cursor = r, items, string(cursor)
+	return nil
+}
+
+// Narrow leaves on a page the names that a plan passes on.
+func (p *Page) Narrow(plan stretch.Plan, call stretch.Call) error {
+	names, err := plan.Take(call, p.Cursor, p.Items)
+	if err != nil {
+		return err
+	}
+	p.Reply, p.Items, p.Len, p.Share = nil, names, 0, plan.Share()
+	for ; len(names) > 0; names.Value() {
+		p.Len++
+	}
 	return nil
 }

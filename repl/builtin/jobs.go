@@ -17,7 +17,7 @@ const sampleKeys = ":for 1..100 SET session:{i} x EX 60\n:for 1..20 HSET user:{i
 func jobCommands() []shell.Command {
 	return []shell.Command{
 		{
-			Name: ":count", Syntax: job.SelectionSyntax + " [--] pattern", Min: 1, Max: shell.Unlimited, OnPattern: true, Run: count,
+			Name: ":count", Syntax: job.SelectionSyntax + " [--sample share] [--] pattern", Min: 1, Max: shell.Unlimited, OnPattern: true, Run: count,
 			Summary: "Count the keys that match.",
 			Example: sampleKeys + ":count --no-ttl user:*",
 		},
@@ -27,7 +27,7 @@ func jobCommands() []shell.Command {
 			Example: sampleKeys + ":show user:1*",
 		},
 		{
-			Name: ":stats", Syntax: job.SelectionSyntax + " [--depth count] [--top count] [--] [pattern]", Max: shell.Unlimited, OnPattern: true, Run: stats,
+			Name: ":stats", Syntax: job.SelectionSyntax + " [--depth count] [--top count] [--sample share] [--] [pattern]", Max: shell.Unlimited, OnPattern: true, Run: stats,
 			Summary: "Sum up what takes the memory, by prefix and by type.",
 			Example: sampleKeys + ":stats --top 3",
 		},
@@ -36,10 +36,12 @@ func jobCommands() []shell.Command {
 
 func count(ctx context.Context, c *shell.Call) error {
 	sel, options := newSelection()
+	var share float64
+	job.DefineSample(options, &share)
 	if err := takePattern(c, options, sel, true); err != nil {
 		return err
 	}
-	return job.Count(ctx, c.Session, sel)
+	return job.Count(ctx, c.Session, sel, share)
 }
 
 func show(ctx context.Context, c *shell.Call) error {

@@ -17,6 +17,7 @@ type distinct struct {
 	store *dict.Store // The engine's kind of table costs the garbage collector nothing.
 	table *dict.Table
 	parts [64]spool
+	known [64]int // how many of each part's first names were given to know
 }
 
 // distinctMemory holds about a million short names.
@@ -34,15 +35,27 @@ func newDistinct(limit int64, depth byte, visit func(name []byte) error) *distin
 	return d
 }
 
-func (d *distinct) add(name []byte) error {
+func (d *distinct) add(name []byte) error { return d.take(name, false) }
+
+// know adds a name that is never to be passed on. All such names must come before any other.
+func (d *distinct) know(name []byte) error { return d.take(name, true) }
+
+func (d *distinct) take(name []byte, isKnown bool) error {
 	hash := d.store.Hash(name)
 	switch {
 	case d.table.Find(name, hash) != 0:
 		return nil
 	case d.table.Len() > 0 && d.store.Used() > d.limit:
-		return d.parts[hash>>26].add(name) // The table uses the low bits.
+		part := hash >> 26 // The table uses the low bits.
+		if isKnown {
+			d.known[part]++
+		}
+		return d.parts[part].add(name)
 	}
 	d.table.Insert(name, hash, 0, 0)
+	if isKnown {
+		return nil
+	}
 	return d.visit(name)
 }
 
@@ -53,18 +66,22 @@ func (d *distinct) finish() error {
 		if d.parts[i].records == 0 {
 			continue
 		}
-		if err := d.finishPart(&d.parts[i]); err != nil {
+		if err := d.finishPart(&d.parts[i], d.known[i]); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (d *distinct) finishPart(part *spool) error {
+func (d *distinct) finishPart(part *spool, known int) error {
 	defer part.close()
 	inner := newDistinct(d.limit, d.depth+1, d.visit)
 	defer inner.close()
-	if err := part.each(inner.add); err != nil {
+	err := part.each(func(name []byte) error {
+		known--
+		return inner.take(name, known >= 0)
+	})
+	if err != nil {
 		return err
 	}
 	return inner.finish()

@@ -1,6 +1,7 @@
 package job
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -40,6 +41,30 @@ func TestEachNameIsPassedOnOnceHoweverLittleFitsInMemory(t *testing.T) {
 		}
 		if left, _ := os.ReadDir(dir); len(passed) != len(added) || len(left) > 0 {
 			t.Errorf("%d of %d names came, and %d files are left", len(passed), len(added), len(left))
+		}
+	}
+}
+
+func TestAKnownNameIsNotPassedOn(t *testing.T) {
+	passed := map[string]int{}
+	d := newDistinct(20_000, 0, func(name []byte) error {
+		passed[string(name)]++
+		return nil
+	})
+	defer d.close()
+	var err error
+	for i := range 20_000 {
+		err = errors.Join(err, d.know(fmt.Append(nil, 2*i)))
+	}
+	for i := range 40_000 {
+		err = errors.Join(err, d.add(fmt.Append(nil, i)))
+	}
+	if err := errors.Join(err, d.finish()); err != nil {
+		t.Fatal(err)
+	}
+	for i := range 40_000 {
+		if times := passed[fmt.Sprint(i)]; times != i%2 {
+			t.Fatalf("%d came %d times", i, times)
 		}
 	}
 }

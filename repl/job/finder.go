@@ -17,8 +17,9 @@ type finder struct {
 	selection *Selection
 	inType    engine.Type // of the key that --in names; None if that is missing, or there is no --in
 
-	repeats bool // a name may be found twice, which saves remembering them all
-	found   int  // so far
+	repeats bool // a name that the server returns twice may be found twice, which saves remembering them all
+	sample  keySample
+	found   int // so far
 
 	lastTypeName string
 	sizeRefusal  string // why the server gives no sizes, if it does not
@@ -103,13 +104,18 @@ func (f *finder) find(ctx context.Context, wanted facts, visit func([]*item) err
 		}
 		return nil
 	}
-	once := newDistinct(distinctMemory, 0, add)
+	once := newRepeatFilter(f.repeats, add)
 	defer once.close()
-	if !f.repeats {
-		add = once.add
-	}
 	isFree := wanted|f.selection.needs() == 0 // With nothing to look up, there is no gain in waiting.
-	err := f.scan(ctx, add, func() error {
+	err := f.scan(ctx, func(page *backend.Page, stride int) error {
+		f.sample.notePage(page)
+		add, err := once.adderFor(page)
+		if err == nil {
+			err = f.addNames(page.Items, stride, add)
+		}
+		if err != nil {
+			return err
+		}
 		if isFree || pending.isStale() {
 			return flush()
 		}

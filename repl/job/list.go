@@ -28,12 +28,20 @@ func PrintNames(ctx context.Context, s *session.Session, sel *Selection) error {
 	return err
 }
 
-// Count answers with the number of distinct names that are selected.
-func Count(ctx context.Context, s *session.Session, sel *Selection) error {
-	count := 0
-	if err := Names(ctx, s, sel, func([]byte) { count++ }); err != nil {
-		return err
-	}
-	s.AnswerCount(count)
-	return nil
+// Count answers with the number of distinct names that are selected. If share is not 0, it answers
+// with an estimate from that share of the keys.
+func Count(ctx context.Context, s *session.Session, sel *Selection, share float64) error {
+	return withFinder(ctx, s, sel, func(f *finder) error {
+		err := f.trySample(share, func() error {
+			return f.find(ctx, 0, func([]*item) error { return nil })
+		})
+		if err != nil {
+			return err
+		}
+		if share > 0 {
+			return s.Out.Show(s.Out.Painter.Estimate(f.sample.estimate(f.found), f.noun()))
+		}
+		s.AnswerCount(f.found)
+		return nil
+	})
 }

@@ -20,8 +20,8 @@ type incompleteError struct{ cause error }
 func (e *incompleteError) Error() string { return "the scan is NOT COMPLETE: " + e.cause.Error() }
 func (e *incompleteError) Unwrap() error { return e.cause }
 
-// scan gives add each name of one iteration that is not excluded, and calls pageDone after each page.
-func (f *finder) scan(ctx context.Context, add func(name []byte) error, pageDone func() error) error {
+// scan passes visit each page of one iteration, with how many of its values each name comes in.
+func (f *finder) scan(ctx context.Context, visit func(page *backend.Page, stride int) error) error {
 	if f.selection.In != nil && f.inType == engine.None {
 		return nil
 	}
@@ -34,23 +34,25 @@ func (f *finder) scan(ctx context.Context, add func(name []byte) error, pageDone
 		if err != nil {
 			return f.explain(err, string(query.Words[0]), seen)
 		}
-		if err := f.addNames(page.Items, stride, add); err != nil {
-			return err
-		}
-		if err := pageDone(); err != nil {
+		if err := visit(page, stride); err != nil {
 			return err
 		}
 		if page.Doubt != "" {
 			return &incompleteError{errors.New(page.Doubt)}
 		}
+		if page.Restarted {
+			seen -= seenOn[page.Node]
+			seenOn[page.Node] = 0
+		}
 		seen += page.Len / stride
 		seenOn[page.Node] += page.Len / stride
 		nodes = page.Place.Nodes
 		if progress.IsDue() {
-			cursor, _ := strconv.ParseUint(page.Cursor, 10, 64) // Any other cursor shows as 0%.
-			pace := progress.Pace(seen, screen.ShareDone(cursor, page.Place))
-			progress.Draw("scanning · " + screen.Count(seen, f.noun()) + " · " + screen.Position(cursor, page.Place) + " · " + pace)
+			progress.Draw(screen.Scanning(seen, f.noun(), page.Share) + " · " + progress.Pace(seen, page.Share))
 		}
+	}
+	if query.Sample.Share > 0 {
+		return nil
 	}
 	for i, addr := range nodes {
 		f.session.Out.Note(fmt.Sprintf("%s from node %d of %d, %s", screen.Count(seenOn[i], "key"), i+1, len(nodes), addr))
@@ -58,6 +60,7 @@ func (f *finder) scan(ctx context.Context, add func(name []byte) error, pageDone
 	return nil
 }
 
+// addNames gives add each name that is not excluded.
 func (f *finder) addNames(items reply.Reader, stride int, add func(name []byte) error) error {
 	for i := 0; len(items) > 0; i++ {
 		name := items.Value().Peek().Text
@@ -96,7 +99,10 @@ func (f *finder) query(ctx context.Context) (_ backend.Query, stride int) {
 	case f.inType == engine.Hash, f.inType == engine.SortedSet:
 		stride = 2
 	}
-	return backend.Query{Words: argv.Words(words...), CursorAt: cursorAt, InKey: sel.In != nil, Purpose: backend.Bulk}, stride
+	return backend.Query{
+		Words: argv.Words(words...), CursorAt: cursorAt, InKey: sel.In != nil,
+		Purpose: backend.Bulk, Cursors: sel.Cursors, Sample: f.sample.Sample,
+	}, stride
 }
 
 // knowsNoValues reports whether HSCAN can leave the values out, as it can since Redis 7.4.

@@ -27,12 +27,13 @@ type Selection struct {
 	SizeAbove          *int64
 	IdleAbove          *time.Duration
 
-	Count int // of each call
+	Count   int // of each call
+	Cursors int // on one server at once; for 0, the distance decides
 }
 
 // SelectionSyntax is the options of Define, in the notation of package grammar.
 const SelectionSyntax = "[--type type] [--exclude pattern]... [--no-ttl] [--ttl-below time] [--ttl-above time] " +
-	"[--size-above size] [--idle-above time] [--in key] [--count count]"
+	"[--size-above size] [--idle-above time] [--in key] [--count count] [--cursors count]"
 
 // Define adds the options that fill in a selection, the same on the command line and for a : command.
 func (sel *Selection) Define(options *pflag.FlagSet) {
@@ -45,6 +46,7 @@ func (sel *Selection) Define(options *pflag.FlagSet) {
 	options.Func("idle-above", "only those unused for longer than `TIME`", setDuration(&sel.IdleAbove))
 	options.Func("in", "the fields or members of `KEY`, and not keys", setText(&sel.In))
 	options.Func("count", "the COUNT `N` of each call (default 1000)", SetPositive(&sel.Count))
+	options.Func("cursors", "use `N` cursors at once (default: by the distance)", SetPositive(&sel.Cursors))
 }
 
 func setText(target **string) func(string) error {

@@ -18,6 +18,8 @@ import (
 type StatsOptions struct {
 	Depth int // levels of prefixes
 	Top   int // prefixes under each, and largest keys
+
+	Sample float64 // the share of the keys to look at; 0 for all
 }
 
 const (
@@ -29,6 +31,7 @@ const (
 func (o *StatsOptions) Define(options *pflag.FlagSet) {
 	options.Func("depth", "show `N` levels of prefixes (default 2)", SetPositive(&o.Depth))
 	options.Func("top", "show `N` prefixes on a level, and N keys (default 10)", SetPositive(&o.Top))
+	DefineSample(options, &o.Sample)
 }
 
 // Stats sums up the selected items by prefix and by type, and names the largest.
@@ -36,20 +39,31 @@ func (o *StatsOptions) Define(options *pflag.FlagSet) {
 // It chooses the prefixes from a sample of bounded size. It then matches every name against them, so
 // each figure is exactly what that pattern would select.
 func Stats(ctx context.Context, s *session.Session, sel *Selection, options StatsOptions) error {
-	options = StatsOptions{Depth: cmp.Or(options.Depth, defaultDepth), Top: cmp.Or(options.Top, defaultTop)}
+	options.Depth, options.Top = cmp.Or(options.Depth, defaultDepth), cmp.Or(options.Top, defaultTop)
 	return withFinder(ctx, s, sel, func(f *finder) error {
-		c := census{top: options.Top, types: map[string]*screen.Sum{}, records: spool{limit: spoolMemory}}
-		defer c.records.close()
-		if err := f.find(ctx, typeFact|ttlFact|sizeFact, c.add); err != nil {
+		var stats *screen.Stats
+		err := f.trySample(options.Sample, func() (err error) {
+			stats, err = takeCensus(ctx, f, options)
 			return err
-		}
-		stats, err := c.finish(ctx, options)
+		})
 		if err != nil {
 			return err
+		}
+		if options.Sample > 0 {
+			stats.ScaleUp(f.sample.estimate(f.found))
 		}
 		f.noteMissingSizes()
 		return s.Out.Show(s.Out.Painter.Stats(stats, f.noun()))
 	})
+}
+
+func takeCensus(ctx context.Context, f *finder, options StatsOptions) (*screen.Stats, error) {
+	c := census{top: options.Top, types: map[string]*screen.Sum{}, records: spool{limit: spoolMemory}}
+	defer c.records.close()
+	if err := f.find(ctx, typeFact|ttlFact|sizeFact, c.add); err != nil {
+		return nil, err
+	}
+	return c.finish(ctx, options)
 }
 
 // A census takes in items one by one.

@@ -47,14 +47,6 @@ func Position(cursor uint64, place backend.Place) string {
 	return percent(walk.Table{}.Share(cursor))
 }
 
-// ShareDone estimates how much of a scan is done, from 0 to 1.
-func ShareDone(cursor uint64, place backend.Place) float64 {
-	if place.Nodes != nil {
-		return float64(place.Done) / float64(len(place.Nodes))
-	}
-	return walk.Table{}.Share(cursor)
-}
-
 // incomplete returns the last lines under a walk that something on the server disturbed.
 func (p *Painter) incomplete(w *walk.Walk) string {
 	return p.Wrap("", p.Bad.Paint("NOT COMPLETE")+" · "+doubt(w)+" · "+p.Command.Paint(Clip(argv.Spell(w.NextCall()), longestMention))+" starts again")

@@ -11,6 +11,8 @@ import (
 // Stats is what :stats found.
 type Stats struct {
 	Sum
+	*Estimate // of the keys, if a sample was asked for
+
 	Prefixes []*Prefix  `json:"prefixes"`
 	Other    Sum        `json:"other"` // under none of the prefixes
 	Types    []TypeSum  `json:"types"`
@@ -68,6 +70,11 @@ type sumRow struct {
 func (p *Painter) Stats(stats *Stats, noun string) Screen {
 	s := p.sheet()
 	s.row("%s · %s · %s without a TTL", p.Strong.Paint(Count(stats.Keys, noun)), p.Strong.Paint(size(stats.Bytes)), Number(stats.NoTTL))
+	largest := "largest"
+	if e := stats.Estimate; e != nil && e.isRough() {
+		s.say("", "%s", p.Faint.Paint("All figures are estimates "+e.basis(noun)+"."))
+		largest = "largest in the sample"
+	}
 	if stats.Keys == 0 {
 		return s.screen(stats)
 	}
@@ -84,7 +91,7 @@ func (p *Painter) Stats(stats *Stats, noun string) Screen {
 	}
 	s.sumTable(rows, stats.Sum, noun)
 	if len(stats.Largest) > 0 {
-		s.row("\n%s", p.Faint.Paint("largest"))
+		s.row("\n%s", p.Faint.Paint(largest))
 	}
 	for _, key := range stats.Largest {
 		s.row("%9s  %s  %s", size(key.Bytes), pad(plain(key.Type), len("string")), p.Key.Paint(spell([]byte(key.Key))))

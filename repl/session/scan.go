@@ -17,6 +17,9 @@ func (s *Session) Pages(ctx context.Context, query backend.Query) iter.Seq2[*bac
 			return
 		}
 		query.Stalled = s.Out.Person().StallNotice()
+		if s.Pacer != nil { // Or calls would run ahead of their turn.
+			query.Cursors = 1
+		}
 		for page, err := range s.Backend.Scan(ctx, query) {
 			s.Pacer.Restart()
 			if err == nil {

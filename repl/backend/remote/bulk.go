@@ -5,6 +5,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -27,12 +29,13 @@ func scanInBulk(ctx context.Context, s *session, query backend.Query, visit func
 		return err
 	}
 	pool.observer.stalled = nil // The walkers wait while visit runs, so they must tell nobody.
-	results, stop := startWalkers(ctx, pool, place, query)
+	queue, stop := startWalkers(ctx, pool, place, query)
 	defer stop()
 
 	var lost error // the first node to have gone; the others are still walked
-	for remaining, calls := max(len(place.Nodes), 1), 1; remaining > 0; calls++ {
-		page, err := awaitPage(ctx, results, query.Stalled)
+	shares := make([]float64, max(len(place.Nodes), 1))
+	for remaining, calls := len(shares), 1; remaining > 0; calls++ {
+		result, err := awaitPage(ctx, queue.full, query.Stalled)
 		if isConnectionError(err) {
 			lost = cmp.Or(lost, err)
 			remaining--
@@ -41,7 +44,10 @@ func scanInBulk(ctx context.Context, s *session, query backend.Query, visit func
 		if err != nil {
 			return err
 		}
-		if page.Cursor == "0" {
+		page := &result.page
+		shares[page.Node] = page.Share
+		page.Share = mean(shares)
+		if result.isOver {
 			remaining--
 			place.Done = min(place.Done+1, len(place.Nodes))
 		}
@@ -49,7 +55,7 @@ func scanInBulk(ctx context.Context, s *session, query backend.Query, visit func
 		page.Note, note = note, ""
 		if remaining == 0 && lost == nil {
 			pool.observer.stalled = query.Stalled
-			lost = judgeWalk(ctx, pool, page, calls == 1)
+			lost = judgeWalk(ctx, pool, page, calls == 1 && query.Sample.Share == 0)
 			page.Last = lost == nil
 		}
 		if page.Last {
@@ -58,12 +64,20 @@ func scanInBulk(ctx context.Context, s *session, query backend.Query, visit func
 		if !visit(page) {
 			return nil
 		}
+		queue.recycle(result)
 	}
 	return lost
 }
 
+func mean(values []float64) (sum float64) {
+	for _, value := range values {
+		sum += value
+	}
+	return sum / float64(len(values))
+}
+
 // awaitPage returns the next page of any node.
-func awaitPage(ctx context.Context, results <-chan bulkResult, stalled func()) (*backend.Page, error) {
+func awaitPage(ctx context.Context, results <-chan *bulkResult, stalled func()) (*bulkResult, error) {
 	var late <-chan time.Time
 	if stalled != nil {
 		late = time.After(stallNotice)
@@ -71,7 +85,7 @@ func awaitPage(ctx context.Context, results <-chan bulkResult, stalled func()) (
 	for ctx.Err() == nil {
 		select {
 		case result := <-results:
-			return result.page, result.err
+			return result, result.err
 		case <-late:
 			stalled()
 		case <-ctx.Done():
@@ -82,95 +96,87 @@ func awaitPage(ctx context.Context, results <-chan bulkResult, stalled func()) (
 
 // A bulkResult is a node's next page, or why it has none.
 type bulkResult struct {
-	page *backend.Page
-	err  error
+	page   backend.Page // whose Share is of its own node
+	isOver bool         // the node has no more
+	err    error
+	reply  reply.Buffer // holds the page
+}
+
+// A pageQueue carries pages from the walkers, and their memory back.
+type pageQueue struct {
+	full, spare chan *bulkResult
+}
+
+// newPageQueue has room for the names that a job looks up at once, so the scan goes on meanwhile.
+func newPageQueue(query backend.Query) pageQueue {
+	const names, mostPages = 32_768, 256
+	pages := min(names/query.Count(), mostPages)
+	if query.Cursors == 1 {
+		pages = 0
+	}
+	return pageQueue{full: make(chan *bulkResult, pages), spare: make(chan *bulkResult, pages+2)}
+}
+
+func (q pageQueue) blank(node int) *bulkResult {
+	select {
+	case r := <-q.spare:
+		*r = bulkResult{page: backend.Page{Node: node}, reply: r.reply}
+		return r
+	default:
+		return &bulkResult{page: backend.Page{Node: node}}
+	}
+}
+
+func (q pageQueue) recycle(r *bulkResult) {
+	select {
+	case q.spare <- r:
+	default:
+	}
 }
 
 // startWalkers starts a goroutine for each node. stop ends them all, and waits for that.
-func startWalkers(ctx context.Context, pool *pool, place backend.Place, query backend.Query) (_ <-chan bulkResult, stop func()) {
+func startWalkers(ctx context.Context, pool *pool, place backend.Place, query backend.Query) (_ pageQueue, stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
-	results := make(chan bulkResult)
+	queue := newPageQueue(query)
 	var walkers sync.WaitGroup
 	for node, state := range place.Before[:max(len(place.Nodes), 1)] {
-		w := nodeWalker{conn: pool.conns[state.Addr], node: node, words: slices.Clone(query.Words), cursorAt: query.CursorAt}
-		walkers.Go(func() { w.walk(ctx, results) })
+		w := &nodeWalker{conn: pool.conns[state.Addr], node: node, query: query, queue: queue}
+		if pool.isCluster() {
+			w.slots = slotsWalked(place, node)
+		}
+		walkers.Go(func() { w.walk(ctx) })
 	}
-	return results, func() {
+	return queue, func() {
 		cancel()
 		walkers.Wait()
 	}
 }
 
-// A nodeWalker walks one node, and keeps it busy: each call goes out as soon as its cursor is known.
-type nodeWalker struct {
-	conn     *conn
-	node     int
-	words    [][]byte
-	cursorAt int
-	guard    repeatGuard
-}
-
-func (w *nodeWalker) walk(ctx context.Context, results chan<- bulkResult) {
-	// results has no buffer. So once a page has been taken, the one before it is no longer in use.
-	var pages [2]backend.Page
-	var replies [2]reply.Buffer
-	w.conn.ctx = ctx
-	w.conn.awaited = w.words
-	w.conn.send(w.words)
-	for turn := 0; ; turn = 1 - turn {
-		page := &pages[turn]
-		*page = backend.Page{Node: w.node}
-		err := w.readPage(ctx, &replies[turn], page)
-		isOver := err != nil || page.Cursor == "0"
-		select {
-		case results <- bulkResult{page, err}:
-		case <-ctx.Done():
-			return
+// slotsWalked lists the slots whose keys a node has. If they are unknown, it lists all.
+func slotsWalked(place backend.Place, node int) (slots []int) {
+	state := place.Before[node]
+	if state.Replica { // The primaries of replicas follow the walked nodes, in the same order.
+		primary := max(len(place.Nodes), 1)
+		for _, earlier := range place.Before[:node] {
+			if earlier.Replica {
+				primary++
+			}
 		}
-		if isOver {
-			return
+		if primary < len(place.Before) {
+			state = place.Before[primary]
 		}
 	}
-}
-
-func (w *nodeWalker) readPage(ctx context.Context, out *reply.Buffer, page *backend.Page) error {
-	for {
-		if err := w.readReply(out); err != nil {
-			return w.conn.explain(ctx, err)
+	spans := state.Slots
+	if len(spans) == 0 {
+		spans = []string{fmt.Sprint("0-", backend.SlotCount-1)}
+	}
+	for _, span := range spans {
+		from, _, _ := strings.Cut(span, "-")
+		first, err := strconv.Atoi(from)
+		for i := 0; err == nil && i < countSlotsBelow([]string{span}, backend.SlotCount); i++ {
+			slots = append(slots, first+i)
 		}
-		if out.Reader().Peek().Kind != reply.Push {
-			break
-		}
 	}
-	if err := page.Read(out.Reader()); err != nil {
-		return fmt.Errorf("%s: %w", w.conn.addr, err)
-	}
-	return w.guard.check(page)
-}
-
-// readReply reads one value. If that starts with a cursor, the next call is sent before the rest is read.
-func (w *nodeWalker) readReply(out *reply.Buffer) error {
-	const pair = "*2\r\n"
-	in := w.conn.in
-	out.Reset()
-	head, err := in.Peek(1)
-	if err == nil && reply.Kind(head[0]) == reply.Array {
-		head, err = in.Peek(len(pair))
-	}
-	if err != nil {
-		return err
-	}
-	if string(head) != pair {
-		return readValue(in, out, 1)
-	}
-	out.Raw(head)
-	_, _ = in.Discard(len(pair))
-	if err := readValue(in, out, 2); err != nil {
-		return err
-	}
-	if cursor := out.Reader()[len(pair):].Peek().Text; string(cursor) != "0" {
-		w.words[w.cursorAt] = cursor
-		w.conn.send(w.words)
-	}
-	return readValue(in, out, 2)
+	slices.Sort(slots)
+	return slots
 }

@@ -7,6 +7,7 @@ import (
 
 	"scansh/commands/reply"
 	"scansh/repl/backend"
+	"scansh/repl/backend/stretch"
 )
 
 // A stepScan makes each call of an iteration only when its page is wanted, on one node after another.
@@ -88,6 +89,9 @@ func (s *stepScan) next(ctx context.Context) error {
 	page.Last = page.Cursor == "0" && page.Place.Done == len(page.Place.Nodes)
 
 	page.InSlot = s.slotPosition()
+	if !s.session.pool.isCluster() || s.query.InKey {
+		page.Share = new(stretch.Line).Share(page.Cursor)
+	}
 
 	err := s.check(ctx)
 	page.Last = page.Last || page.Doubt != ""

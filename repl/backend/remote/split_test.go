@@ -1,0 +1,149 @@
+package remote
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"scansh/commands/redistest"
+	"scansh/repl/backend"
+)
+
+// A splitWalk is what a walk with several cursors brought.
+type splitWalk struct {
+	times     map[string]int
+	tentative int // pages
+	restarts  int
+}
+
+// walkSplit calls meanwhile after each page.
+func (s tester) walkSplit(line string, cursors int, meanwhile func()) splitWalk {
+	s.t.Helper()
+	w, share := splitWalk{times: map[string]int{}}, 0.0
+	for page, err := range s.Scan(s.t.Context(), backend.Query{Words: split(line), CursorAt: 1, Purpose: backend.Bulk, Cursors: cursors}) {
+		if err != nil || page.Doubt != "" {
+			s.t.Fatal(err, page)
+		}
+		for _, name := range redistest.Strings(page.Items) {
+			w.times[name]++
+		}
+		if page.Tentative {
+			w.tentative++
+		}
+		if page.Restarted {
+			w.restarts++
+		}
+		if page.Share < share && w.restarts == 0 || page.Last && page.Share != 1 {
+			s.t.Fatalf("the share done went from %v to %v", share, page.Share)
+		}
+		share = page.Share
+		meanwhile()
+	}
+	return w
+}
+
+// onOwnKeys runs a command with each numbered name and 0, on the node that has that name. So EXPIRE deletes.
+func onOwnKeys(nodes []*redistest.Node, command, prefix string, n int) {
+	const script = `#!lua flags=allow-cross-slot-keys
+		for i = 0, ARGV[3] - 1 do redis.pcall(ARGV[1], ARGV[2] .. i, 0) end`
+	for _, node := range nodes {
+		node.Must("EVAL", script, "0", command, prefix, strconv.Itoa(n))
+	}
+}
+
+func TestSeveralCursorsMissNoKey(t *testing.T) {
+	t.Parallel()
+	for _, program := range []string{"redis-server", "valkey-server"} {
+		t.Run(program, func(t *testing.T) {
+			t.Parallel()
+			server := redistest.StartProgram(t, program)
+			checkSeveralCursors(t, Options{Socket: server.Socket}, &redistest.Node{Server: server, Client: server.Dial(t)})
+		})
+		t.Run(program+" cluster", func(t *testing.T) {
+			t.Parallel()
+			nodes := redistest.StartCluster(t, redistest.ClusterPlan{Program: program}).Primaries
+			port, _ := strconv.Atoi(nodes[0].Port)
+			checkSeveralCursors(t, Options{Host: "127.0.0.1", Port: port}, nodes...)
+		})
+	}
+}
+
+func checkSeveralCursors(t *testing.T, options Options, nodes ...*redistest.Node) {
+	const stable, tagged = 8000, 1000
+	onOwnKeys(nodes, "SET", "key:", stable)
+	onOwnKeys(nodes, "SET", "{heavy}:", tagged)
+	s, random := dial(t, options), rand.New(rand.NewPCG(1, 2))
+	check := func(w splitWalk, isQuiet bool) (stayedSplit bool) {
+		for prefix, n := range map[string]int{"key:": stable, "{heavy}:": tagged} {
+			for i := range n {
+				if times := w.times[fmt.Sprint(prefix, i)]; times == 0 || times > 1 && isQuiet && w.restarts == 0 {
+					t.Fatalf("%s%d came %d times", prefix, i, times)
+				}
+			}
+		}
+		return w.restarts == 0 && w.tentative > 10*len(nodes)
+	}
+	var quiet, busy int
+	for _, cursors := range []int{2, 3, 7, 16, 64} {
+		line := fmt.Sprint("SCAN 0 COUNT ", 10+random.IntN(20))
+		if check(s.walkSplit(line, cursors, func() {}), true) {
+			quiet++
+		}
+		// The walkers are at most 256 pages ahead, so most calls come after the first change.
+		pages, crowd := 0, []string{"crowd:", "{heavy}:crowd:"}[cursors%2]
+		changes := map[int]string{random.IntN(20): "SET", 20 + random.IntN(300): "EXPIRE"}
+		w := s.walkSplit("SCAN 0 COUNT 10", cursors, func() {
+			if command := changes[pages]; command != "" {
+				onOwnKeys(nodes, command, crowd, []int{2, 10}[cursors/7%2]*stable)
+			}
+			pages++
+		})
+		if check(w, false) {
+			busy++
+		}
+	}
+	if quiet == 0 || busy == 0 {
+		t.Errorf("%d quiet walks and %d busy ones kept their cursors to the end", quiet, busy)
+	}
+	if w := s.walkSplit("SCAN 0 COUNT 10 MATCH {heavy}:*", 8, func() {}); len(w.times) != tagged {
+		t.Errorf("found %d keys of one hash tag", len(w.times))
+	}
+}
+
+func TestOnlyDistanceCallsForMoreCursors(t *testing.T) {
+	for _, c := range []struct {
+		roundTrip   time.Duration
+		count, want int
+	}{
+		{100 * time.Microsecond, 10, 1},
+		{time.Millisecond, 1000, 1},
+		{20 * time.Millisecond, 1000, 24},
+		{20 * time.Millisecond, 50_000, 1},
+		{time.Second, 1000, 64},
+	} {
+		if got := cursorsFor(c.roundTrip, c.count); got != c.want {
+			t.Errorf("%+v: got %d", c, got)
+		}
+	}
+}
+
+func TestCallsAreSpacedByWhatAPageCostsTheServer(t *testing.T) {
+	p := newPace(1000)
+	p.roundTrip = time.Minute
+	p.notePage(time.Minute + time.Hour)
+	if first, second := p.book(1000), p.book(1000); first > 0 || second < 59*time.Minute || second > time.Hour {
+		t.Errorf("the calls wait %v and %v", first, second)
+	}
+}
+
+func TestAReplicaIsSplitByItsPrimarysSlots(t *testing.T) {
+	place := backend.Place{Nodes: []string{"a", "b", "c"}, Before: []backend.NodeState{
+		{Replica: true}, {Slots: strings.Fields("7 3-4 [9-<-id]")}, {Replica: true}, {Slots: []string{"0-2"}}, {Slots: []string{"5-6"}},
+	}}
+	if got := fmt.Sprint(slotsWalked(place, 0), slotsWalked(place, 1), slotsWalked(place, 2)); got != "[0 1 2] [3 4 7] [5 6]" {
+		t.Error(got)
+	}
+}

@@ -1,0 +1,130 @@
+package stretch
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"scansh/commands/reply"
+)
+
+// A Sample asks for a part of the keys, in which each key has the same chance to be.
+type Sample struct {
+	Share float64 // that chance; 0 asks for no sample
+	Seed  uint64
+}
+
+// A sampler covers one window, at a random place, in each of many parts of the line. In a newer
+// cluster the parts are the slots, so a heavy hash tag counts for neither more nor less than it is.
+//
+// A window's last call runs past its end. One more call, from that end, shows which names to drop.
+type sampler struct {
+	line      *Line
+	count     int    // of a window's first call
+	mostCount int    // of a later one
+	longest   uint64 // a call that covers more than this has jumped
+	windows   []window
+	started   int
+	done      int
+	ready     []int // the windows under way whose next call is yet to be made
+	hasMoved  bool  // a made-up cursor has brought some other answer than 0
+}
+
+type window struct {
+	at, end  uint64
+	count    int
+	lastPage reply.Reader // set once at has passed end
+}
+
+// Plan makes a few calls to find the line, and plans the sample. Their names are no part of it.
+// No call of the plan has a COUNT above mostCount. slots are as for Find.
+func (s Sample) Plan(slots []int, mostCount int, call Caller) (Plan, error) {
+	const probeCount, fewestKeys = 100, 4000
+	line, err := Find(slots, probeCount, call)
+	if err != nil {
+		return nil, err
+	}
+	keys := probeCount * float64(line.end()) / float64(line.pageWidth)
+	if keys < fewestKeys {
+		return nil, ErrTooFew
+	}
+	if err := line.CheckEnd(call); err != nil {
+		return nil, err
+	}
+	// Slots may be empty, so any jump is possible. The first few say little of the size of the rest.
+	parts, longest, firstCount := uint64(len(line.slots)), line.end(), min(16, mostCount)
+	if line.slots == nil {
+		// An interrupted delete leaves the line uneven. With this many parts, that adds little to chance.
+		cells := line.end() / line.cell()
+		parts = min(cells, max(64, uint64(4*math.Sqrt(float64(cells)*s.Share))))
+		longest, firstCount = line.end()/4, mostCount
+	}
+	firstCount = int(min(keys*s.Share/float64(parts)+1, float64(firstCount)))
+	p := &sampler{line: line, count: firstCount, mostCount: mostCount, longest: longest}
+	p.placeWindows(s, parts)
+	return p, nil
+}
+
+// placeWindows gives each part its share of cells. A window that would leave its part wraps round.
+func (p *sampler) placeWindows(s Sample, parts uint64) {
+	random := rand.New(rand.NewPCG(s.Seed, 0))
+	cell := p.line.cell()
+	cells := p.line.end() / cell
+	add := func(from, to uint64) {
+		if from < to {
+			p.windows = append(p.windows, window{at: from * cell, end: to * cell, count: p.count})
+		}
+	}
+	owed := random.Float64() // Fractions of a cell are carried over.
+	for i := range parts {
+		first, end := i*cells/parts, (i+1)*cells/parts
+		owed += float64(end-first) * s.Share
+		width := uint64(owed)
+		owed -= float64(width)
+		from := first + random.Uint64N(end-first)
+		inside := min(width, end-from)
+		add(from, from+inside)
+		add(first, first+width-inside)
+	}
+}
+
+func (p *sampler) Next() (Call, bool) {
+	i := p.started
+	switch {
+	case len(p.ready) > 0:
+		i, p.ready = p.ready[0], p.ready[1:]
+	case i == len(p.windows):
+		return Call{}, false
+	default:
+		p.started++
+	}
+	w := &p.windows[i]
+	return Call{Cursor: p.line.cursor(min(w.at, w.end)), Count: w.count, part: i}, true
+}
+
+func (p *sampler) Take(call Call, cursor string, names reply.Reader) (reply.Reader, error) {
+	w := &p.windows[call.part]
+	to, err := p.line.advance(min(w.at, w.end), cursor, p.longest)
+	if err != nil {
+		return nil, err
+	}
+	p.hasMoved = p.hasMoved || cursor != "0"
+	switch {
+	case w.lastPage != nil:
+		names, w.lastPage = without(w.lastPage, names), nil
+	case to < w.end:
+		w.at, w.count = to, min(w.count*2, p.mostCount)
+		p.ready = append(p.ready, call.part)
+		return names, nil
+	case to > w.end && len(names) > 0:
+		w.at, w.lastPage = to, append(w.lastPage, names...)
+		p.ready = append(p.ready, call.part)
+		return nil, nil
+	}
+	p.done++
+	if p.done == len(p.windows) && !p.hasMoved {
+		return nil, ErrUntrusted
+	}
+	return names, nil
+}
+
+func (p *sampler) Share() float64 { return float64(p.done) / float64(len(p.windows)) }

@@ -1,0 +1,108 @@
+package job
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"flag"
+	"io"
+	"math/rand/v2"
+	"strconv"
+	"testing"
+	"time"
+
+	"scansh/commands/argv"
+	"scansh/commands/redistest"
+	"scansh/engine"
+	"scansh/engine/dict"
+	"scansh/highlight"
+	"scansh/repl/backend"
+	"scansh/repl/backend/remote"
+	"scansh/repl/output"
+	"scansh/repl/screen"
+	"scansh/repl/session"
+)
+
+var clusterSamples = flag.Int("cluster-samples", 4, "how many samples to draw from each cluster; 200 takes minutes")
+
+func TestIntervalsHoldTheTrueCount(t *testing.T) {
+	dial := func(t *testing.T, options remote.Options) backend.Backend {
+		client, err := remote.Dial(t.Context(), options)
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(client.Close)
+		return client
+	}
+	for program, model := range map[string]dict.Model{"redis-server": dict.Redis, "valkey-server": dict.Valkey} {
+		t.Run("embedded as "+program, func(t *testing.T) {
+			e := engine.New(dict.Seed([]byte("sixteen bytes ok")), time.Now)
+			e.SetModel(model)
+			checkIntervals(t, backend.NewEmbedded(e, false), 200)
+		})
+		t.Run(program, func(t *testing.T) {
+			checkIntervals(t, dial(t, remote.Options{Socket: redistest.StartProgramPinned(t, program).Socket}), 200)
+		})
+		t.Run(program+" cluster", func(t *testing.T) {
+			port, _ := strconv.Atoi(redistest.StartCluster(t, redistest.ClusterPlan{Program: program}).Primaries[0].Port)
+			checkIntervals(t, dial(t, remote.Options{Host: "127.0.0.1", Port: port}), *clusterSamples)
+		})
+	}
+}
+
+// checkIntervals samples data with both traps: a heavy hash tag, and a delete that was interrupted.
+func checkIntervals(t *testing.T, b backend.Backend, samples int) {
+	const spread, tagged, others = 20_000, 6000, 34_000
+	sampleSeed = rand.New(rand.NewPCG(1, 2)).Uint64
+	t.Cleanup(func() { sampleSeed = rand.Uint64 })
+	var lines []argv.Line
+	for prefix, n := range map[string]int{"a:": spread, "a:{heavy}:": tagged, "b:": others} {
+		for i := range n {
+			lines = append(lines, argv.Line{Words: argv.Words("SET", prefix+strconv.Itoa(i), "x")})
+		}
+	}
+	runAll(t, b, lines)
+	want := spread + tagged - deleteFirstPage(t, b, "SCAN", "0", "COUNT", "5000", "MATCH", "a:*")
+
+	var printed bytes.Buffer
+	out := output.New(output.Options{Stdout: &printed, Stderr: io.Discard, Printer: highlight.Printer{Format: highlight.JSON}})
+	s := &session.Session{Workspace: session.NewWorkspace(b), Out: out, Tally: new(session.Tally)}
+	held, widths := 0, 0
+	for range samples {
+		var e screen.Estimate
+		err := errors.Join(Count(t.Context(), s, &Selection{Pattern: new("a:*")}, 0.01), out.Flush(), json.NewDecoder(&printed).Decode(&e))
+		if err != nil || e.Share != 0.01 || e.Estimate < want/2 || e.Estimate > want*3/2 {
+			t.Fatalf("got %+v for %d keys: %v", e, want, err)
+		}
+		if e.Low <= want && want <= e.High {
+			held++
+		}
+		widths += e.High - e.Low
+	}
+	t.Logf("%d of %d intervals held %d, and were %d wide on average", held, samples, want, widths/samples)
+	if samples >= 200 && held < samples*9/10 || widths/samples > want*3/4 {
+		t.Fail()
+	}
+}
+
+func runAll(t *testing.T, b backend.Backend, lines []argv.Line) {
+	receive := func(_ *argv.Line, r *backend.Reply) bool { return !r.IsError() }
+	if err := b.Run(t.Context(), backend.Batch{Next: backend.Lines(lines...), Receive: receive}); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func deleteFirstPage(t *testing.T, b backend.Backend, words ...string) (deleted int) {
+	var lines []argv.Line
+	for page, err := range b.Scan(t.Context(), backend.Query{Words: argv.Words(words...), CursorAt: 1}) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, name := range redistest.Strings(page.Items) {
+			lines = append(lines, argv.Line{Words: argv.Words("DEL", name)})
+		}
+		break
+	}
+	runAll(t, b, lines)
+	return len(lines)
+}
