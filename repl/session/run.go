@@ -164,8 +164,8 @@ func (e *execution) receive(line *argv.Line, r *backend.Reply) bool {
 	e.locate(line.Number)
 	if r.Pushed || r.More {
 		e.showInterim(line.Words, r)
-	} else {
-		e.stop = cmp.Or(e.stop, e.finish(line.Words, r))
+	} else if err := e.finish(line.Words, r); e.stop == nil {
+		e.stop = err
 	}
 	if e.stop == nil {
 		e.stop = e.Out.Err()
@@ -185,12 +185,15 @@ func (e *execution) finish(words [][]byte, r *backend.Reply) (err error) {
 		}
 	case answer.IsError():
 		err = e.Fail(words, answer.Text())
-	default:
+	case !e.Out.IsQuiet():
 		e.Out.Reply(words, answer)
 		e.hintAtEach(words, answer)
 	}
 	e.note(r.Note)
-	return cmp.Or(e.followSession(words, answer), err)
+	if stop := e.followSession(words, answer); stop != nil {
+		return stop
+	}
+	return err
 }
 
 // showInterim prints a message that the server pushed, or one of a command's many replies.

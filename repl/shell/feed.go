@@ -19,8 +19,9 @@ type feed struct {
 
 // A chunk is the next lines of a script, or the reason that there are none.
 type chunk struct {
-	batch argv.Batch
-	err   error
+	batch    argv.Batch
+	allPlain bool // The reader finds this out, since it has the lines in its core's cache.
+	err      error
 }
 
 // newFeed starts reading. It drops comments and blank lines, unless they are wanted.
@@ -57,6 +58,7 @@ func (c *chunk) fill(reader *argv.Reader, wantsComments bool) error {
 			c.batch.Lines = slices.DeleteFunc(c.batch.Lines, isCommentOrBlank)
 		}
 		if len(c.batch.Lines) > 0 {
+			c.allPlain = countPlain(c.batch.Lines) == len(c.batch.Lines)
 			return nil
 		}
 	}
@@ -102,11 +104,19 @@ func (f *feed) takePlain() []argv.Line {
 	if len(f.rest) == 0 && len(f.full) > 0 {
 		f.advance(<-f.full)
 	}
-	n := 0
-	for n < len(f.rest) && isPlain(&f.rest[n]) {
-		n++
+	n := len(f.rest)
+	if !f.current.allPlain {
+		n = countPlain(f.rest)
 	}
 	plain := f.rest[:n]
 	f.rest = f.rest[n:]
 	return plain
+}
+
+// countPlain returns how many plain commands the lines start with.
+func countPlain(lines []argv.Line) (n int) {
+	for n < len(lines) && isPlain(&lines[n]) {
+		n++
+	}
+	return n
 }
