@@ -9,11 +9,16 @@ import (
 	"crypto/x509/pkix"
 	"encoding/pem"
 	"io"
+	mathrand "math/rand/v2"
 	"net"
+	"os"
+	"path/filepath"
 	"strconv"
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/gofrs/flock"
 )
 
 // Listen opens a loopback port that closes with the test, and passes each connection to serve.
@@ -37,17 +42,33 @@ func Listen(t testing.TB, serve func(net.Conn)) (port int) {
 	return listener.Addr().(*net.TCPAddr).Port
 }
 
-// FreePorts returns n different loopback ports on which nothing listens.
-func FreePorts(t testing.TB, n int) []string {
+// FreePorts returns n different loopback ports on which nothing listens, and keeps other tests off
+// them until this one ends. They are below those that systems give to outgoing connections.
+func FreePorts(t testing.TB, n int) (ports []string) {
 	t.Helper()
-	ports := make([]string, n)
-	for i := range ports {
-		listener, err := net.Listen("tcp", "127.0.0.1:0")
-		must(t, err)
-		defer func() { _ = listener.Close() }()
-		ports[i] = strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
+	const first, choices = 20_000, 2000
+	for tries := 0; len(ports) < n; tries++ {
+		if tries == choices {
+			t.Fatal("no port is free")
+		}
+		if port := strconv.Itoa(first + mathrand.IntN(choices)); reserve(t, port) {
+			ports = append(ports, port)
+		}
 	}
 	return ports
+}
+
+// reserve uses a lock file, because each package's tests are a process of their own.
+func reserve(t testing.TB, port string) bool {
+	dir := filepath.Join(os.TempDir(), "scansh-test-ports-"+strconv.Itoa(os.Getuid()))
+	must(t, os.MkdirAll(dir, 0o700))
+	lock := flock.New(filepath.Join(dir, port))
+	if locked, _ := lock.TryLock(); !locked {
+		return false
+	}
+	t.Cleanup(func() { _ = lock.Unlock() })
+	listener, err := net.Listen("tcp", "127.0.0.1:"+port)
+	return err == nil && listener.Close() == nil
 }
 
 // A Proxy stands between a client and a server, and can lose a reply.
