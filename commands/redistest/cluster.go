@@ -31,6 +31,7 @@ type ClusterPlan struct {
 	Program     string // redis-server or valkey-server
 	Replicas    bool
 	Certificate *Certificate // if set, the nodes speak only TLS
+	Options     []string     // more options for each node
 }
 
 // StartCluster returns once the cluster is ready for commands, which takes two or three seconds.
@@ -62,6 +63,7 @@ func (c *Cluster) startNode(plan ClusterPlan) *Node {
 	if plan.Certificate != nil {
 		options = append(plan.Certificate.ServerOptions(ports[0]), "--tls-cluster", "yes", "--tls-replication", "yes")
 	}
+	options = append(options, plan.Options...)
 	server := StartProgram(c.t, plan.Program, append(options, "--cluster-enabled", "yes", "--cluster-port", ports[1],
 		"--cluster-node-timeout", "60000", "--cluster-ping-interval", "100", "--repl-diskless-sync-delay", "0",
 		"--cluster-allow-replica-migration", "no")...)

@@ -285,6 +285,31 @@ func TestAnExportNamesWhatItCouldNotKeep(t *testing.T) {
 	run(t, "XLEN log\nSELECT 5\nGET plain", "--load", file).want(t, 0, "1\nOK\nx\n")
 }
 
+func TestAnExportCoversDatabasesThatOnlyOtherNodesUse(t *testing.T) {
+	t.Parallel()
+	cluster := redistest.StartCluster(t, redistest.ClusterPlan{Program: "valkey-server", Options: []string{"--cluster-databases", "4"}})
+	owner := cluster.Owner("far")
+	owner.Must("SELECT", "2")
+	owner.Must("SET", "far", "away")
+	file := filepath.Join(t.TempDir(), "all.redis")
+	saved := run(t, ":save "+file, "-p", cluster.Other(owner).Port).want(t, 0)
+	if strings.Contains(saved.stderr, "reached only") {
+		t.Errorf("a whole save has the note %s", saved.stderr)
+	}
+	run(t, "SELECT 2\nGET far", "--load", file).want(t, 0, "away")
+}
+
+func TestStatsGivesNoFigureForSizesThatAreRefused(t *testing.T) {
+	t.Parallel()
+	socket := redistest.Start(t).Socket
+	run(t, "MSET a:1 x a:2 x b:1 x b:2 x\nACL SETUSER default -memory", "-s", socket).want(t, 0)
+	drawn := run(t, ":stats", "-s", socket).want(t, 0, "4 keys · ? ·", "Sizes are missing")
+	asJSON := run(t, ":stats", "-s", socket, "--json").want(t, 0, `"keys":4,"bytes":null`)
+	if both := drawn.stdout + asJSON.stdout; strings.Contains(both, "0 B") || strings.Contains(both, `"bytes":0`) {
+		t.Errorf("an unknown size shows as 0:\n%s", both)
+	}
+}
+
 // keysMock is a server of these keys. It passes each command that is not for the scan to answer.
 func keysMock(t *testing.T, keys []string, answer func(words []string) string) (flags []string) {
 	return []string{"-p", redistest.Mock(t, func() func([]string) string {

@@ -5,9 +5,10 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"scansh/commands/argv"
-	"scansh/commands/reply"
+	"scansh/repl/backend"
 	"scansh/repl/save"
 	"scansh/repl/session"
 )
@@ -56,22 +57,42 @@ var keyspaceLine = regexp.MustCompile(`(?m)^db(\d+):`)
 func databasesInUse(ctx context.Context, s *session.Session) ([]int, error) {
 	databases := []int{0}
 	err := withFinderAside(ctx, s, s.Backend.DB(), &Selection{}, func(f *finder) error {
-		return ask(ctx, f.asker, []string{"keyspace"}, lookup[string]{
-			words: func(dst [][]byte, section string) [][]byte { return append(dst, argv.Words("INFO", section)...) },
-			take: func(_ string, r reply.Reader) error {
-				if r.IsError() {
-					return session.Mistakef("cannot list the databases (%s). Add the pattern * to save the selected one", r.Text())
-				}
-				for _, line := range keyspaceLine.FindAllStringSubmatch(r.Text(), -1) {
-					db, _ := strconv.Atoi(line[1])
-					databases = append(databases, db)
-				}
-				return nil
-			},
-		})
+		infos, err := keyspaceInfos(ctx, f.session.Backend)
+		for _, line := range keyspaceLine.FindAllStringSubmatch(strings.Join(infos, "\n"), -1) {
+			db, _ := strconv.Atoi(line[1])
+			databases = append(databases, db)
+		}
+		return err
 	})
 	slices.Sort(databases)
 	databases = slices.Compact(databases)
 	slices.Reverse(databases)
 	return databases, err
+}
+
+// keyspaceInfos returns INFO keyspace from each primary. A Valkey cluster may have several databases,
+// and a node lists only those in which it has keys itself.
+func keyspaceInfos(ctx context.Context, b backend.Backend) (infos []string, err error) {
+	nodes, err := b.Primaries(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if len(nodes) == 0 {
+		nodes = []string{""}
+	}
+	var refusal error
+	receive := func(_ *argv.Line, r *backend.Reply) bool {
+		if r.IsError() {
+			refusal = session.Mistakef("cannot list the databases (%s). Add the pattern * to save the selected one", r.Text())
+		}
+		infos = append(infos, r.Text())
+		return true
+	}
+	for _, node := range nodes {
+		line := argv.Line{Words: argv.Words("INFO", "keyspace")}
+		if err := b.Run(ctx, backend.Batch{Next: backend.Lines(line), Receive: receive, Node: node}); err != nil {
+			return nil, err
+		}
+	}
+	return infos, refusal
 }

@@ -52,6 +52,9 @@ func Stats(ctx context.Context, s *session.Session, sel *Selection, options Stat
 		if options.Sample > 0 {
 			stats.ScaleUp(f.sample.estimate(f.found))
 		}
+		if f.sizeRefusal != "" {
+			stats.ForgetSizes()
+		}
 		f.noteMissingSizes()
 		return s.Out.Show(s.Out.Painter.Stats(stats, f.noun()))
 	})

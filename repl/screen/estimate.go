@@ -36,24 +36,12 @@ func (p *Painter) Estimate(e *Estimate, noun string) Screen {
 // ScaleUp turns the figures of a sample into estimates for all keys.
 func (stats *Stats) ScaleUp(e *Estimate) {
 	stats.Estimate = e
-	stats.scaleUp(e.Share)
-	stats.Other.scaleUp(e.Share)
-	for i := range stats.Types {
-		stats.Types[i].scaleUp(e.Share)
-	}
-	scaleUpPrefixes(stats.Prefixes, e.Share)
-}
-
-func scaleUpPrefixes(prefixes []*Prefix, share float64) {
-	for _, prefix := range prefixes {
-		prefix.scaleUp(share)
-		scaleUpPrefixes(prefix.Children, share)
-	}
+	stats.eachSum(func(s *Sum) { s.scaleUp(e.Share) })
 }
 
 func (s *Sum) scaleUp(share float64) {
 	s.Keys = int(math.Round(float64(s.Keys) / share))
-	s.Bytes = int64(math.Round(float64(s.Bytes) / share))
+	s.Bytes = TotalBytes(math.Round(float64(s.Bytes) / share))
 	s.NoTTL = int(math.Round(float64(s.NoTTL) / share))
 }
 

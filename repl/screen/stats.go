@@ -2,6 +2,7 @@ package screen
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -19,17 +20,53 @@ type Stats struct {
 	Largest  []LargeKey `json:"largest"`
 }
 
+// ForgetSizes is for a server that would not tell the size of some keys. Any total would be too low.
+func (stats *Stats) ForgetSizes() {
+	stats.eachSum(func(s *Sum) { s.Bytes = unknownBytes })
+}
+
+func (stats *Stats) eachSum(visit func(*Sum)) {
+	visit(&stats.Sum)
+	visit(&stats.Other)
+	for i := range stats.Types {
+		visit(&stats.Types[i].Sum)
+	}
+	eachPrefixSum(stats.Prefixes, visit)
+}
+
+func eachPrefixSum(prefixes []*Prefix, visit func(*Sum)) {
+	for _, prefix := range prefixes {
+		visit(&prefix.Sum)
+		eachPrefixSum(prefix.Children, visit)
+	}
+}
+
+// TotalBytes is the size of some keys together.
+type TotalBytes int64
+
+const unknownBytes TotalBytes = -1
+
+func (n TotalBytes) String() string { return size(int64(n)) }
+
+// MarshalJSON gives null for a size that is unknown.
+func (n TotalBytes) MarshalJSON() ([]byte, error) {
+	if n == unknownBytes {
+		return []byte("null"), nil
+	}
+	return json.Marshal(int64(n))
+}
+
 // A Sum is the figures of some keys.
 type Sum struct {
-	Keys  int   `json:"keys"`
-	Bytes int64 `json:"bytes"`
-	NoTTL int   `json:"no_ttl"`
+	Keys  int        `json:"keys"`
+	Bytes TotalBytes `json:"bytes"`
+	NoTTL int        `json:"no_ttl"`
 }
 
 // Add counts one key.
 func (s *Sum) Add(bytes int64, noTTL bool) {
 	s.Keys++
-	s.Bytes += bytes
+	s.Bytes += TotalBytes(bytes)
 	if noTTL {
 		s.NoTTL++
 	}
@@ -69,7 +106,7 @@ type sumRow struct {
 // Stats draws the tree of prefixes, the types and the largest keys.
 func (p *Painter) Stats(stats *Stats, noun string) Screen {
 	s := p.sheet()
-	s.row("%s · %s · %s without a TTL", p.Strong.Paint(Count(stats.Keys, noun)), p.Strong.Paint(size(stats.Bytes)), Number(stats.NoTTL))
+	s.row("%s · %s · %s without a TTL", p.Strong.Paint(Count(stats.Keys, noun)), p.Strong.Paint(stats.Bytes.String()), Number(stats.NoTTL))
 	largest := "largest"
 	if e := stats.Estimate; e != nil && e.isRough() {
 		s.say("", "%s", p.Faint.Paint("All figures are estimates "+e.basis(noun)+"."))
@@ -126,6 +163,6 @@ func (s *sheet) sumTable(rows []sumRow, total Sum, noun string) {
 		if total.Bytes > 0 {
 			share = float64(row.sum.Bytes) / float64(total.Bytes)
 		}
-		s.row("%s%s %4s", figures(row.label, Number(row.sum.Keys), size(row.sum.Bytes), Number(row.sum.NoTTL)), s.bar(share, cells), percent(share))
+		s.row("%s%s %4s", figures(row.label, Number(row.sum.Keys), row.sum.Bytes.String(), Number(row.sum.NoTTL)), s.bar(share, cells), percent(share))
 	}
 }
