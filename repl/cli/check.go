@@ -19,11 +19,11 @@ import (
 )
 
 func (o *options) defineChecking() {
-	o.flags.Func("check", "judge a scan loop at an `EXERCISE`: list, count, delete or fields", func(name string) (err error) {
+	o.flags.Func("check", "judge the scan loop in PROGRAM; `EXERCISE` is list, count, delete or fields", func(name string) (err error) {
 		o.exercise, err = check.ParseExercise(name)
 		return err
 	})
-	o.flags.Func("starter", "print a loop to mend, in a `LANGUAGE`: python, node, go or shell", func(language string) (err error) {
+	o.flags.Func("starter", "print a loop with a bug to mend; `LANGUAGE` is python, node, go or shell", func(language string) (err error) {
 		o.starter, err = check.Starter(language)
 		return err
 	})

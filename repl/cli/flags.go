@@ -25,9 +25,10 @@ import (
 
 // options is the command line, read and checked.
 type options struct {
-	flags   *pflag.FlagSet
-	config  repl.Config
-	command [][]byte
+	flags    *pflag.FlagSet
+	headings map[*pflag.Flag]string // each flag's in --help
+	config   repl.Config
+	command  [][]byte
 
 	protocol int // 0 if the format decides
 	color    string
@@ -52,23 +53,23 @@ type options struct {
 
 func parse(args []string) (*options, error) {
 	o := &options{
-		flags:  pflag.NewFlagSet("scansh", pflag.ContinueOnError),
-		config: repl.Config{Seed: dict.DefaultSeed, MaxMemory: sysmem.DefaultMaxMemory()},
-		color:  "auto",
-		times:  1,
+		flags:    pflag.NewFlagSet("scansh", pflag.ContinueOnError),
+		config:   repl.Config{Seed: dict.DefaultSeed, MaxMemory: sysmem.DefaultMaxMemory()},
+		headings: map[*pflag.Flag]string{},
+		color:    "auto",
+		times:    1,
 	}
 	o.flags.SetInterspersed(false)
 	o.flags.SetOutput(io.Discard)
 	o.flags.SortFlags = false
-	o.defineRunning()
-	o.defineScanning()
-	o.defineTeaching()
-	o.defineChecking()
-	o.defineOutput()
-	o.defineEngine()
-	o.defineServer()
-	o.flags.BoolVar(&o.help, "help", false, "print this")
-	o.flags.BoolVarP(&o.version, "version", "v", false, "print the version")
+	o.section("Running commands", o.defineRunning)
+	o.section("Listing and summing up keys", o.defineScanning)
+	o.section("Learning and teaching", o.defineTeaching)
+	o.section("Checking a scan loop", o.defineChecking)
+	o.section("Output", o.defineOutput)
+	o.section("The embedded engine", o.defineEngine)
+	o.section("A real server", o.defineServer)
+	o.section("About scansh", o.defineAbout)
 	if err := o.flags.Parse(args); err != nil {
 		return nil, err
 	}
@@ -76,6 +77,21 @@ func parse(args []string) (*options, error) {
 		o.command = append(o.command, []byte(word))
 	}
 	return o, o.check()
+}
+
+// section defines some flags, and gives them a heading in --help.
+func (o *options) section(heading string, define func()) {
+	define()
+	o.flags.VisitAll(func(flag *pflag.Flag) {
+		if o.headings[flag] == "" {
+			o.headings[flag] = heading
+		}
+	})
+}
+
+func (o *options) defineAbout() {
+	o.flags.BoolVar(&o.help, "help", false, "print this")
+	o.flags.BoolVarP(&o.version, "version", "v", false, "print the version")
 }
 
 func (o *options) defineRunning() {
@@ -106,14 +122,14 @@ func (o *options) defineScanning() {
 	choosing.VisitAll(func(flag *pflag.Flag) { o.selectionFlags = append(o.selectionFlags, flag.Name) })
 	f.AddFlagSet(choosing)
 	f.BoolVar(&o.stats, "keystats", false, "sum those keys up, as :stats does")
-	f.BoolVar(&o.stats, "bigkeys", false, "the same")
-	f.BoolVar(&o.stats, "memkeys", false, "the same")
+	f.BoolVar(&o.stats, "bigkeys", false, "the same as --keystats")
+	f.BoolVar(&o.stats, "memkeys", false, "the same as --keystats")
 	o.statsOptions.Define(f)
 }
 
 func (o *options) defineTeaching() {
-	o.flags.Func("lesson", "start the lesson `N|FILE`; try --lesson 0", optional(&o.lesson))
-	o.flags.Func("present", "show `N|FILE`, one command for each Enter", optional(&o.present))
+	o.flags.Func("lesson", "start lesson `N|FILE`: a built-in one, or your own", optional(&o.lesson))
+	o.flags.Func("present", "show the lesson or script `N|FILE` to a room, one command for each Enter", optional(&o.present))
 }
 
 func (o *options) defineOutput() {
@@ -209,9 +225,20 @@ func (o *options) usage() string {
   scansh [flags] COMMAND [ARG...]   one command
   scansh --check EXERCISE PROGRAM [ARG...]
 
+With no address, commands run on the embedded engine. For example:
+
+  scansh --lesson 0                     learn SCAN
+  scansh --check list python3 loop.py   have your scan loop checked
+  scansh -u redis://HOST:PORT :stats    see what takes a server's memory
+  scansh HELP @shell                    list commands such as :stats and :each
 `
+	heading := ""
 	painter := screen.Painter{Width: screen.DefaultWidth}
 	o.flags.VisitAll(func(flag *pflag.Flag) {
+		if o.headings[flag] != heading {
+			heading = o.headings[flag]
+			text += "\n" + heading + ":\n"
+		}
 		short, value, meaning := "", "", flag.Usage
 		if flag.Shorthand != "" {
 			short = "-" + flag.Shorthand + ","

@@ -210,7 +210,7 @@ func TestHelpFitsEightyColumns(t *testing.T) {
 			t.Errorf("too wide: %s", line)
 		}
 	}
-	for _, want := range []string{"\n  -n, --db N  ", "\n      --pipe  "} {
+	for _, want := range []string{"\n  -n, --db N  ", "\n      --pipe  ", "\nA real server:\n  -h, --host HOST  "} {
 		if !strings.Contains(help, want) {
 			t.Errorf("%q is not in:\n%s", want, help)
 		}

@@ -54,8 +54,8 @@ func (o *options) defineServer() {
 	f.StringVar(&given.CACertDir, "cacertdir", "", "with TLS: trust the authorities in the files of `DIR`")
 	f.StringVar(&given.Cert, "cert", "", "with TLS: present the certificate in `FILE`")
 	f.StringVar(&given.Key, "key", "", "with TLS: that certificate's private key `FILE`")
-	f.BoolVarP(&given.Cluster, "is-cluster", "c", false, "take a server that will not tell for a cluster; any other is detected")
-	f.BoolVar(&given.Cluster, "cluster", false, "the same") // and not redis-cli's manager, which checkCommand sees to
+	f.BoolVarP(&given.Cluster, "is-cluster", "c", false, "treat the server as a cluster; needed only if scansh cannot detect that")
+	f.BoolVar(&given.Cluster, "cluster", false, "the same as -c") // and not redis-cli's manager, which checkCommand sees to
 	f.BoolVar(&given.OneNode, "one-node", false, "on a cluster: talk only to the node that is dialled")
 	f.BoolVar(&given.Replicas, "replicas", false, "on a cluster: scan a replica of each primary")
 	f.Bool("no-auth-warning", false, "accepted; there is no such warning")

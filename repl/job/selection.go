@@ -45,8 +45,8 @@ func (sel *Selection) Define(options *pflag.FlagSet) {
 	options.Func("size-above", "only those that take more than `SIZE`, such as 1mb", setSize(&sel.SizeAbove))
 	options.Func("idle-above", "only those unused for longer than `TIME`", setDuration(&sel.IdleAbove))
 	options.Func("in", "the fields or members of `KEY`, and not keys", setText(&sel.In))
-	options.Func("count", "the COUNT `N` of each call (default 1000)", SetPositive(&sel.Count))
-	options.Func("cursors", "use `N` cursors at once (default: by the distance)", SetPositive(&sel.Cursors))
+	options.Func("count", "send COUNT `N` with each call (default 1000)", SetPositive(&sel.Count))
+	options.Func("cursors", "use `N` cursors at once (default: more for a more distant server)", SetPositive(&sel.Cursors))
 }
 
 func setText(target **string) func(string) error {
