@@ -56,10 +56,15 @@ func (l *launcher) run() error {
 		err = nil
 	}
 	err = cmp.Or(err, r.Out.Flush())
-	if err == nil && r.Failed() && !l.interactive {
+	switch {
+	case err != nil || l.interactive:
+		return err
+	case r.Home.Backend.InTransaction():
+		return errors.New("MULTI has no EXEC, so the commands after it were not run")
+	case r.Failed():
 		return session.ErrStopped
 	}
-	return err
+	return nil
 }
 
 // readInputs reads what flags take from standard input.

@@ -89,3 +89,19 @@ func TestWorkOnAPatternNeedsData(t *testing.T) {
 		}
 	}
 }
+
+func TestAScriptThatEndsInsideATransactionFails(t *testing.T) {
+	for script, want := range map[string]int{
+		"MULTI\nSET a 1":          1,
+		"MULTI\nSET a 1\nQUIT":    1,
+		"MULTI\nSET a 1\nEXEC":    0,
+		"MULTI\nSET a 1\nDISCARD": 0,
+	} {
+		for _, flag := range []string{"--raw", "--pipe"} {
+			got := run(script, flag)
+			if got.status != want || strings.Contains(got.stderr, "MULTI has no EXEC") != (want == 1) {
+				t.Errorf("%s %q gives %+v, want status %d", flag, script, got, want)
+			}
+		}
+	}
+}
