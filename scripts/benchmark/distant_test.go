@@ -23,10 +23,10 @@ type bulkJob struct {
 }
 
 var bulkJobs = []bulkJob{
-	{name: "scan", goal: 10, ours: `$1 -p $2 --scan`, theirs: `$1 -p $2 --scan --count 1000`},
-	{name: "stats", goal: 10, ours: `$1 -p $2 --json :stats`, theirs: `$1 -p $2 --memkeys --count 1000`, near: `$1 -p $2 --keystats --count 1000`},
+	{name: "scan", goal: 10, ours: `$1 -p $2 --scan --count 1000`, theirs: `$1 -p $2 --scan --count 1000`},
+	{name: "stats", goal: 10, ours: `$1 -p $2 --json :stats --count 1000`, theirs: `$1 -p $2 --memkeys --count 1000`, near: `$1 -p $2 --keystats --count 1000`},
 	{
-		name: "unlink", goal: 8, ours: `$1 -p $2 :each --yes 'job:*' UNLINK {key}`,
+		name: "unlink", goal: 8, ours: `$1 -p $2 :each --yes --count 1000 'job:*' UNLINK {key}`,
 		theirs: `$1 -p $2 --scan --count 1000 --pattern 'job:*' | xargs $1 -p $2 UNLINK`,
 	},
 }
@@ -37,8 +37,8 @@ const roundTrip = 20 * time.Millisecond
 func BenchmarkJobs(b *testing.B) {
 	build(b)
 	table := []string{
-		"| Row | scansh | redis-cli | Speed (goal) | Another client's 99th percentile | Beside a local scan's (goal) |",
-		"|---|--:|--:|--:|--:|--:|",
+		"| Row | scansh | redis-cli | Speed (goal) | Another client's 99th percentile | Beside a local scan's (goal) | With one cursor |",
+		"|---|--:|--:|--:|--:|--:|--:|",
 	}
 	for _, j := range bulkJobs {
 		b.Run("distant-"+j.name, func(b *testing.B) { table = append(table, j.measure(b, true)) })
@@ -68,7 +68,7 @@ func (j bulkJob) measure(b *testing.B, isDistant bool) string {
 	}
 	refill := func() { server.Must("DEBUG", "POPULATE", strconv.Itoa(doomed), "job") }
 
-	var ours, theirs, waits, usualWaits []time.Duration
+	var ours, theirs, withOne, waits, usualWaits []time.Duration
 	for range *runs {
 		refill()
 		if isDistant {
@@ -76,6 +76,8 @@ func (j bulkJob) measure(b *testing.B, isDistant bool) string {
 			waits = append(waits, bystander(b, server, func() { ours = append(ours, run(j.ours, scansh, port)) }))
 		} else {
 			ours = append(ours, run(j.ours, scansh, port))
+			refill()
+			withOne = append(withOne, run(strings.Replace(j.ours, "--count", "--cursors 1 --count", 1), scansh, port))
 		}
 		refill()
 		theirs = append(theirs, run(j.theirs, "redis-cli", port))
@@ -86,10 +88,10 @@ func (j bulkJob) measure(b *testing.B, isDistant bool) string {
 	_, name, _ := strings.Cut(b.Name(), "/")
 	line := fmt.Sprintf("| %s | %.2f s | %.2f s | %.1fx (%g)%s |", name, median(ours).Seconds(), median(theirs).Seconds(), speed, j.goal, missed(speed < j.goal))
 	if !isDistant {
-		return line + " | |"
+		return line + fmt.Sprintf(" | | %.2f s |", median(withOne).Seconds())
 	}
 	load := median(waits).Seconds() / median(usualWaits).Seconds()
-	return line + fmt.Sprintf(" %.2f ms | %.1fx (2)%s |", median(waits).Seconds()*1000, load, missed(load > 2))
+	return line + fmt.Sprintf(" %.2f ms | %.1fx (2)%s | |", median(waits).Seconds()*1000, load, missed(load > 2))
 }
 
 // checkDone fails if a line did not do its whole job.

@@ -23,6 +23,8 @@ type Client struct {
 	main *session // runs the user's commands
 	side *session // runs what the user did not ask for; nil until it is needed
 
+	room []request // the last pipeline's memory, for the next
+
 	running bool   // a batch is under way
 	lost    bool   // the connection to home broke, and no command has worked since
 	note    string // for the next reply
@@ -99,7 +101,11 @@ func (c *Client) InTransaction() bool { return c.main.tx.open }
 func (c *Client) Run(ctx context.Context, batch backend.Batch) error {
 	c.running = true
 	defer func() { c.running = false }()
-	p := pipeline{session: c.main, batch: batch, pendingNote: c.noteSuccess}
+	p := pipeline{session: c.main, batch: batch, pendingNote: c.noteSuccess, room: c.room}
+	defer func() {
+		clear(p.room) // or it would keep the batch's words alive
+		c.room = p.room[:0]
+	}()
 	return c.noteFailure(p.run(ctx))
 }
 

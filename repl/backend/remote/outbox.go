@@ -57,7 +57,16 @@ func (o *outbox) flush(nothingOwed bool) {
 		o.writing = true
 		go o.drain()
 	}
-	o.queued.Reset()
+	empty(&o.queued)
+}
+
+// empty keeps enough of a buffer's memory for a job's next batch, which is more than Reset keeps.
+func empty(b *reply.Buffer) {
+	const kept = 8 << 20
+	if b.Len() > kept {
+		b.Reset()
+	}
+	b.Truncate(0)
 }
 
 func (o *outbox) drain() {
@@ -73,7 +82,7 @@ func (o *outbox) drain() {
 func (o *outbox) takeBacklog() bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.leaving.Reset()
+	empty(&o.leaving)
 	o.backlog, o.leaving = o.leaving, o.backlog
 	o.writing = o.leaving.Len() > 0
 	return o.writing
