@@ -107,6 +107,7 @@ type LineError struct {
 	Line    int
 	Unknown int // commands that were sent, and may have run
 	Err     error
+	Cause   error // Err without what it says of those commands; nil if it says nothing
 }
 
 func (e *LineError) Error() string { return e.Err.Error() }

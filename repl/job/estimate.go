@@ -59,7 +59,7 @@ func (f *finder) trySample(share float64, work func() error) error {
 		}
 	}
 	f.session.Out.Note("No sample: " + reason.Error() + ". Counting exactly.")
-	f.sample, f.found = keySample{}, 0
+	f.sample, f.seen, f.found = keySample{}, 0, 0
 	return work()
 }
 

@@ -19,7 +19,8 @@ type finder struct {
 
 	repeats bool // a name that the server returns twice may be found twice, which saves remembering them all
 	sample  keySample
-	found   int // so far
+	seen    int // names that the scan has returned so far
+	found   int // and of those, selected
 
 	lastTypeName string
 	sizeRefusal  string // why the server gives no sizes, if it does not
@@ -42,7 +43,7 @@ func withFinderAside(ctx context.Context, s *session.Session, db int, sel *Selec
 }
 
 func runFinder(ctx context.Context, s *session.Session, sel *Selection, work func(*finder) error) error {
-	f := &finder{session: s, asker: newAsker(s), selection: sel}
+	f := &finder{session: s, asker: &asker{session: s}, selection: sel}
 	err := f.check(ctx)
 	if err == nil {
 		err = work(f)
@@ -124,8 +125,8 @@ func (f *finder) find(ctx context.Context, wanted facts, visit func([]*item) err
 	if err == nil {
 		err = once.finish()
 	}
-	if err != nil {
-		return err
+	if err == nil {
+		err = flush()
 	}
-	return flush()
+	return f.explainStop(err)
 }

@@ -1,7 +1,9 @@
 package job
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strconv"
 
@@ -19,7 +21,8 @@ type lookup[T any] struct {
 	take func(subject T, r reply.Reader) error
 }
 
-// An asker makes lookups in bulk. It keeps its memory from one batch to the next.
+// An asker makes lookups in bulk. They are not the user's commands, so they go straight to the
+// backend, and are neither paced nor counted. It keeps its memory from one batch to the next.
 type asker struct {
 	session *session.Session
 	lines   []argv.Line
@@ -30,13 +33,11 @@ type asker struct {
 // A question says whose a command is, by its indexes among the subjects and the lookups.
 type question struct{ subject, lookup int32 }
 
-// newAsker returns an asker whose commands are not the user's, so they are neither paced nor counted.
-func newAsker(s *session.Session) *asker {
-	own := *s
-	own.Workspace = session.NewWorkspace(s.Backend)
-	own.Rules, own.Tally = session.Rules{}, new(session.Tally)
-	return &asker{session: &own}
-}
+// An unansweredError says why lookups got no replies. They are reads, so what became of them is no matter.
+type unansweredError struct{ cause error }
+
+func (e *unansweredError) Error() string { return e.cause.Error() }
+func (e *unansweredError) Unwrap() error { return e.cause }
 
 // ask makes every lookup for every subject, in one batch.
 func ask[T any](ctx context.Context, a *asker, subjects []T, lookups ...lookup[T]) error {
@@ -53,18 +54,28 @@ func ask[T any](ctx context.Context, a *asker, subjects []T, lookups ...lookup[T
 	}
 	var failure error
 	waiting := a.asked
-	receive := func(_ [][]byte, r reply.Reader) bool {
+	receive := func(_ *argv.Line, r *backend.Reply) bool {
+		if r.Note != "" {
+			a.session.Out.Note(r.Note)
+		}
+		if r.Pushed || failure != nil {
+			return failure == nil
+		}
 		q := waiting[0]
 		waiting = waiting[1:]
-		if failure == nil {
-			failure = lookups[q.lookup].take(subjects[q.subject], r)
-		}
+		failure = lookups[q.lookup].take(subjects[q.subject], r.Reader)
 		return failure == nil
 	}
-	if err := a.session.Run(ctx, session.Work{Next: backend.Lines(a.lines...), Receive: receive}); err != nil {
-		return err
+	out := a.session.Out
+	err := a.session.Backend.Run(ctx, backend.Batch{
+		Next: backend.Lines(a.lines...), Receive: receive, Drain: true,
+		Stalled: out.Person().StallNotice(),
+		Waiting: func() { _ = out.Flush() }, // Output.Err reports a failure.
+	})
+	if failed, ok := errors.AsType[*backend.LineError](err); ok {
+		err = &unansweredError{cmp.Or(failed.Cause, failed.Err)}
 	}
-	return failure
+	return cmp.Or(err, failure)
 }
 
 // replyBudget bounds the replies to one batch, which a server holds in its memory until they are read.

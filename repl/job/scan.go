@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"strconv"
 
+	"scansh/commands"
 	"scansh/commands/argv"
 	"scansh/commands/reply"
 	"scansh/engine"
 	"scansh/repl/backend"
 	"scansh/repl/screen"
+	"scansh/repl/session"
 )
 
 // An incompleteError ends a scan that may have missed names.
@@ -28,27 +30,30 @@ func (f *finder) scan(ctx context.Context, visit func(page *backend.Page, stride
 	query, stride := f.query(ctx)
 	progress := f.session.Out.StartProgress()
 	defer progress.Stop()
-	seen, seenOn := 0, map[int]int{}
+	seenOn := map[int]int{}
 	var nodes []string
 	for page, err := range f.session.Pages(ctx, query) {
-		if err != nil {
-			return f.explain(err, string(query.Words[0]), seen)
+		if _, refused := errors.AsType[*backend.RefusedError](err); refused {
+			err = fmt.Errorf("%s failed: %w", query.Words[0], err)
 		}
+		if err != nil {
+			return f.incomplete(err)
+		}
+		if page.Restarted {
+			f.seen -= seenOn[page.Node]
+			seenOn[page.Node] = 0
+		}
+		f.seen += page.Len / stride
+		seenOn[page.Node] += page.Len / stride
 		if err := visit(page, stride); err != nil {
 			return err
 		}
 		if page.Doubt != "" {
 			return &incompleteError{errors.New(page.Doubt)}
 		}
-		if page.Restarted {
-			seen -= seenOn[page.Node]
-			seenOn[page.Node] = 0
-		}
-		seen += page.Len / stride
-		seenOn[page.Node] += page.Len / stride
 		nodes = page.Place.Nodes
 		if progress.IsDue() {
-			progress.Draw(screen.Scanning(seen, f.noun(), page.Share) + " · " + progress.Pace(seen, page.Share))
+			progress.Draw(screen.Scanning(f.seen, f.noun(), page.Share) + " · " + progress.Pace(f.seen, page.Share))
 		}
 	}
 	if query.Sample.Share > 0 {
@@ -92,17 +97,14 @@ func (f *finder) query(ctx context.Context) (_ backend.Query, stride int) {
 	if sel.Type != nil {
 		words = append(words, "TYPE", *sel.Type)
 	}
-	stride = 1
-	switch {
-	case f.inType == engine.Hash && f.knowsNoValues(ctx):
+	if f.inType == engine.Hash && f.knowsNoValues(ctx) {
 		words = append(words, "NOVALUES")
-	case f.inType == engine.Hash, f.inType == engine.SortedSet:
-		stride = 2
 	}
+	scan, _ := commands.ParseScan(argv.Words(words...))
 	return backend.Query{
 		Words: argv.Words(words...), CursorAt: cursorAt, InKey: sel.In != nil,
 		Purpose: backend.Bulk, Cursors: sel.Cursors, Sample: f.sample.Sample,
-	}, stride
+	}, scan.Stride()
 }
 
 // knowsNoValues reports whether HSCAN can leave the values out, as it can since Redis 7.4.
@@ -111,13 +113,20 @@ func (f *finder) knowsNoValues(ctx context.Context) bool {
 	return err == nil && !r.IsError()
 }
 
-// explain words the error that ended a scan after so many names.
-func (f *finder) explain(err error, command string, seen int) error {
-	if _, refused := errors.AsType[*backend.RefusedError](err); refused {
-		err = fmt.Errorf("%s failed: %w", command, err)
-	}
-	if seen == 0 {
+// incomplete adds to an error how far the scan had come.
+func (f *finder) incomplete(err error) error {
+	if f.seen == 0 {
 		return err
 	}
-	return &incompleteError{fmt.Errorf("%w, after %s", err, screen.Count(seen, f.noun()))}
+	return &incompleteError{fmt.Errorf("%w, after %s", err, screen.Count(f.seen, f.noun()))}
+}
+
+// explainStop words Ctrl-C or a lost connection between two pages as it would be during one.
+func (f *finder) explainStop(err error) error {
+	_, isExplained := errors.AsType[*incompleteError](err)
+	_, isUnanswered := errors.AsType[*unansweredError](err)
+	if isExplained || errors.Is(err, session.ErrStopped) || !isUnanswered && !errors.Is(err, context.Canceled) {
+		return err
+	}
+	return f.incomplete(err)
 }

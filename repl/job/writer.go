@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"time"
 
 	"scansh/commands/argv"
 	"scansh/commands/redact"
@@ -34,7 +35,24 @@ func startWriting(s *session.Session, total float64) *writer {
 
 // run runs some commands. Unless they are pipelined, each waits for the reply to the one before.
 func (w *writer) run(ctx context.Context, next func() []argv.Line, pipelined bool) error {
+	if pipelined && ctx.Err() == nil {
+		var release func()
+		ctx, release = withGrace(ctx)
+		defer release()
+	}
 	return w.session.Run(ctx, session.Work{Next: next, Stepwise: !pipelined, Receive: w.receive})
+}
+
+// withGrace returns a context that ends a moment after ctx. A window that has been sent runs
+// whether or not the user interrupts, so its replies are worth a short wait.
+func withGrace(ctx context.Context) (_ context.Context, release func()) {
+	const grace = 2 * time.Second
+	graced, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	stop := context.AfterFunc(ctx, func() { time.AfterFunc(grace, cancel) })
+	return graced, func() {
+		stop()
+		cancel()
+	}
 }
 
 func (w *writer) receive(words [][]byte, r reply.Reader) bool {

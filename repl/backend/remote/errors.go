@@ -55,9 +55,8 @@ func isConnectionError(err error) bool {
 }
 
 var (
-	errClosed         = errors.New("closed by the server")
-	errOutcomeUnknown = errors.New("the command's outcome is unknown")
-	errStopped        = errors.New("stopped") // by the receiver of the replies
+	errClosed  = errors.New("closed by the server")
+	errStopped = errors.New("stopped") // by the receiver of the replies
 )
 
 // plainCause strips a network error of the addresses and system calls that it names.
@@ -85,8 +84,16 @@ func outcomeUnknown(err error, words [][]byte) error {
 	if err == nil || classify(words) == cursorCall { // A cursor call changes nothing, whatever became of it.
 		return err
 	}
-	return fmt.Errorf("%w; %w", err, errOutcomeUnknown)
+	return &unknownOutcomeError{err}
 }
+
+type unknownOutcomeError struct{ cause error }
+
+func (e *unknownOutcomeError) Error() string {
+	return e.cause.Error() + "; the command's outcome is unknown"
+}
+
+func (e *unknownOutcomeError) Unwrap() error { return e.cause }
 
 // refusal turns an error reply into an error. A server that does not know a command quotes its
 // arguments, which may be a password, so those are cut.

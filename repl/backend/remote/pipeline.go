@@ -67,15 +67,16 @@ func (p *pipeline) run(ctx context.Context) error {
 
 // fail ends the batch at its oldest line.
 func (p *pipeline) fail(err error) error {
-	unknown := len(p.sent)
-	if errors.Is(err, errOutcomeUnknown) {
+	unknown, cause := len(p.sent), err
+	if sent, ok := errors.AsType[*unknownOutcomeError](err); ok {
 		unknown++
+		cause = sent.cause
 	}
 	if len(p.sent) > 0 {
 		defer p.session.close() // even where one node that cannot be reached would leave the others in step
 		err = fmt.Errorf("%w; %d more had been sent and may have run", err, len(p.sent))
 	}
-	return &backend.LineError{Line: p.lines[0].Number, Unknown: unknown, Err: p.session.fail(err)}
+	return &backend.LineError{Line: p.lines[0].Number, Unknown: unknown, Err: p.session.fail(err), Cause: cause}
 }
 
 // hasLines moves on to the next part if it must, and reports whether the batch goes on.
@@ -107,7 +108,7 @@ func (p *pipeline) fill() {
 func (p *pipeline) sendAhead(lines []argv.Line) {
 	const commandsPerWrite = 256 // lets the server start while the rest are encoded
 	nothingOwed := len(p.sent) == 0 && len(lines) < commandsPerWrite
-	p.sent = append(p.room[:0], p.sent...)
+	p.sent = append(slices.Grow(p.room[:0], len(p.sent)+len(lines)), p.sent...)
 	for i := range lines {
 		r := p.plan(lines[i].Words)
 		if r.to == nil {
