@@ -12,8 +12,9 @@ func TestEnterInALesson(t *testing.T) {
 	s := termtest.Start(t, termtest.Options{Args: []string{"--lesson", "2", "--seed", "random"}})
 	for _, turn := range [][2]string{
 		{"a\r", "Not quite."},
-		{":answer c\r", "step 2 of"},
-		{"SCAN 0 MATCH admin:* COUNT 100\r", "Press Enter to go on."},
+		{":answer c\r", "Right: c)"},
+		{"\r", "step 2 of"},
+		{"SCAN 0 MATCH admin:* COUNT 100\r", "That's it."},
 		{"\r", "step 3 of"},
 		{"\r", "scansh> SCAN 792 MATCH admin:* COUNT 100"},
 		{":lesson qu\t\rDBSIZE\r", "(integer) 0"},

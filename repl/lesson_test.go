@@ -110,7 +110,7 @@ var attempts = map[string]struct{ wrong, reply, right string }{
 	"0.3":  {"an error", "not turn it away", "it has to wait"},
 	"0.4":  {"18", "left over", "bucket two"},
 	"0.5":  {"all", "what KEYS does", "just one"},
-	"0.6":  {"SET kim x", "Not there yet", "SET a 1\nSET b 2\n:buckets"},
+	"0.6":  {"SET kim x", "Keep going", "SET a 1\nSET b 2\n:buckets"},
 	"1.1":  {"KEYS *", "SCAN 0", "scan 0 count 100"},
 	"1.2":  {":answer a", "offset", "C"},
 	"1.3":  {"SCAN 5", "COUNT of 5", "SCAN 0 MATCH * COUNT 5"},
@@ -175,9 +175,9 @@ var attempts = map[string]struct{ wrong, reply, right string }{
 	"11.3": {"none", "before any", "all three"},
 	"11.4": {"a", "comes twice", "use a set"},
 	"11.5": {"the last one", "like any other", "an empty one"},
-	"12.1": {":for 1..30 SET k{i} x\nSCAN 0 MATCH z\n:all\nSCAN 0 MATCH z\n:all", "Not there yet", "DEBUG POPULATE 99\nSCAN 0 TYPE set\n:next 4"},
-	"12.2": {"SET a 1\nSCAN 0\nSCAN 0", "Not there yet", ":for 1..99 SET k{i} x\nSCAN 0 COUNT 50\n:seed 1\n:all"},
-	"12.3": {"SCAN 0 COUNT 2\nDEL job:1\n:all", "Not there yet", "SCAN 0 COUNT 4\n:seed 1\n:all"},
+	"12.1": {":for 1..30 SET k{i} x\nSCAN 0 MATCH z\n:all\nSCAN 0 MATCH z\n:all", "Keep going", "DEBUG POPULATE 99\nSCAN 0 TYPE set\n:next 4"},
+	"12.2": {"SET a 1\nSCAN 0\nSCAN 0", "Keep going", ":for 1..99 SET k{i} x\nSCAN 0 COUNT 50\n:seed 1\n:all"},
+	"12.3": {"SCAN 0 COUNT 2\nDEL job:1\n:all", "Keep going", "SCAN 0 COUNT 4\n:seed 1\n:all"},
 	"12.4": {"7", "test is right", "line 4"},
 	"12.5": {"3", "is right", "line 7, it has no match"},
 }
@@ -382,6 +382,12 @@ func TestWhatCannotBeReadIsNotCalledWrong(t *testing.T) {
 		if v.Result != "unread" || !strings.Contains(v.Text, "type a number") || strings.Contains(v.Text, "Not quite") || d.Failed() {
 			t.Errorf("%q gave %+v\n%s", answer, v, &d.stderr)
 		}
+	}
+}
+
+func TestNotKnowingGetsTheHint(t *testing.T) {
+	if v := ask[verdict](newLearner(t, highlight.JSON), ":lesson 2\nno idea"); v.Result != "hinted" {
+		t.Errorf("got %+v", v)
 	}
 }
 

@@ -118,7 +118,7 @@ func model(_ context.Context, c *shell.Call) error {
 		c.Engine().SetModel(chosen)
 	}
 	current := c.Engine().Model()
-	text := fmt.Sprintf("Tables are sized as in %s: one is full at %s to a bucket.", current.Title(), screen.Count(current.BucketRoom(), "element"))
+	text := fmt.Sprintf("Tables are sized as in %s: a table is full at %s to a bucket.", current.Title(), screen.Count(current.BucketRoom(), "element"))
 	return c.Out.Say(text, current.String())
 }
 

@@ -31,13 +31,13 @@ var spoken = map[string][3]string{
 	"3.4": {"about 300|300ish|around 333|~300 calls|three hundred|roughly 334|a few hundred|hundreds", "3|one call", "50"},
 	"4.4": {"the same|still 10|ten calls|same, 10|10 as well", "1|just one call", "fewer than 10"},
 	"5.1": {"no|nope|No, they jump around|it won't|I don't think so|not necessarily|n", "yes|yeah|I think so|y", "not sure|yes or no|maybe"},
-	"5.3": {"some other set of jobs|it returns some random jobs", "the last five|it fails|an error", "it returns jobs"},
+	"5.3": {"some other set of jobs|it returns some random jobs|the second one", "the first one|the last five|it fails|an error", "it returns jobs"},
 	"5.6": {"yes it can|it can|sure|Yes, the server keeps no state|yep, no problem|of course|yes as long as it didn't restart", "no|it can't|it cannot", "I don't know|yes no|it doesn't expire"},
 	"6.2": {"all of them|all five|5 players|all 5", "1|just one", "not all|all 4"},
 	"6.5": {"about three, in no order|3 random players|a few, unordered", "the three lowest|all 129|three players, sorted", "the top 3"},
 	"7.2": {"the old ones|the seven old keys|only the old 7|all the old ones", "all 15|none", "the old and the new"},
 	"7.5": {"a user comes twice|duplicates|a user may come again", "a user is skipped|neither|a", "no user comes twice"},
-	"7.8": {"SET key 0|set|the SET one|SET is safe", `INCRBY key 10|APPEND key "!"`, "SET or APPEND"},
+	"7.8": {"SET key 0|set|the SET one|SET is safe|the last one", `INCRBY key 10|APPEND key "!"`, "SET or APPEND|not the last one|the fourth"},
 	"8.3": {
 		"bucket 5|I think 5|five|it's in bucket 5|5.|37 % 16 = 5|37 mod 16 is 5|it goes from 37 to 5|5 (37 mod 16)",
 		"2|bucket 21|-5|5.5|55|5k|37",
@@ -48,9 +48,10 @@ var spoken = map[string][3]string{
 	"9.2":  {"every command waits|they all wait|everything is blocked", "only writes wait|nothing", "nobody waits"},
 	"9.4":  {"no|it doesn't|none are skipped|no it does not skip any", "yes|it does", ""},
 	"10.1": {"it may miss keys|keys may be missed|no error, but it might skip some keys", "an error|it goes on correctly", "it goes on"},
-	"10.4": {"no|it's not|no, different seed|it is not good|it's invalid|no longer valid", "yes|it is still good", ""},
+	"10.4": {"no|it's not|no, different seed|it is not good|it's invalid|no longer valid|I doubt it, it has its own seed", "yes|it is still good", ""},
 	"10.5": {"1000|about a thousand|1k|a third|only that node's 1,000", "3,000|all of them|none", ""},
 	"11.5": {"an empty one", "the last one", ""},
+	"12.4": {"the fourth line", "the seventh", "not the fourth line"},
 	"11.1": {"line 6|6|line 6, the `or not keys`", "line 3", "6 or 7"},
 }
 

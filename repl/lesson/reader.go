@@ -3,6 +3,7 @@ package lesson
 import (
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -14,13 +15,14 @@ import (
 type reader struct {
 	kind     kind
 	options  []*option
+	choices  []choice
 	question []string // its stems, which an answer may repeat freely
 	isRough  bool     // the question asks "about how many"
 }
 
 func newReader(s *Step) *reader {
 	question := simplify(choiceLine().ReplaceAllString(s.Question.Text, ""))
-	r := &reader{kind: s.kind(), options: s.options()}
+	r := &reader{kind: s.kind(), options: s.options(), choices: s.choices()}
 	r.isRough = strings.Contains(strings.Join(strings.Fields(question), " "), "about how")
 	if r.kind != anyText { // There, a word of the question may be one answer too many.
 		r.question = gist(wordsOf(question))
@@ -80,7 +82,31 @@ func (r *reader) readClause(words []string) reading {
 	if r.kind == yesOrNo {
 		return r.readYesOrNo(words)
 	}
-	return r.findOption(r.withZeroSpeltOut(words))
+	if found := r.findOption(r.withZeroSpeltOut(words)); found.option != nil || r.kind == anyText {
+		return found
+	}
+	return r.readOrdinal(words)
+}
+
+// readOrdinal reads a clause that only points, as "the second one" and "the fourth line" do.
+func (r *reader) readOrdinal(words []string) reading {
+	words = slices.DeleteFunc(slices.Clone(words), func(word string) bool {
+		return fillers.has(word) || word == "1" || slices.Contains(r.question, stem(word))
+	})
+	if len(words) != 1 {
+		return reading{}
+	}
+	n := 1 + slices.Index([]string{"first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"}, words[0])
+	if words[0] == "last" {
+		n = len(r.choices)
+	}
+	switch {
+	case n > 0 && r.kind == aNumber:
+		return r.findOption([]string{strconv.Itoa(n)})
+	case n > 0 && n <= len(r.choices):
+		return r.findOption([]string{r.choices[n-1].letter})
+	}
+	return reading{}
 }
 
 // findOption reads a clause by the options' own words.

@@ -36,7 +36,7 @@ const (
 var idioms = sync.OnceValue(func() *strings.Replacer {
 	return strings.NewReplacer(
 		"no idea", "unsure", "no clue", "unsure", "not sure", "unsure", "don't know", "unsure", "dont know", "unsure",
-		"no problem", "yes", "why not", "yes", "of course not", "no", "of course", "yes", "think so", "think it is",
+		"dunno", "unsure", "doubt it", "not", "doubt that", "not", "no problem", "yes", "why not", "yes", "of course not", "no", "of course", "yes", "think so", "think it is",
 		"definitely not", "no", "certainly not", "no", "absolutely not", "no", "not true", "no",
 		"no one", "none", "nobody", "none", "most likely", "", "a couple", "2", "any more", "", "anymore", "", "no longer", "not",
 		"believe so", "think it is", "guess so", "think it is", "or so", "", "more or less", "", "0ish", "0", "-ish", "", "out of", "of",
@@ -172,6 +172,11 @@ func gist(words []string) []string {
 	}
 	slices.Sort(stems)
 	return slices.Compact(stems)
+}
+
+// AdmitsNotKnowing reports whether an answer says something like "no idea".
+func AdmitsNotKnowing(answer string) bool {
+	return slices.Contains(wordsOf(simplify(answer)), "unsure")
 }
 
 // IsSentence reports whether words that follow a command's name read as English, as in "keys are lost".

@@ -63,6 +63,9 @@ func (st *study) answer(ctx context.Context, c *shell.Call) error {
 		text.verdict(true, "Right: "+step.Answer())
 		return st.solve(ctx, c.Shell, text, lesson.Passed)
 	}
+	if verdict == lesson.Unread && lesson.AdmitsNotKnowing(c.Phrase()) {
+		return st.hint(ctx, c)
+	}
 	text.judgement(step, verdict, reply)
 	if verdict == lesson.Unread {
 		text.footer("Stuck? `:hint` or `:solution`")
@@ -168,7 +171,7 @@ func (st *study) judge(ctx context.Context, s *shell.Shell, line *argv.Line, isA
 		return nil
 	case short.Reply == "": // The task gives no recipe, so this may be one move of many.
 		text := newNarration(s.Out)
-		text.footer("Not there yet. Stuck? `:hint`, `:solution`, or `:lesson restart` to undo")
+		text.footer("Keep going. Stuck? `:hint`, `:solution`, or `:lesson restart` to undo")
 		return st.show(s, text, "refused")
 	case st.countKeys() != st.keys && !st.current().ChecksData():
 		return st.refuse(s, "The keys are not as the step left them. `:lesson restart` puts them back.")

@@ -113,15 +113,15 @@ func (st *study) solve(ctx context.Context, s *shell.Shell, text *narration, out
 	return st.pass(ctx, s, text, outcome)
 }
 
-// pass ends the step. At the prompt an explanation waits for Enter, so that the next step does not
-// push what it explains off the screen.
+// pass ends the step. At the prompt it waits for Enter, so that the next step does not push an
+// explanation off the screen.
 func (st *study) pass(ctx context.Context, s *shell.Shell, text *narration, outcome byte) error {
 	step := st.current()
 	st.standing.Steps[st.step] = outcome
 	st.saveProgress(s, st.step+1)
 	text.block(lesson.Block{Mark: lesson.Why, Text: step.Why})
 	st.passed = true
-	if s.Out.IsTyped() && (step.Why != "" || len(step.Commands) > 0) {
+	if s.Out.IsTyped() {
 		text.footer(st.options())
 	} else if err := st.enter(ctx, s, text, st.step+1, ""); err != nil {
 		return err
