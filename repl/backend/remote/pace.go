@@ -1,7 +1,7 @@
 package remote
 
 import (
-	"math"
+	"slices"
 	"sync/atomic"
 	"time"
 )
@@ -11,8 +11,11 @@ import (
 type pace struct {
 	count     int           // of a full page
 	roundTrip time.Duration // of a call that costs the server nothing
-	quickest  atomic.Int64  // the time of the quickest full page
 	due       time.Time     // of the next call
+
+	// The quickest of the recent pages shows how busy the server is, and not how the link jitters.
+	recent   []time.Duration
+	quickest atomic.Int64 // 0 until a page has been timed
 }
 
 const (
@@ -35,29 +38,24 @@ func cursorsFor(roundTrip time.Duration, count int) int {
 	return min(int(roundTrip/leastCost(count))*5/4+1, mostCursors)
 }
 
-func newPace(count int) *pace {
-	p := &pace{count: count}
-	p.quickest.Store(math.MaxInt64)
-	return p
-}
-
 func (p *pace) quickestPage() time.Duration { return time.Duration(p.quickest.Load()) }
 
-// notePage may be called while another goroutine calls book.
-func (p *pace) notePage(took time.Duration) { p.quickest.Store(int64(min(took, p.quickestPage()))) }
+// notePage may be called while another goroutine calls noteCall.
+func (p *pace) notePage(took time.Duration) {
+	const remembered = 8
+	p.recent = append(p.recent, took)
+	p.recent = p.recent[max(0, len(p.recent)-remembered):]
+	p.quickest.Store(int64(slices.Min(p.recent)))
+}
 
-// book gives a call the next turn, and returns how long it must wait for that.
-func (p *pace) book(count int) time.Duration {
-	const tick = time.Millisecond // No sleep is much shorter, so small calls go out a tick's worth at a time.
-	cost := leastCost(count)
-	if page := p.quickestPage(); page != math.MaxInt64 {
-		cost = max(cost, page-p.roundTrip)
-	}
-	now := time.Now()
-	if earliest := now.Add(-max(tick-cost, 0)); p.due.Before(earliest) {
+// noteCall sets when the next call is due, after one that went out now.
+func (p *pace) noteCall(now time.Time, count int) {
+	cost := max(leastCost(count), p.quickestPage()-p.roundTrip)
+	// Little of a delay is made up for, or calls would arrive together. But no sleep is much shorter
+	// than a tick, so small calls go out a tick's worth at a time.
+	const tick = time.Millisecond
+	if earliest := now.Add(-max(tick-cost, cost/4)); p.due.Before(earliest) {
 		p.due = earliest
 	}
-	wait := p.due.Sub(now)
 	p.due = p.due.Add(cost)
-	return wait
 }

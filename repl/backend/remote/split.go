@@ -14,7 +14,7 @@ import (
 // split walks the node with several cursors, if that would save time and its cursors prove to
 // count as Redis's do. Otherwise it goes on with one.
 func (w *nodeWalker) split(ctx context.Context) error {
-	pace := newPace(w.query.Count())
+	pace := &pace{count: w.query.Count()}
 	cursor, err := w.findLine(ctx, pace)
 	switch {
 	case err != nil || cursor == "0":
@@ -69,7 +69,7 @@ func (w *nodeWalker) cursors(wait time.Duration) int {
 
 // sample walks the parts of the node that the query's sample chooses.
 func (w *nodeWalker) sample(ctx context.Context) error {
-	pace := newPace(w.query.Count())
+	pace := &pace{count: w.query.Count()}
 	plan, err := w.query.Sample.Plan(w.slots, pace.count, w.quietCaller(ctx, pace))
 	if err == nil {
 		err = w.run(ctx, plan, pace)
@@ -136,11 +136,14 @@ func (w *nodeWalker) run(ctx context.Context, plan stretch.Plan, pace *pace) err
 		}
 		owed--
 		load -= call.Count
+		queued := time.Since(call.at)
 		r, took, err := w.timePage(ctx, call.at)
 		if err == nil && distrust == nil {
 			err = w.passPlanned(ctx, plan, call.Call, r)
 		}
-		if err == nil && w.query.Sample.Share == 0 {
+		// If the reply was there already, the time may be our own slowness.
+		isServersTime := took-queued > 100*time.Microsecond || took < pace.quickestPage()
+		if err == nil && isServersTime && w.query.Sample.Share == 0 {
 			pace.notePage(took)
 		}
 		if isDistrust(err) {
@@ -185,7 +188,7 @@ func (w *nodeWalker) sendSpaced(ctx context.Context, pace *pace, toSend <-chan s
 		select {
 		case <-ctx.Done():
 		case call := <-toSend:
-			if wait := pace.book(call.Count); wait > 0 {
+			if wait := time.Until(pace.due); wait > 0 {
 				w.conn.flush(false)
 				sleep(ctx, wait)
 			}
@@ -193,7 +196,9 @@ func (w *nodeWalker) sendSpaced(ctx context.Context, pace *pace, toSend <-chan s
 			if len(toSend) == 0 || call.Count == pace.count {
 				w.conn.flush(false)
 			}
-			sent <- sentCall{call, time.Now()}
+			now := time.Now()
+			pace.noteCall(now, call.Count)
+			sent <- sentCall{call, now}
 		}
 	}
 }

@@ -131,11 +131,23 @@ func TestOnlyDistanceCallsForMoreCursors(t *testing.T) {
 }
 
 func TestCallsAreSpacedByWhatAPageCostsTheServer(t *testing.T) {
-	p := newPace(1000)
-	p.roundTrip = time.Minute
+	p := &pace{count: 1000, roundTrip: time.Minute}
+	gap := func() time.Duration {
+		now := p.due
+		p.noteCall(now, 1000)
+		return p.due.Sub(now)
+	}
 	p.notePage(time.Minute + time.Hour)
-	if first, second := p.book(1000), p.book(1000); first > 0 || second < 59*time.Minute || second > time.Hour {
-		t.Errorf("the calls wait %v and %v", first, second)
+	for pages := range 20 { // One slow page may be the link's doing, but many are the server's.
+		p.notePage(time.Minute + 5*time.Hour)
+		if got := gap(); pages == 0 && got != time.Hour || pages == 19 && got != 5*time.Hour {
+			t.Errorf("after %d slow pages, calls are %v apart", pages+1, got)
+		}
+	}
+	late := p.due.Add(100 * time.Hour)
+	p.noteCall(late, 1000)
+	if got := p.due.Sub(late); got < 3*time.Hour {
+		t.Errorf("after a late call, the next is due in %v", got)
 	}
 }
 
