@@ -2,9 +2,7 @@ package commands
 
 import (
 	"bytes"
-	"crypto/subtle"
 	"encoding/binary"
-	"math"
 	"math/bits"
 
 	"scansh/commands/argv"
@@ -130,9 +128,9 @@ func bitCount(c *call) {
 }
 
 func countOnes(text []byte) (ones int64) {
-	in := func(word []byte) int { return bits.OnesCount64(binary.LittleEndian.Uint64(word)) }
-	for ; len(text) >= 32; text = text[32:] {
-		ones += int64(in(text) + in(text[8:]) + in(text[16:]) + in(text[24:]))
+	for ; len(text) > 32; text = text[32:] {
+		in := func(at int) int { return bits.OnesCount64(binary.LittleEndian.Uint64(text[at : at+8])) }
+		ones += int64(in(0) + in(8) + in(16) + in(24))
 	}
 	for _, char := range text {
 		ones += int64(bits.OnesCount8(char))
@@ -166,7 +164,7 @@ func bitPos(c *call) {
 	}
 }
 
-var allZeros, allOnes = make([]byte, 256), bytes.Repeat([]byte{0xff}, 256)
+var allZeros, allOnes = make([]byte, bitStretch), bytes.Repeat([]byte{0xff}, bitStretch)
 
 // findBit returns the first position from first to last that holds bit, or -1.
 func findBit(text []byte, bit bool, first, last int64) int64 {
@@ -188,117 +186,4 @@ func findBit(text []byte, bit bool, first, last int64) int64 {
 		}
 	}
 	return -1
-}
-
-// A bitOperation is the first argument of BITOP.
-type bitOperation int
-
-const (
-	bitAnd bitOperation = iota
-	bitOr
-	bitXor
-	bitNot
-	bitDiff  // in the first, and in no other
-	bitDiff1 // in another, and not in the first
-	bitAndOr // in the first, and in another
-	bitOne   // in exactly one
-)
-
-var bitOperationNames = []string{"AND", "OR", "XOR", "NOT", "DIFF", "DIFF1", "ANDOR", "ONE"}
-
-func bitOp(c *call) {
-	op := bitOperation(choice(c.args[1], bitOperationNames...))
-	switch keys := len(c.args) - 3; {
-	case op == bitNot && keys > 1:
-		fail("ERR BITOP NOT must be called with a single source key.")
-	case (op == bitDiff || op == bitDiff1 || op == bitAndOr) && keys < 2:
-		failf("ERR BITOP %s must be called with at least two source keys.", bitOperationNames[op])
-	}
-	var sources [][]byte
-	length := 0
-	for i := 3; i < len(c.args); i++ {
-		k := c.key(i, engine.String)
-		sources = append(sources, k.Text())
-		length = max(length, len(k.Text()))
-	}
-	result := c.Engine.Draft()
-	if length > 0 {
-		result.WriteAt(length-1, []byte{0})
-		op.apply(result.Edit(), sources)
-	}
-	target := c.db.Key(c.args[2])
-	result.MoveTo(&target)
-	c.count(length)
-}
-
-// apply fills result, which is all zeros and as long as the longest source. Zeros follow a shorter source.
-func (op bitOperation) apply(result []byte, sources [][]byte) {
-	first, others := sources[0], sources[1:]
-	switch op {
-	case bitAnd:
-		copy(result, first)
-		for _, source := range others {
-			keepShared(result, source)
-		}
-	case bitOr:
-		copy(result, first)
-		addAll(result, others...)
-	case bitXor:
-		for _, source := range sources {
-			toggle(result, source)
-		}
-	case bitNot:
-		for i, char := range first {
-			result[i] = ^char
-		}
-	case bitAndOr:
-		addAll(result, others...)
-		keepShared(result, first)
-	case bitDiff: // the first, less what ANDOR gives
-		bitAndOr.apply(result, sources)
-		toggle(result, first)
-	case bitDiff1: // all, less the first
-		addAll(result, sources...)
-		toggle(result, first)
-	case bitOne: // all, less those seen again
-		repeated, shared := make([]byte, len(result)), make([]byte, len(result))
-		for _, source := range sources {
-			again := shared[:copy(shared, source)]
-			keepShared(again, result[:len(again)])
-			addAll(repeated, again)
-			addAll(result, source)
-		}
-		toggle(result, repeated)
-	}
-}
-
-func toggle(result, source []byte) { subtle.XORBytes(result, result, source) }
-
-func keepShared(result, source []byte) {
-	mergeBits(result, source, 0)
-	clear(result[len(source):])
-}
-
-func addAll(result []byte, sources ...[]byte) {
-	for _, source := range sources {
-		mergeBits(result, source, math.MaxUint64)
-	}
-}
-
-// mergeBits changes the start of result wherever source differs from it, to the bit that wins there.
-// With a winner of all zeros that is AND, and with all ones it is OR.
-func mergeBits(result, source []byte, winner uint64) {
-	merge := func(to, from []byte) {
-		a, b := binary.LittleEndian.Uint64(to), binary.LittleEndian.Uint64(from)
-		binary.LittleEndian.PutUint64(to, a&b|(a^b)&winner)
-	}
-	for ; len(source) >= 32 && len(result) >= 32; result, source = result[32:], source[32:] {
-		merge(result, source)
-		merge(result[8:], source[8:])
-		merge(result[16:], source[16:])
-		merge(result[24:], source[24:])
-	}
-	for i, b := range source {
-		result[i] = result[i]&b | (result[i]^b)&byte(winner)
-	}
 }

@@ -208,6 +208,21 @@ func TestLongBitmapsMatchRedis(t *testing.T) {
 	}
 }
 
+// BITOP writes over its destination a stretch at a time, so these strings span several stretches.
+func TestBitopOntoAnyKeyMatchesRedis(t *testing.T) {
+	d := newDuel(t, *seed)
+	key := func() string { return d.oneOf("a", "b", "c", "d") }
+	for range *commandCount / 100 {
+		d.do("SET", key(), strings.Repeat(d.text()+"x", d.IntN(900)), "EX", "1000")
+		d.do("SETRANGE", key(), d.between(0, 20000), d.text())
+		d.do("RPUSH", "list", "x")
+		op, target := d.oneOf("AND", "OR", "XOR", "NOT", "DIFF", "DIFF1", "ANDOR", "ONE"), d.oneOf(key(), key(), "list")
+		d.do([]string{"BITOP", op, target, key(), key(), key()}[:4+d.IntN(3)]...)
+		d.compareKey(target)
+		d.do("DEL", "list", key())
+	}
+}
+
 func TestAHyperLogLogKeepsItsDeadline(t *testing.T) {
 	d := newDuel(t, *seed)
 	d.do("PFADD", "k")
