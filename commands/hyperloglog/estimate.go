@@ -37,11 +37,15 @@ func murmur64A(text []byte) uint64 {
 // not wait for the one before, which often has the same rank.
 type tally [4][registerMask + 1]int32
 
-func (t *tally) add(a, b, c, d uint8) {
-	t[0][a&registerMask]++
-	t[1][b&registerMask]++
-	t[2][c&registerMask]++
-	t[3][d&registerMask]++
+func (t *tally) add(ranks octet) {
+	t[0][ranks&registerMask]++
+	t[1][ranks>>8&registerMask]++
+	t[2][ranks>>16&registerMask]++
+	t[3][ranks>>24&registerMask]++
+	t[0][ranks>>32&registerMask]++
+	t[1][ranks>>40&registerMask]++
+	t[2][ranks>>48&registerMask]++
+	t[3][ranks>>56&registerMask]++
 }
 
 func (t *tally) withRank(rank int) float64 {

@@ -79,8 +79,8 @@ func (s Sketch) addTo(t *tally) error {
 	if s.IsSparse() {
 		return s.eachRun(func(_ int, r run) { t[0][r.rank] += int32(r.length) })
 	}
-	for index := 0; index < registerCount; index += 4 {
-		t.add(s.fourRegisters(index))
+	for index := 0; index < registerCount; index += 8 {
+		t.add(s.octetAt(index))
 	}
 	return nil
 }
@@ -93,28 +93,14 @@ func (s *Sketch) raise(index int, rank uint8) (changed bool, err error) {
 	if s.IsSparse() {
 		return s.raiseSparse(index, rank)
 	}
-	var ranks [4]uint8
-	first := index - index%4
-	ranks[0], ranks[1], ranks[2], ranks[3] = s.fourRegisters(first)
-	if ranks[index%4] >= rank {
+	first, shift := index-index%8, index%8*8
+	ranks := s.octetAt(first)
+	if uint8(ranks>>shift) >= rank {
 		return false, nil
 	}
-	ranks[index%4] = rank
-	s.setFourRegisters(first, ranks[0], ranks[1], ranks[2], ranks[3])
+	s.setOctet(first, ranks&^(0xff<<shift)|octet(rank)<<shift)
 	s.MarkStale()
 	return true, nil
-}
-
-// fourRegisters reads the three bytes of a dense sketch that start at a register, whose index is a multiple of 4.
-func (s Sketch) fourRegisters(index int) (a, b, c, d uint8) {
-	stored := s[headerSize+index/4*3:][:3]
-	x, y, z := stored[0], stored[1], stored[2]
-	return x & registerMask, (x>>6 | y<<2) & registerMask, (y>>4 | z<<4) & registerMask, z >> 2
-}
-
-func (s Sketch) setFourRegisters(index int, a, b, c, d uint8) {
-	stored := s[headerSize+index/4*3:][:3]
-	stored[0], stored[1], stored[2] = a|b<<6, b>>2|c<<4, c>>4|d<<2
 }
 
 // makeDense changes a sparse sketch to the dense layout.
@@ -123,6 +109,6 @@ func (s *Sketch) makeDense() error {
 	if err := u.Include(*s); err != nil {
 		return err
 	}
-	*s = u.denseAfter((*s)[:headerSize])
+	u.storeDense(s)
 	return nil
 }

@@ -1,10 +1,8 @@
 package hyperloglog
 
-import "encoding/binary"
-
 // A Union holds the highest rank that several sketches have in each register. The zero Union is empty.
 type Union struct {
-	ranks    [registerCount]uint8
+	ranks    [registerCount / 8]octet
 	hasDense bool
 }
 
@@ -15,27 +13,24 @@ func (u *Union) Include(s Sketch) error {
 		return nil
 	}
 	return s.eachRun(func(index int, r run) {
-		for i := 0; r.rank > 0 && i < r.length; i++ {
-			u.ranks[index+i] = max(u.ranks[index+i], r.rank)
+		for i := index; r.rank > 0 && i < index+r.length; i++ {
+			u.ranks[i/8] = u.ranks[i/8].higher(octet(r.rank) << (i % 8 * 8))
 		}
 	})
 }
 
 func (u *Union) includeDense(s Sketch) {
 	u.hasDense = true
-	for index := 0; index < registerCount; index += 4 {
-		a, b, c, d := s.fourRegisters(index)
-		ranks := u.ranks[index : index+4]
-		ranks[0], ranks[1], ranks[2], ranks[3] = max(ranks[0], a), max(ranks[1], b), max(ranks[2], c), max(ranks[3], d)
+	for i := range u.ranks {
+		u.ranks[i] = u.ranks[i].higher(s.octetAt(i * 8))
 	}
 }
 
 // Count returns the estimate for all the sketches together.
 func (u *Union) Count() int64 {
 	var t tally
-	for index := 0; index < registerCount; index += 4 {
-		ranks := u.ranks[index : index+4]
-		t.add(ranks[0], ranks[1], ranks[2], ranks[3])
+	for _, ranks := range &u.ranks {
+		t.add(ranks)
 	}
 	return t.estimate()
 }
@@ -44,15 +39,15 @@ func (u *Union) Count() int64 {
 func (u *Union) StoreIn(s *Sketch) error {
 	s.MarkStale()
 	if u.hasDense {
-		*s = u.denseAfter((*s)[:headerSize])
+		u.storeDense(s)
 		return nil
 	}
-	for index := 0; index < registerCount; index++ {
-		switch rest := u.ranks[index:]; {
-		case len(rest) >= 8 && binary.LittleEndian.Uint64(rest) == 0: // Most are empty.
-			index += 7
-		case rest[0] > 0:
-			if _, err := s.raise(index, rest[0]); err != nil {
+	for i, ranks := range &u.ranks {
+		for index := i * 8; ranks != 0; index, ranks = index+1, ranks>>8 {
+			if uint8(ranks) == 0 {
+				continue
+			}
+			if _, err := s.raise(index, uint8(ranks)); err != nil {
 				return err
 			}
 		}
@@ -60,14 +55,15 @@ func (u *Union) StoreIn(s *Sketch) error {
 	return nil
 }
 
-// denseAfter returns the union as a new dense sketch, with the rest of its header from another's.
-func (u *Union) denseAfter(header []byte) Sketch {
-	s := make(Sketch, denseSize)
-	copy(s, header)
-	s[layoutAt] = dense
-	for index := 0; index < registerCount; index += 4 {
-		ranks := u.ranks[index : index+4]
-		s.setFourRegisters(index, ranks[0], ranks[1], ranks[2], ranks[3])
+// storeDense gives a sketch the dense layout and the union's registers. The rest of its header stays.
+func (u *Union) storeDense(s *Sketch) {
+	if s.IsSparse() {
+		header := (*s)[:headerSize]
+		*s = make(Sketch, denseSize)
+		copy(*s, header)
+		(*s)[layoutAt] = dense
 	}
-	return s
+	for i, ranks := range &u.ranks {
+		s.setOctet(i*8, ranks)
+	}
 }
