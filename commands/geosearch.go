@@ -1,7 +1,6 @@
 package commands
 
 import (
-	"cmp"
 	"slices"
 
 	"scansh/commands/geo"
@@ -27,6 +26,7 @@ type place struct {
 	name   []byte
 	score  float64
 	metres float64 // from the centre, roughly
+	turn   int     // how many were found before it, which settles a tie
 }
 
 func geoSearch(c *call) {
@@ -88,7 +88,7 @@ func (c *call) searchPlaces(i int, storing bool) (q placeQuery, places []place) 
 	}
 	places = q.find(&zset)
 	if q.direction != 0 {
-		slices.SortStableFunc(places, func(a, b place) int { return q.direction * cmp.Compare(a.metres, b.metres) })
+		slices.SortFunc(places, q.compare)
 	}
 	if q.count > 0 {
 		places = places[:capped(q.count, len(places))]
@@ -96,13 +96,23 @@ func (c *call) searchPlaces(i int, storing bool) (q placeQuery, places []place) 
 	return q, places
 }
 
+func (q *placeQuery) compare(a, b place) int {
+	switch {
+	case a.metres < b.metres:
+		return -q.direction
+	case a.metres > b.metres:
+		return q.direction
+	}
+	return a.turn - b.turn
+}
+
 func (q *placeQuery) find(zset *engine.Collection) []place {
-	places := make([]place, 0, 64)
+	places, filter := make([]place, 0, 16), q.area.Filter()
 	for _, scores := range q.area.Ranges() {
 		from, to := zset.CountBelow(scores.From, false), zset.CountBelow(scores.To, false)
 		for name, score := range zset.Range(from, to, false) {
-			if metres, inside := q.area.Contains(geo.PointOf(score)); inside {
-				places = append(places, place{name, score, metres})
+			if metres, inside := filter.Contains(geo.PointOf(score)); inside {
+				places = append(places, place{name, score, metres, len(places)})
 			}
 			if q.anyFound && int64(len(places)) == q.count {
 				return places

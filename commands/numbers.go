@@ -67,6 +67,9 @@ func parseFloat(word []byte) (f float64, inRange, ok bool) {
 	if n, ok := engine.ParseInt(word); ok {
 		return float64(n), true, true
 	}
+	if f, err := strconv.ParseFloat(string(word), 64); err == nil && math.Abs(f) > 0 && bytes.IndexByte(word, '_') < 0 {
+		return f, true, true // Go and C agree on most numbers.
+	}
 	mantissa, isHex := cutExponent(word)
 	text := string(word)
 	if isHex && len(mantissa) == len(word) {

@@ -13,17 +13,33 @@ type Area struct {
 // A ScoreRange is the scores from From up to but not including To.
 type ScoreRange struct{ From, To float64 }
 
+// A Filter tells which points are in an area.
+type Filter struct {
+	Area
+	farthest float64 // No point in the area differs from the centre by more degrees of longitude.
+}
+
+// Filter returns the area's filter.
+func (a *Area) Filter() Filter {
+	const margin = 1e-6 // far more than rounding can add
+	poleward := min(radians(math.Abs(a.Centre.Latitude))+a.HalfHeight/earthRadius, radians(maxLatitude))
+	// A way along the surface is no shorter than the chord of the smallest parallel that the area meets.
+	sine := a.HalfWidth / (2 * earthRadius * math.Cos(poleward))
+	return Filter{*a, 2*math.Asin(min(sine+margin, 1))/radiansPerDegree + margin}
+}
+
 // Contains reports whether a point is in the area. If so, it also returns the metres from the centre,
 // which are good for sorting but may differ from Distance in their last digits.
-func (a *Area) Contains(p Point) (metres float64, inside bool) {
-	if metresNorthOrSouth(p, a.Centre) > a.HalfHeight {
+func (f *Filter) Contains(p Point) (metres float64, inside bool) {
+	apart := math.Abs(p.Longitude - f.Centre.Longitude)
+	if apart > f.farthest && 360-apart > f.farthest || metresNorthOrSouth(p, f.Centre) > f.HalfHeight {
 		return 0, false
 	}
-	if a.IsBox && quick.distance(p, Point{a.Centre.Longitude, p.Latitude}) > a.HalfWidth {
+	if f.IsBox && quick.distance(p, Point{f.Centre.Longitude, p.Latitude}) > f.HalfWidth {
 		return 0, false
 	}
-	metres = quick.distance(a.Centre, p)
-	return metres, a.IsBox || metres <= a.HalfWidth
+	metres = quick.distance(f.Centre, p)
+	return metres, f.IsBox || metres <= f.HalfWidth
 }
 
 // searchOrder lists the centre's cell and its neighbours as Redis visits them, which decides the order of an unsorted reply.

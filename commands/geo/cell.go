@@ -30,11 +30,12 @@ func (p Point) Score() float64 { return float64(cellAt(p, finestLevel).number())
 // PointOf returns the middle of the cell that a score names. Any score names one.
 func PointOf(score float64) Point {
 	number := wholeNumber(score)
-	southWest, northEast := cell{evenBits(number >> 1), evenBits(number), finestLevel}.corners()
-	return Point{
-		min((southWest.Longitude+northEast.Longitude)/2, maxLongitude),
-		min((southWest.Latitude+northEast.Latitude)/2, maxLatitude),
-	}
+	return Point{middle(evenBits(number>>1), maxLongitude), middle(evenBits(number), maxLatitude)}
+}
+
+// middle returns the coordinate halfway across a column or row of the finest grid.
+func middle(slot uint32, limit float64) float64 {
+	return min((edge(slot, limit, finestLevel)+edge(slot+1, limit, finestLevel))/2, limit)
 }
 
 // wholeNumber converts a score as C does on x86. Go leaves the result open if it is out of range.
