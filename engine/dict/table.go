@@ -179,15 +179,19 @@ func (t *Table) redirect(from Ref, hash uint32, to Ref) {
 
 // Chain yields the elements of the bucket that starts at head. The one in hand may be freed or relinked.
 func (s *Store) Chain(head Ref) iter.Seq[Ref] {
-	return func(yield func(Ref) bool) {
-		for ref := head; ref != 0; {
-			next := s.Record(ref).next()
-			if !yield(ref) {
-				return
-			}
-			ref = next
+	return func(yield func(Ref) bool) { s.yieldChain(head, yield) }
+}
+
+// yieldChain reports whether yield took the whole chain. yield may free the record that it is given.
+func (s *Store) yieldChain(head Ref, yield func(Ref) bool) bool {
+	for ref := head; ref != 0; {
+		next := s.Record(ref).next()
+		if !yield(ref) {
+			return false
 		}
+		ref = next
 	}
+	return true
 }
 
 // All yields every element once. The table must not change meanwhile.
@@ -196,10 +200,8 @@ func (t *Table) All() iter.Seq[Ref] {
 		for _, buckets := range [...][]Ref{t.old, t.buckets} {
 			for i, head := range buckets {
 				t.touchFrom(buckets, i, contents)
-				for ref := range t.store.Chain(head) {
-					if !yield(ref) {
-						return
-					}
+				if !t.store.yieldChain(head, yield) { // Ranging over Chain would allocate for each bucket.
+					return
 				}
 			}
 		}
