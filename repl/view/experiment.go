@@ -97,10 +97,18 @@ func (x *experiment) take(ctx context.Context, s step) error {
 	return nil
 }
 
-// back takes the last step back. There must be one.
+// back takes the last step back, which there must be, and leaves one lane. There is room for only two
+// copies, and the old lane has to stay in case this is interrupted.
 func (x *experiment) back(ctx context.Context) error {
-	x.steps = x.steps[:len(x.steps)-1]
-	return x.rebuild(ctx, len(x.lanes))
+	steps := x.steps
+	x.steps, x.lanes = steps[:len(steps)-1], []*lane{x.lanes[0]}
+	l, err := x.newLane(ctx, false)
+	if err != nil {
+		x.steps = steps
+		return err
+	}
+	x.lanes[0] = l
+	return nil
 }
 
 // compare adds the lane with the other order, or takes it away.

@@ -149,16 +149,22 @@ func (l *lane) grow(ctx context.Context) error {
 		return errHeld
 	}
 	l.isKept = false
-	for i := 1; l.view().Shape().Size <= shape.Size; i++ {
-		name := extraPrefix + strconv.Itoa(i)
-		if _, found := l.view().Find([]byte(name)); found {
-			continue
-		}
-		if err := l.write(ctx, adding(l.scope, name)); err != nil {
-			return err
+	number := 0
+	next := func() [][]byte {
+		for {
+			number++
+			name := extraPrefix + strconv.Itoa(number)
+			if _, found := l.view().Find([]byte(name)); !found {
+				return adding(l.scope, name)
+			}
 		}
 	}
-	return nil
+	return l.writeUntil(ctx, next, func() bool { return l.size() > shape.Size })
+}
+
+func (l *lane) size() int {
+	view := l.Engine().View(l.scope)
+	return view.Shape().Size
 }
 
 // shrink deletes elements until the table resizes itself. The one named spared stays.
@@ -169,13 +175,17 @@ func (l *lane) shrink(ctx context.Context, spared []byte) error {
 	}
 	l.isKept = false
 	names := l.deletionOrder(spared)
-	for _, name := range names[:max(len(names)-1, 0)] {
-		if err := l.write(ctx, deleting(l.scope, name)); err != nil {
-			return err
-		}
-		if l.view().Shape().Size < shape.Size {
+	next := func() [][]byte {
+		if len(names) <= 1 {
 			return nil
 		}
+		name := names[0]
+		names = names[1:]
+		return deleting(l.scope, name)
+	}
+	hasShrunk := func() bool { return l.size() < shape.Size }
+	if err := l.writeUntil(ctx, next, hasShrunk); err != nil || hasShrunk() {
+		return err
 	}
 	return errors.New("the table cannot get any smaller. g grows it")
 }

@@ -85,16 +85,27 @@ func (o *origin) newSandbox() *sandbox {
 	return s
 }
 
-// write runs a command whose reply does not matter, unless it is an error.
-func (s *sandbox) write(ctx context.Context, words [][]byte) error {
+// writeUntil runs the commands that next gives, until isDone holds after one or next gives nil. Their
+// replies do not matter, unless one is an error.
+func (s *sandbox) writeUntil(ctx context.Context, next func() [][]byte, isDone func() bool) error {
 	var refusal error
 	err := s.quiet.Run(ctx, session.Work{
-		Next: backend.Lines(argv.Line{Words: words}),
+		Next: func() []argv.Line {
+			lines := make([]argv.Line, 0, backend.PrefetchSize)
+			for len(lines) < cap(lines) {
+				words := next()
+				if words == nil {
+					break
+				}
+				lines = append(lines, argv.Line{Words: words})
+			}
+			return lines
+		},
 		Receive: func(_ [][]byte, r reply.Reader) bool {
 			if r.IsError() {
 				refusal = errors.New(r.Text())
 			}
-			return true
+			return refusal == nil && !isDone()
 		},
 	})
 	return errors.Join(refusal, err)

@@ -193,13 +193,22 @@ func (v *View) stepBack(ctx context.Context) error {
 	if last < 0 {
 		return errors.New("this is where the view began, so there is no step to take back")
 	}
-	title := v.steps[last].title
-	if err := v.back(ctx); err != nil {
+	title, wasComparing := v.steps[last].title, len(v.lanes) > 1
+	err := v.back(ctx)
+	if err == nil {
+		v.was, v.wasAt = v.wasAt[last], v.wasAt[:last]
+		v.caption = []string{"Took back " + title + "."}
+		if wasComparing {
+			err = v.compare(ctx)
+		}
+	}
+	if !wasComparing || !errors.Is(err, context.Canceled) {
 		return err
 	}
-	v.was, v.wasAt = v.wasAt[last], v.wasAt[:last]
-	v.caption = []string{"Took back " + title + "."}
-	return nil
+	if len(v.steps) > last {
+		return errors.New("stopped before the step was taken back. o shows the other order again")
+	}
+	return errors.New("took back " + title + ", and stopped there. o shows the other order again")
 }
 
 func (v *View) toggleComparison(ctx context.Context) error {

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -93,6 +94,24 @@ func spotsOf(screen, name string) (spots [][2]int) {
 		}
 	}
 	return spots
+}
+
+func TestAnInterruptedStepBackKeepsTheStep(t *testing.T) {
+	d := open(t, usersAmongOthers, engine.Scope{})
+	stopped, stop := context.WithCancel(t.Context())
+	stop()
+	d.press("\rs")
+	count := d.lanes[0].view().Len()
+	d.complain(d.stepBack(stopped))
+	d.expect("Stopped, and nothing was changed", fmt.Sprint(count, " keys"))
+	d.press("o")
+	d.complain(d.stepBack(stopped))
+	d.expect("Stopped before the step was taken back", fmt.Sprint(count, " keys"))
+	d.press("ob")
+	d.expect("Took back the shrink", "57 keys")
+	if len(d.lanes) != 2 {
+		t.Error("a step back ended the comparison")
+	}
 }
 
 func TestOnlyCountingUpwardMovesKeys(t *testing.T) {
