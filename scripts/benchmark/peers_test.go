@@ -64,6 +64,7 @@ func rows() []row {
 		all = append(all, row{name: "small-" + t.name, speed: 2, memory: 1, stdin: t.manySmall, args: pipe, probe: sample(t.readAll, *keys/10)})
 	}
 	all = append(all, row{name: "mixed", speed: 2, memory: 1, stdin: mixed(*keys), args: pipe, probe: mixed(2000)})
+	all = append(all, familyRows()...)
 	for _, format := range []string{"raw", "no-raw", "csv", "json", "quoted-json"} {
 		all = append(all, row{name: "print-" + format, speed: 30, stdin: mixed(*keys / 10), args: []string{"--" + format}})
 	}
