@@ -45,12 +45,13 @@ func TestAClickerMovesAPresentationThroughCleanScreens(t *testing.T) {
 	for _, turn := range []struct{ keys, shown, gone string }{
 		{termtest.PageDown, "step 1 of 6", "Presenting"},
 		{termtest.Right + termtest.Down, "Why: A reply", "Predict:"},
-		{termtest.PageDown, "step 2 of 6", "step 1 of 6"},
+		{"b" + termtest.PageDown, "step 2 of 6", "step 1 of 6"},
 		{termtest.PageUp, "Why: A reply", "step 2 of 6"},
 		{termtest.Left + termtest.Up, "(integer) 10", "Try:"},
+		{":present step 3\r", "step 3 of 6", "step 2 of 6"},
 		{":present step 5\r", "step 5 of 6", "step 1 of 6"},
 		{"ten keys\r", "digit included", "Answer:"},
-		{"two\r", "Answer: 2", "Right"},
+		{"two\r", "✓ The room is right.\nAnswer: 2", "Try:"},
 	} {
 		s.ExpectLine("scansh> ")
 		s.Type(turn.keys)

@@ -446,6 +446,14 @@ func TestAWorksheetHasQuestionsAndNoAnswers(t *testing.T) {
 	if strings.Count(got, "Predict:")+strings.Count(got, "Try:") != 9 || regexp.MustCompile("Answer:|Why:|Hint:|missed|was 37").MatchString(got) {
 		t.Error(got)
 	}
+	for number, giveaway := range map[int]string{1: "cursor 14", 2: "792|was empty", 7: `"again"`, 8: "bucket 5", 10: "never came"} {
+		if found := regexp.MustCompile(giveaway).FindString(d.run(fmt.Sprint(":lesson worksheet ", number))); found != "" {
+			t.Errorf("worksheet %d gives away %q", number, found)
+		}
+	}
+	if got := d.typed(":lesson worksheet 1 2 3"); !strings.Contains(got, "one lesson at a time") {
+		t.Error(got)
+	}
 	fromFile := d.run(":lesson worksheet " + writeScript(t, d.run(":lesson script 8")))
 	if fromFile != strings.Replace(got, "Lesson 8: ", "", 1) {
 		t.Error(fromFile)

@@ -15,7 +15,7 @@ import (
 
 func (r *Classroom) lessonCommands() shell.Table {
 	return shell.Table{{
-		Name: ":lesson", Syntax: "[number|file|NEXT|RESTART|QUIT|STEP number|SCRIPT number|(HANDOUT|WORKSHEET|SLIDES) (number|file)]", Max: 2, Unsplit: true,
+		Name: ":lesson", Syntax: "[number|file|NEXT|RESTART|QUIT|STEP number|SCRIPT number|(HANDOUT|WORKSHEET|SLIDES) (number|file)]", Max: shell.Unlimited, Unsplit: true,
 		Run:     r.lessonCommand,
 		Summary: "List the lessons, start one, move about in it, or print it.",
 		Example: ":lesson 1\n:lesson step 2\n:lesson restart\n:lesson quit\n:lesson handout 1",
@@ -35,6 +35,10 @@ func (r *Classroom) lessonCommand(ctx context.Context, c *shell.Call) error {
 	switch {
 	case keyword == "script":
 		return printScript(s, rest)
+	case printer != nil && len(words) > 2 && strings.Trim(rest, "0123456789, ") == "":
+		return session.Mistakef("print one lesson at a time, as in :lesson %s %s", keyword, strings.Trim(words[1], ","))
+	case len(c.Args) > 2:
+		return c.Usage()
 	case printer != nil && rest != "":
 		c.DropFirstWord()
 		return startNamed(ctx, c, printer)

@@ -133,10 +133,12 @@ func (p *presentation) vote(ctx context.Context, s *shell.Shell, answer string) 
 		return session.Mistake("no prediction is on the screen. Enter goes on")
 	}
 	verdict, reply := asked.Judge(answer)
+	text := newNarration(s.Out)
 	if verdict == lesson.Right {
+		text.verdict(true, "The room is right.")
+		s.Out.Prose(text.String())
 		return p.Next(ctx, s)
 	}
-	text := newNarration(s.Out)
 	text.judgement(asked, verdict, reply)
 	text.footer("Take another vote, or press `Enter` for the answer.")
 	return showDocument(s, text.String())

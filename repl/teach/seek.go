@@ -22,8 +22,17 @@ func (p *presentation) back(ctx context.Context, s *shell.Shell, shown int) erro
 	if p.start != nil {
 		sentence = "Stepped back, and the data with it."
 	}
-	if err := p.seek(ctx, s, shown); err != nil {
+	unseen := shown
+	if p.start != nil && s.Out.IsTyped() && s.Out.IsPretty() { // The room gets its earlier screen again.
+		unseen = p.topicBefore(shown)
+	}
+	if err := p.seek(ctx, s, unseen); err != nil {
 		return err
+	}
+	for p.shown < min(shown, len(p.beats)) {
+		if err := p.play(ctx, s); err != nil {
+			return err
+		}
 	}
 	if lines := p.commands(shown, len(p.beats)); len(lines) > 0 && !p.IsLesson() { // In a lesson it would give the answer away.
 		command, _, _ := strings.Cut(string(redact.Line(&lines[0])), "\n")
@@ -52,34 +61,34 @@ func (p *presentation) jump(ctx context.Context, s *shell.Shell, typed string) e
 }
 
 // seek goes to where so many beats have been shown. If the data can be copied, it plays them again from
-// the start, which undoes whatever was typed in between. At the prompt it shows those of the last topic.
+// the start, which undoes whatever was typed in between. It leaves a clean screen.
 func (p *presentation) seek(ctx context.Context, s *shell.Shell, shown int) error {
 	if p.start == nil {
 		p.shown = shown
 		return nil
 	}
-	unseen := shown
-	if s.Out.IsTyped() && s.Out.IsPretty() {
+	if s.Out.IsTyped() {
 		s.Out.Person().Clear()
-		for unseen > 0 && (unseen == shown || !p.beats[unseen].NewTopic) {
-			unseen--
-		}
 	}
 	w := p.start.Open()
 	player := newPlayer(s, w, p.File)
-	for _, line := range p.commands(0, unseen) {
+	for _, line := range p.commands(0, shown) {
 		_ = player.runUnseen(ctx, []argv.Line{line}) // The room sees any error when its beat is shown.
 		if ctx.Err() != nil {
 			return backend.Ended(ctx)
 		}
 	}
-	*p.workspace, p.shown = *w, unseen
-	for p.shown < min(shown, len(p.beats)) {
-		if err := p.play(ctx, s); err != nil {
-			return err
-		}
-	}
+	*p.workspace, p.shown = *w, shown
 	return nil
+}
+
+// topicBefore returns the beat that starts the topic on the screen when so many have been shown.
+func (p *presentation) topicBefore(shown int) int {
+	first := max(0, shown-1)
+	for first > 0 && !p.beats[first].NewTopic {
+		first--
+	}
+	return first
 }
 
 // commands returns those of the beats from first up to end.

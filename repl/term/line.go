@@ -19,7 +19,7 @@ type Prompt struct {
 	Label     string
 	Start     []byte // already on the line
 	Default   []byte // what Enter on an empty line stands for
-	Shortcuts []Key  // on an empty line these end the read, and come back as Input.Shortcut
+	Shortcuts []Key  // these end the read, and come back as Input.Shortcut; one that edits, only on an empty line
 
 	Paint      func(line []byte) []highlight.Span
 	Hint       func(line []byte) string // shown after the line while the cursor is at its end
@@ -82,7 +82,7 @@ func (l *lineEdit) handle(e Event) (input Input, done bool, err error) {
 	}
 	isEmpty := len(l.editor.line) == 0
 	switch {
-	case isEmpty && slices.Contains(l.prompt.Shortcuts, e.Key):
+	case (isEmpty || e.Key == KeyPageDown || e.Key == KeyPageUp) && slices.Contains(l.prompt.Shortcuts, e.Key):
 		l.erase()
 		return Input{Shortcut: e.Key}, true, nil
 	case isEmpty && e.Key == KeyCtrlD:

@@ -126,11 +126,11 @@ func TestEditingKeys(t *testing.T) {
 	}
 }
 
-func TestShortcutsActOnlyOnAnEmptyLine(t *testing.T) {
+func TestShortcutsThatEditActOnlyOnAnEmptyLine(t *testing.T) {
 	s := start(t, termtest.Options{})
 	s.ExpectLine("> ")
-	s.Type(termtest.PageDown + termtest.PageUp + termtest.Right + termtest.Down + "\x0e")
-	s.Type("ac" + termtest.Left + termtest.Left + termtest.Right + termtest.PageDown + "b\r")
+	s.Type("stray" + termtest.PageDown + termtest.PageUp + termtest.Right + termtest.Down + "\x0e")
+	s.Type("ac" + termtest.Left + termtest.Left + termtest.Right + "b\r")
 	const want = "pressed page down\npressed page up\npressed right\npressed down\n> abc\ngot \"abc\"\n>"
 	s.Until("four shortcuts and a line", func() bool { return s.Screen() == want })
 }
