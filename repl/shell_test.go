@@ -122,7 +122,6 @@ func TestShellCommandMistakesSayWhatToType(t *testing.T) {
 		":for 1..5 :next":                 ":next 5",
 		":each *":                         ":each session:*",
 		"SET k2 x\n:for 1..5 INCR k{i}":   "stopped at INCR k2, after 1 command",
-		":load":                           ":load demo.redis",
 		":save two words":                 "double quotes",
 		":save no/such/file":              "cannot save to no/such/file",
 		":nxet":                           "HELP @shell",

@@ -59,7 +59,7 @@ func (r *Reader) inline(s *splitter, line *Line) error {
 			}
 		}
 	}
-	if prompted {
+	if prompted || string(text[start:nameEnd]) == "$" { // A system shell's prompt has its output under it too.
 		r.inReply = true
 	}
 	line.Text, line.Words = trimLineEnd(text), s.wordsSince(first)

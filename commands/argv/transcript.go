@@ -9,14 +9,18 @@ import (
 
 // prompt matches the prompts of redis-cli, valkey-cli and scansh, and the bare > of tutorials.
 var prompt = sync.OnceValue(func() *regexp.Regexp {
-	const program, address = `(redis|valkey|scansh)`, `([\w\[][\w.:%\]-]*:\d+|/\S+)`
-	return regexp.MustCompile(`^\s*(` + program + `|(` + program + ` )?` + address + `|not connected|)(\[\d+\])?(\(TX\))?>([ \t]|\r?\n|$)`)
+	const (
+		program = `(redis|valkey|scansh)`
+		place   = `((` + program + `|cluster|replica|sentinel) )*([\w\[][\w.:%\]-]*:\d+|/\S+|\S+\.sock)`
+		state   = `(\(read-only\))?(\[\d+\])?(\(TX\))?`
+	)
+	return regexp.MustCompile(`^\s*(` + program + `|` + place + `|not connected|)` + state + `>([ \t]|\r?\n|$)`)
 })
 
 // mayOpenPrompt spares nearly every line the regular expression.
 func mayOpenPrompt(word []byte) bool {
 	switch string(word) {
-	case "redis", "valkey", "scansh", "not":
+	case "redis", "valkey", "scansh", "cluster", "replica", "sentinel", "not":
 		return true
 	}
 	return len(word) > 0 && word[len(word)-1] == '>'

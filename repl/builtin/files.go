@@ -11,7 +11,7 @@ import (
 func fileCommands() []shell.Command {
 	return []shell.Command{
 		{
-			Name: ":load", Syntax: "file", Min: 1, Max: 1, Unsplit: true, Run: load,
+			Name: ":load", Syntax: "file", Min: 1, Max: 1, Unsplit: true, MustSucceed: true, Run: load,
 			Summary: "Run a script.",
 			Example: "SET a 1\n:save demo.redis\nFLUSHALL\n:load demo.redis",
 		},
@@ -25,21 +25,20 @@ func fileCommands() []shell.Command {
 
 const maxLoadDepth = 16
 
-// load stops the script unless it reads its file to the end. Later lines count on that data.
 func load(ctx context.Context, c *shell.Call) error {
 	path, err := c.Path()
 	if err != nil {
-		return c.Stop(err)
+		return err
 	}
 	inner := *c.Shell
 	inner.Depth++
 	if inner.Depth > maxLoadDepth {
-		return c.Stop(session.Mistakef(":load is nested more than %d deep. Does a file load itself?", maxLoadDepth))
+		return session.Mistakef(":load is nested more than %d deep. Does a file load itself?", maxLoadDepth)
 	}
 	if !inner.Echo {
 		out, finish := inner.Out.WithFewWrites()
 		defer finish()
 		inner.Out = out
 	}
-	return c.Stop(inner.RunFile(ctx, path))
+	return inner.RunFile(ctx, path)
 }

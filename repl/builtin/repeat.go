@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/spf13/pflag"
+
 	"scansh/repl/job"
 	"scansh/repl/session"
 	"scansh/repl/shell"
@@ -59,18 +61,26 @@ func repeatEach(ctx context.Context, c *shell.Call) error {
 	sel.Pattern = new(string(c.Args[0]))
 	command := c.Args[1:]
 	// Redis would take a misplaced option for a key or a value, and go ahead.
-	if !literal && slices.ContainsFunc(command, shell.IsOption) {
-		return session.Mistake("the command has a word that starts with --. Options go before the pattern. If the word is data, put -- before the pattern")
+	if !literal && slices.ContainsFunc(command, func(word []byte) bool { return looksLikeOption(word, options) }) {
+		return session.Mistake("the command has a word that looks like an option. Options start with --, and go before the pattern. If the word is data, put -- before the pattern")
 	}
-	template, err := templateFor(command, sel.In)
+	template, err := templateFor(command, sel.In, literal)
 	if err != nil {
 		return err
 	}
 	return job.Each(ctx, c.Session, template, sel, how)
 }
 
+// looksLikeOption also knows one that has lost a dash, or whose dashes an editor has joined.
+func looksLikeOption(word []byte, options *pflag.FlagSet) bool {
+	text := string(word)
+	name := strings.TrimLeft(text, "-–—")
+	name, _, _ = strings.Cut(name, "=")
+	return shell.IsOption(word) || !strings.HasPrefix(text, name) && options.Lookup(name) != nil
+}
+
 // templateFor returns the template of :each, over keys or else over the elements of one.
-func templateFor(command [][]byte, in *string) (*job.Template, error) {
+func templateFor(command [][]byte, in *string, literal bool) (*job.Template, error) {
 	byKey, err := job.NewTemplate(command, "{key}")
 	if err != nil {
 		return nil, err
@@ -82,7 +92,7 @@ func templateFor(command [][]byte, in *string) (*job.Template, error) {
 		return byField, nil
 	case in != nil:
 		return nil, session.Mistake("the command has no {field} to fill in. Type it as in :each --in user:1 tmp:* HDEL {key} {field}")
-	case byField.HasGap():
+	case byField.HasGap() && !literal:
 		return nil, session.Mistake("{field} needs a key to look in. Type it as in :each --in user:1 tmp:* HDEL {key} {field}")
 	case !byKey.HasGap():
 		return nil, session.Mistake("the command has no {key} to fill in. Type the pattern and then the command, as in :each session:* UNLINK {key}")

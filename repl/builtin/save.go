@@ -37,7 +37,7 @@ func saveFile(ctx context.Context, c *shell.Call) error {
 			return err
 		}
 	}
-	return export(ctx, c, path, target, sel)
+	return export(ctx, c, path, target, old != nil, sel)
 }
 
 // approveReplacing refuses to replace a saved file that may hold keys which the new one would not.
@@ -55,14 +55,13 @@ func approveReplacing(ctx context.Context, c *shell.Call, path string, old fs.Fi
 }
 
 // export writes the file at target, which the user calls path.
-func export(ctx context.Context, c *shell.Call, path, target string, sel *job.Selection) error {
+func export(ctx context.Context, c *shell.Call, path, target string, replaces bool, sel *job.Selection) error {
 	var exported job.Exported
 	var exportErr error
 	err := save.File(target, func(script *save.Script) error {
 		exported, exportErr = job.Export(ctx, c.Session, sel, script)
-		isPlainWord := sel.Pattern != nil && !strings.ContainsAny(*sel.Pattern, "*?[")
-		if exportErr == nil && exported.Count+exported.Lost == 0 && isPlainWord { // It may be the rest of the file's name.
-			exportErr = session.Mistake("no key has the name that follows the file. Put a file name in double quotes if it has a space")
+		if exportErr == nil {
+			exportErr = vetExport(exported, path, replaces, sel)
 		}
 		return exportErr
 	})
@@ -80,6 +79,18 @@ func export(ctx context.Context, c *shell.Call, path, target string, sel *job.Se
 		return session.Mistakef("saved %s, but could not keep all of %s", what, screen.Count(exported.Lost, "key"))
 	}
 	return c.Out.Done("Saved " + what + ".")
+}
+
+// vetExport refuses to keep a file that would do harm.
+func vetExport(exported job.Exported, path string, replaces bool, sel *job.Selection) error {
+	isPlainWord := sel.Pattern != nil && !strings.ContainsAny(*sel.Pattern, "*?[")
+	switch {
+	case exported.Lost > 0 && replaces:
+		return session.Mistakef("could not keep all of %s, so %s is left as it was. Save to a new file to keep the rest", screen.Count(exported.Lost, "key"), path)
+	case exported.Count+exported.Lost == 0 && isPlainWord: // It may be the rest of the file's name.
+		return session.Mistake("no key has the name that follows the file. Put a file name in double quotes if it has a space")
+	}
+	return nil
 }
 
 func cannotSave(path string, err error) error {

@@ -265,7 +265,7 @@ func TestALoopMayStartAgainAfterARestart(t *testing.T) {
 			return p.next
 		}
 	}), "a restart"))
-	if !strings.HasPrefix(text, "✓ a restart\n") {
+	if !strings.Contains(text, "\n✓ a restart\n") {
 		t.Error(text)
 	}
 }

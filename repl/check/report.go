@@ -57,6 +57,7 @@ type Printer struct {
 	screen.Painter
 	explained []string
 	failed    bool
+	extras    bool // the scenarios that do not count have begun
 }
 
 const indent = "    "
@@ -64,6 +65,10 @@ const indent = "    "
 // Verdict prints one scenario. To keep the first failure on the screen, it explains each kind of mistake
 // only once, and no warning after a failure.
 func (p *Printer) Verdict(v Verdict) {
+	if !v.Required && !p.extras {
+		p.extras = true
+		fmt.Fprintln(p.Out, p.Faint.Paint("The rest can only warn, and are not counted:"))
+	}
 	mark := p.Good.Paint("✓")
 	switch v.Result {
 	case Failed:

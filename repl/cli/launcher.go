@@ -37,6 +37,9 @@ func (l *launcher) run() error {
 	context.AfterFunc(ctx, stopListening) // A second Ctrl-C ends even a command that cannot be stopped.
 
 	l.setTimeouts(l.interactive)
+	if term.CanAsk() && os.Getenv("CI") == "" { // A person has typed this.
+		l.config.Asker = askPerson
+	}
 	r, err := l.open(ctx)
 	if err != nil {
 		return err
@@ -141,9 +144,6 @@ func (l *launcher) runJob(ctx context.Context, r *repl.REPL) error {
 		return r.Pipe(ctx, "stdin", l.stdin)
 	case len(l.command) == 0:
 		return r.RunScript(ctx, "stdin", l.stdin)
-	}
-	if term.CanAsk() && os.Getenv("CI") == "" { // A person has typed this.
-		r.Out = r.Out.WithAsker(askPerson)
 	}
 	return r.RunWords(ctx, l.command, l.times)
 }

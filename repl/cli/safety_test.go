@@ -16,6 +16,9 @@ func TestASaveKeepsKeysThatTheRunDoesNotHold(t *testing.T) {
 		"the load was forgotten": {file: earlierSave, args: []string{":save", "keep.redis"}, complaint: "--replace"},
 		"the load has a typo":    {file: earlierSave, script: ":load kep.redis\nSET c 3\n:save --replace keep.redis", complaint: "cannot read"},
 		"the load is malformed":  {file: earlierSave, script: ":load keep .redis\n:save --replace keep.redis", complaint: "one file name"},
+		"the load has no file":   {file: earlierSave, script: ":load\n:save --replace keep.redis", complaint: "type :load"},
+		"the load is misspelt":   {file: earlierSave, script: ":laod keep.redis\n:save --replace keep.redis", complaint: "unknown"},
+		"the load was rewound":   {file: earlierSave, script: ":mark\n:load keep.redis\n:rewind\n:save keep.redis", complaint: "--replace"},
 		"a line failed":          {file: earlierSave + "LPUSH a x\n", script: ":load keep.redis\n:save keep.redis", complaint: "--replace"},
 		"a line was skipped":     {file: earlierSave + "SET c O'Brien\n", script: ":load keep.redis\n:save keep.redis", complaint: "--replace"},
 		"a reply was skipped":    {file: earlierSave + "> PING\nSETT c 3\n", script: ":load keep.redis\n:save keep.redis", complaint: "--replace"},
@@ -58,15 +61,18 @@ func TestASaveReplacesAFileThatHasNothingToLose(t *testing.T) {
 
 func TestEachRefusesWhatWouldRunTheWrongThing(t *testing.T) {
 	for line, complaint := range map[string]string{
-		":each s:* UNLINK {k}":             "no {key}",
-		":each s:* UNLINK $1":              "no {key}",
-		":each s:* UNLINK %s":              "no {key}",
-		":each s:* UNLINK key":             "no {key}",
-		":each s:* FLUSHDB":                "no {key}",
-		":each UNLINK {key}":               "no {key}",
-		":each s:* UNLINK {key} --dry-run": "before the pattern",
-		":each s:* --yes UNLINK {key}":     "before the pattern",
-		":each --force s:* UNLINK {key}":   "no option --force",
+		":each s:* UNLINK {k}":                         "no {key}",
+		":each s:* UNLINK $1":                          "no {key}",
+		":each s:* UNLINK %s":                          "no {key}",
+		":each s:* UNLINK key":                         "no {key}",
+		":each s:* FLUSHDB":                            "no {key}",
+		":each UNLINK {key}":                           "no {key}",
+		":each s:* UNLINK {key} --dry-run":             "before the pattern",
+		":each s:* --yes UNLINK {key}":                 "before the pattern",
+		":each s:* UNLINK {key} -dry-run":              "before the pattern",
+		":each s:* UNLINK {key} —dry-run":              "before the pattern",
+		":each --type set --type string s:* DEL {key}": "only once",
+		":each --force s:* UNLINK {key}":               "no option --force",
 	} {
 		got := run("MSET s:1 x key x {k} x $1 x %s x\n"+line+"\nDBSIZE", "--json")
 		if got.status != 1 || !strings.Contains(got.stderr, complaint) || !strings.HasSuffix(got.stdout, "\n5\n") {
@@ -103,5 +109,21 @@ func TestAScriptThatEndsInsideATransactionFails(t *testing.T) {
 				t.Errorf("%s %q gives %+v, want status %d", flag, script, got, want)
 			}
 		}
+	}
+}
+
+func TestEveryPromptOfScanshsOwnIsKnownInAPaste(t *testing.T) {
+	for _, prompt := range []string{
+		"cluster 127.0.0.1:7000> ", "replica db:6379[2]> ", "cluster replica [::1]:7001> ", "r.sock> ", "scansh(read-only)> ", "db:1(read-only)(TX)> ", "$ redis-cli ",
+	} {
+		if got := run("SET a 1\n"+prompt+"GET a\n\"flushall\"\n\nDBSIZE", "--json"); !strings.HasSuffix(got.stdout, "\n1\n") {
+			t.Errorf("%s: %+v", prompt, got)
+		}
+	}
+}
+
+func TestAMisspeltTypeIsPointedOut(t *testing.T) {
+	if got := run("SET a 1\n:count --type strng *"); !strings.Contains(got.stderr, "usual types are string hash") {
+		t.Errorf("got %+v", got)
 	}
 }

@@ -107,3 +107,18 @@ func TestThePromptAsksBeforeSavingOverKeysThatItLacks(t *testing.T) {
 	write() // as another shell might
 	answer("\r", "Not run.")
 }
+
+func TestEachInALoadedFileAsksAPerson(t *testing.T) {
+	t.Parallel()
+	port, judge := serverWithKeys(t, "5")
+	file := filepath.Join(t.TempDir(), "wipe.redis")
+	if err := os.WriteFile(file, []byte(":each * UNLINK {key}\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	s := termtest.Start(t, termtest.Options{Args: []string{"-p", port, "--load", file, "PING"}})
+	s.ExpectLine("Go ahead? [y/N] ")
+	s.Type("\r")
+	if status, left := s.Wait().ExitCode(), judge.Text("DBSIZE"); status != 1 || left != "5" {
+		t.Errorf("status %d, with %s keys left", status, left)
+	}
+}

@@ -271,8 +271,8 @@ func TestLookingLeavesIdleTimesAndFetchesNothingLarge(t *testing.T) {
 			t.Errorf("%s has been idle for %d s", key, idle)
 		}
 	}
-	if calls := judge.Text("INFO", "commandstats"); !strings.Contains(calls, "cmdstat_getrange:calls=6,") {
-		t.Errorf("5 MB of text should take one call to show and five to save:\n%s", calls)
+	if calls := judge.Text("INFO", "commandstats"); !strings.Contains(calls, "cmdstat_getrange:calls=11,") {
+		t.Errorf("5 MB of text should take one call to show and twice five to save:\n%s", calls)
 	}
 	run(t, "STRLEN text\nLLEN list\nLINDEX list 2999\nHLEN hash\nHSTRLEN wide f", "--load", file).want(t, 0, "5000001\n3000\n3000\n3000\n3145728\n")
 }
@@ -283,6 +283,40 @@ func TestAnExportNamesWhatItCouldNotKeep(t *testing.T) {
 	run(t, "XADD log 1-1 a b\nXGROUP CREATE log readers 0\nSELECT 5\nSET plain x\n:save "+file, "-s", redistest.Start(t).Socket).
 		want(t, 1, "could not keep log", "consumer groups")
 	run(t, "XLEN log\nSELECT 5\nGET plain", "--load", file).want(t, 0, "1\nOK\nx\n")
+
+	before, _ := os.ReadFile(file)
+	run(t, "XADD other 1-1 a b\nXGROUP CREATE other readers 0\n:save --replace "+file, "-s", redistest.Start(t).Socket).want(t, 1, "left as it was")
+	if after, _ := os.ReadFile(file); string(after) != string(before) {
+		t.Errorf("a failed export replaced the file with:\n%s", after)
+	}
+}
+
+// The list is a capped queue: between two pieces it moves on by five, and its length stays the same.
+func TestAnExportNoticesAListThatShifts(t *testing.T) {
+	t.Parallel()
+	const length = 2500
+	reads := 0
+	flags := keysMock(t, []string{"queue"}, func(words []string) string {
+		if words[0] != "LRANGE" {
+			return map[string]string{"TYPE": "+list\r\n", "MEMORY": ":20000\r\n", "LLEN": ":2500\r\n", "PEXPIRETIME": ":-1\r\n"}[words[0]]
+		}
+		first, _ := strconv.Atoi(words[2])
+		last, _ := strconv.Atoi(words[3])
+		var piece reply.Buffer
+		piece.Array(min(last+1, length) - first)
+		for i := first; i <= last && i < length; i++ {
+			piece.BulkString(strconv.Itoa(i + 5*min(reads, 1)))
+		}
+		reads++
+		return string(piece.Reader())
+	})
+	run(t, ":save "+filepath.Join(t.TempDir(), "q.redis")+" *", flags...).want(t, 1, "could not keep queue: it changed")
+}
+
+func TestAJobInAKeyDoubtsAReplicaThatHasNotSynced(t *testing.T) {
+	t.Parallel()
+	replica := redistest.Start(t, "--replicaof", "127.0.0.1", redistest.FreePorts(t, 1)[0])
+	run(t, ":count --in h *", "-s", replica.Socket).want(t, 1, "NOT COMPLETE")
 }
 
 func TestAnExportCoversDatabasesThatOnlyOtherNodesUse(t *testing.T) {

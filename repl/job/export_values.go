@@ -1,6 +1,7 @@
 package job
 
 import (
+	"hash/crc32"
 	"slices"
 
 	"scansh/commands/argv"
@@ -14,6 +15,15 @@ func (e *exporter) takePiece(c *copying, r reply.Reader) {
 		return
 	}
 	elements := c.takePiece(r, c.count)
+	if c.firstSum == nil {
+		e.writePiece(c, elements)
+	}
+	if c.kind == engine.String || c.kind == engine.List {
+		e.checkPieces(c, r)
+	}
+}
+
+func (e *exporter) writePiece(c *copying, elements reply.Reader) {
 	if !c.written && c.kind != engine.String && (len(elements) > 0 || c.kind == engine.Stream) {
 		e.script.Command("DEL", c.name) // or loading twice would double a list
 		c.written = true
@@ -67,9 +77,19 @@ func (e *exporter) writeEntries(c *copying, entries reply.Reader) {
 	}
 }
 
-// takeLength guards a string or a list that takes several calls. A change would shift its pieces.
-func (e *exporter) takeLength(c *copying, r reply.Reader) {
-	if length, _ := integer(r); length != c.length && length > 0 {
+// checkPieces starts the second reading when the first is over, and compares them when that is.
+func (e *exporter) checkPieces(c *copying, piece reply.Reader) {
+	isOnePiece := c.complete && c.offset < c.count && c.firstSum == nil
+	if isOnePiece || !e.finder.session.Backend.About().Lasting { // Only other clients change a key meanwhile.
+		return
+	}
+	c.sum = crc32.Update(c.sum, crc32.IEEETable, piece)
+	switch {
+	case !c.complete:
+	case c.firstSum == nil:
+		c.firstSum = new(c.sum)
+		c.sum, c.offset, c.complete = 0, 0, false
+	case *c.firstSum != c.sum && c.offset > 0: // With nothing left, the expiry will show that it has gone.
 		e.drop(c, "it changed while it was being read")
 	}
 }

@@ -31,6 +31,10 @@ type copying struct {
 	fields  [][]byte // of a hash, those whose expiry is still to be read
 	settled bool     // its own expiry is written, or it has been given up
 
+	// A string or a list that takes several calls is read twice, since a change would shift its pieces.
+	sum      uint32  // a checksum of the pieces so far
+	firstSum *uint32 // of the first reading; nil until that is over
+
 	asksTimeLeft bool // its expiry was asked for with PTTL
 }
 
@@ -100,13 +104,11 @@ func (e *exporter) round() []lookup[*copying] {
 	}
 	hasFields := func(c *copying) bool { return len(c.fields) > 0 }
 	isUnread := func(c *copying) bool { return !c.complete }
-	isReadByIndex := func(c *copying) bool { return c.offset > 0 && !c.complete && c.kind != engine.Stream }
 	isStream := func(c *copying) bool { return c.kind == engine.Stream && !c.settled }
 	isUnsettled := func(c *copying) bool { return !c.settled }
 	return []lookup[*copying]{
 		when(hasFields, fieldExpiryWords, e.takeFieldExpiry),
 		when(isUnread, func(dst [][]byte, c *copying) [][]byte { return c.pieceWords(dst, c.count) }, e.takePiece),
-		when(isReadByIndex, func(dst [][]byte, c *copying) [][]byte { return c.lengthWords(dst) }, e.takeLength),
 		when(isStream, streamInfoWords, e.takeStreamInfo),
 		when(isUnsettled, e.expiryWords, e.takeExpiry),
 	}

@@ -3,6 +3,8 @@ package job
 import (
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 
 	"scansh/commands/argv"
 	"scansh/engine"
@@ -15,7 +17,7 @@ type finder struct {
 	session   *session.Session
 	asker     *asker
 	selection *Selection
-	inType    engine.Type // of the key that --in names; None if that is missing, or there is no --in
+	inType    engine.Type // of the key that --in names; None without --in
 
 	repeats bool // a name that the server returns twice may be found twice, which saves remembering them all
 	sample  keySample
@@ -75,7 +77,10 @@ func (f *finder) check(ctx context.Context) error {
 		return err
 	}
 	f.inType = engine.TypeNamed(key.typeName)
-	if !key.gone && (f.inType == engine.None || f.inType.Facts().Scan == "") {
+	if key.gone { // It is scanned all the same, since a server that has not synced lacks every key.
+		f.inType = engine.Hash
+	}
+	if f.inType == engine.None || f.inType.Facts().Scan == "" {
 		return session.Mistakef("--in needs a hash, set or sorted set, but %.80s is a %s", argv.Spell(argv.Words(*sel.In)), key.typeName)
 	}
 	return nil
@@ -125,8 +130,18 @@ func (f *finder) find(ctx context.Context, wanted facts, visit func([]*item) err
 	if err == nil {
 		err = once.finish()
 	}
-	if err == nil {
+	if _, isIncomplete := errors.AsType[*incompleteError](err); isIncomplete {
+		_ = flush() // A listing shows what it has found, if it still can.
+	} else if err == nil {
 		err = flush()
+		f.noteOddType()
 	}
 	return f.explainStop(err)
+}
+
+// noteOddType explains finding nothing of a type that is most likely misspelt. It could be a module's.
+func (f *finder) noteOddType() {
+	if name := f.selection.Type; name != nil && f.seen == 0 && engine.TypeNamed(*name) == engine.None {
+		f.session.Out.Note(fmt.Sprintf("No key has the type %.40s. The usual types are %s.", *name, strings.Trim(fmt.Sprint(engine.Types()), "[]")))
+	}
 }

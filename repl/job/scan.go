@@ -24,9 +24,6 @@ func (e *incompleteError) Unwrap() error { return e.cause }
 
 // scan passes visit each page of one iteration, with how many of its values each name comes in.
 func (f *finder) scan(ctx context.Context, visit func(page *backend.Page, stride int) error) error {
-	if f.selection.In != nil && f.inType == engine.None {
-		return nil
-	}
 	query, stride := f.query(ctx)
 	progress := f.session.Out.StartProgress()
 	defer progress.Stop()

@@ -51,6 +51,9 @@ func (sel *Selection) Define(options *pflag.FlagSet) {
 
 func setText(target **string) func(string) error {
 	return func(text string) error {
+		if *target != nil && **target != text {
+			return errors.New("it can be given only once")
+		}
 		*target = &text
 		return nil
 	}

@@ -24,6 +24,9 @@ type value struct {
 // pieceBytes is about the most that one call fetches.
 const pieceBytes = 1 << 20
 
+// greatestStreamID has none after it, so it cannot start a range.
+const greatestStreamID = "18446744073709551615-18446744073709551615"
+
 func newValue(it *item) *value { return &value{item: it, kind: engine.TypeNamed(it.typeName)} }
 
 // lengthWords appends the command that counts the value's elements.
@@ -96,6 +99,6 @@ func (v *value) takePiece(r reply.Reader, count int64) (elements reply.Reader) {
 		v.position = r.Values()[read-1].Values()[0].Text()
 	}
 	v.offset += read
-	v.complete = read < count
+	v.complete = read < count || v.position == greatestStreamID
 	return elements
 }

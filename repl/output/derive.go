@@ -27,12 +27,6 @@ func (o Output) AtPrompt(terminal Terminal, interrupt <-chan struct{}) *Output {
 	return &o
 }
 
-// WithAsker lets a run without a prompt ask.
-func (o Output) WithAsker(asker Asker) *Output {
-	o.asker = asker
-	return &o
-}
-
 // WithPager says whether a tall reply goes through the terminal's pager.
 func (o Output) WithPager(paging bool) *Output {
 	o.paging = paging

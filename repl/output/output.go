@@ -18,9 +18,10 @@ import (
 type Options struct {
 	Stdout, Stderr io.Writer
 	Printer        highlight.Printer
-	FormatChosen   bool // by a flag, and not by where the output goes
-	Width          int  // of the terminal on Stdout; 0 if there is none
-	ShowProgress   bool // Stderr is a terminal
+	FormatChosen   bool  // by a flag, and not by where the output goes
+	Width          int   // of the terminal on Stdout; 0 if there is none
+	ShowProgress   bool  // Stderr is a terminal
+	Asker          Asker // nil unless a person can answer before there is a prompt
 }
 
 // A Terminal is the screen and keyboard of someone at the prompt.
@@ -75,6 +76,7 @@ func New(options Options) *Output {
 		stdout:       progress.stdout,
 		stderr:       progress.erasedBy(options.Stderr),
 		progress:     progress,
+		asker:        options.Asker,
 	}
 	o.SetWidth(options.Width)
 	return o

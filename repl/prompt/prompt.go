@@ -161,7 +161,7 @@ func (c *console) label() string {
 		label = "cluster " + label
 	}
 	if c.shell.Workspace().ReadOnly {
-		label += " read-only"
+		label += "(read-only)"
 	}
 	if b.DB() != 0 {
 		label += "[" + strconv.Itoa(b.DB()) + "]"

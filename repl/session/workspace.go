@@ -110,5 +110,5 @@ func (w *Workspace) SetMark() bool {
 func (w *Workspace) Rewind() {
 	marked := w.Mark.Open()
 	marked.Engine().Reserved = w.Engine().Reserved
-	w.Backend, w.Walks, w.transaction = marked.Backend, marked.Walks, marked.transaction
+	w.Backend, w.Walks, w.Files, w.transaction = marked.Backend, marked.Walks, marked.Files, marked.transaction
 }

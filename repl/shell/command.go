@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"scansh/commands/argv"
+	"scansh/commands/grammar"
 	"scansh/repl/session"
 )
 
@@ -20,6 +21,7 @@ type Command struct {
 	Group    string // under which HELP lists it; "shell" if empty
 
 	NeedsEngine bool // it reaches inside the tables
+	MustSucceed bool // later lines count on it, so a mistake in it stops a script
 	OnPattern   bool // it works on the keys that match, so without data it can only mislead
 	Unsplit     bool // its argument does not follow Redis's quoting, so it reads the text itself
 
@@ -54,9 +56,25 @@ func (s *Shell) runCommand(ctx context.Context, line *argv.Line) error {
 		err = call.Command.Run(ctx, call)
 	}
 	if mistake, ok := errors.AsType[session.Mistake](err); ok {
-		return executor.Fail(line.Words, "ERR "+string(mistake))
+		err = executor.Fail(line.Words, "ERR "+string(mistake))
+		if s.Commands.mustSucceed(line.Words[0]) {
+			return session.ErrStopped
+		}
 	}
 	return err
+}
+
+// mustSucceed reports whether a word names such a command, or is most likely a slip for one.
+func (t Table) mustSucceed(name []byte) bool {
+	command := t.Find(name)
+	if command == nil {
+		var names []string
+		for _, c := range t {
+			names = append(names, c.Name)
+		}
+		command = t.Find([]byte(grammar.Nearest(string(name), names)))
+	}
+	return command != nil && command.MustSucceed
 }
 
 // newCall finds a line's command, and checks that it can run.
