@@ -41,6 +41,8 @@ func (a *Assistant) Advise(words [][]byte, message string) string {
 		return ""
 	case says("WRONGTYPE"):
 		advice = a.explainType(words, r.entry)
+	case says("not an integer") && strings.Contains(r.entry.Syntax, "seconds"):
+		advice = "Redis takes a time as a whole number, with no unit: " + r.entry.usage()
 	case r.entry.hasColon(): // its own message has the syntax
 	case says("syntax error"), says("wrong number"), says("invalid cursor"), says("Unsupported option"):
 		if advice == "" && !r.matcher.Complete() && len(r.next()) > 0 {

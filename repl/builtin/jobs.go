@@ -17,7 +17,7 @@ const sampleKeys = ":for 1..100 SET session:{i} x EX 60\n:for 1..20 HSET user:{i
 func jobCommands() []shell.Command {
 	return []shell.Command{
 		{
-			Name: ":count", Syntax: job.SelectionSyntax + " [--sample share] [--] pattern", Min: 1, Max: shell.Unlimited, OnPattern: true, Run: count,
+			Name: ":count", Syntax: job.SelectionSyntax + " [--sample share] [--] [pattern]", Max: shell.Unlimited, OnPattern: true, Run: count,
 			Summary: "Count the keys that match.",
 			Example: sampleKeys + ":count --no-ttl user:*",
 		},
@@ -38,7 +38,7 @@ func count(ctx context.Context, c *shell.Call) error {
 	sel, options := newSelection()
 	var share float64
 	job.DefineSample(options, &share)
-	if err := takePattern(c, options, sel, true); err != nil {
+	if err := takePattern(c, options, sel, false); err != nil {
 		return err
 	}
 	return job.Count(ctx, c.Session, sel, share)

@@ -18,6 +18,7 @@ import (
 func saveFile(ctx context.Context, c *shell.Call) error {
 	sel, options := newSelection()
 	replace := options.Bool("replace", false, "")
+	withoutTTLs := options.Bool("without-ttls", false, "")
 	path, err := c.TakePath(options)
 	if err != nil {
 		return err
@@ -37,7 +38,7 @@ func saveFile(ctx context.Context, c *shell.Call) error {
 			return err
 		}
 	}
-	return export(ctx, c, path, target, old != nil, sel)
+	return export(ctx, c, saving{path: path, target: target, replaces: old != nil, withoutTTLs: *withoutTTLs, selection: sel})
 }
 
 // approveReplacing refuses to replace a saved file that may hold keys which the new one would not.
@@ -54,14 +55,22 @@ func approveReplacing(ctx context.Context, c *shell.Call, path string, old fs.Fi
 	return c.Ask(ctx, danger+". Its keys would be lost.")
 }
 
-// export writes the file at target, which the user calls path.
-func export(ctx context.Context, c *shell.Call, path, target string, replaces bool, sel *job.Selection) error {
+// A saving is a file that may be written, and what goes into it.
+type saving struct {
+	path        string // as the user gave it
+	target      string // where that leads
+	replaces    bool
+	withoutTTLs bool
+	selection   *job.Selection
+}
+
+func export(ctx context.Context, c *shell.Call, s saving) error {
 	var exported job.Exported
 	var exportErr error
-	err := save.File(target, func(script *save.Script) error {
-		exported, exportErr = job.Export(ctx, c.Session, sel, script)
+	err := save.File(s.target, func(script *save.Script) error {
+		exported, exportErr = job.Export(ctx, c.Session, s.selection, script, s.withoutTTLs)
 		if exportErr == nil {
-			exportErr = vetExport(exported, path, replaces, sel)
+			exportErr = s.vet(exported)
 		}
 		return exportErr
 	})
@@ -69,24 +78,29 @@ func export(ctx context.Context, c *shell.Call, path, target string, replaces bo
 	case exportErr != nil:
 		return exportErr
 	case err != nil:
-		return cannotSave(path, err)
+		return cannotSave(s.path, err)
 	}
-	if saved, err := os.Stat(target); err == nil {
+	if saved, err := os.Stat(s.target); err == nil {
 		c.Files.Add(saved)
 	}
-	what := screen.Count(exported.Count, exported.Noun) + " to " + argv.Spell(argv.Words(path))
+	what := screen.Count(exported.Count, exported.Noun) + " to " + argv.Spell(argv.Words(s.path))
 	if exported.Lost > 0 {
 		return session.Mistakef("saved %s, but could not keep all of %s", what, screen.Count(exported.Lost, "key"))
 	}
-	return c.Out.Done("Saved " + what + ".")
+	sentence := "Saved " + what + "."
+	if exported.Expiring > 0 && !s.selection.IsEverything() { // Such a copy is often for practice on another day.
+		sentence += " The copies of " + screen.Count(exported.Expiring, "key") + " expire when the originals do. --without-ttls makes them last."
+	}
+	return c.Out.Done(sentence)
 }
 
-// vetExport refuses to keep a file that would do harm.
-func vetExport(exported job.Exported, path string, replaces bool, sel *job.Selection) error {
-	isPlainWord := sel.Pattern != nil && !strings.ContainsAny(*sel.Pattern, "*?[")
+// vet refuses to keep a file that would do harm.
+func (s saving) vet(exported job.Exported) error {
+	pattern := s.selection.Pattern
+	isPlainWord := pattern != nil && !strings.ContainsAny(*pattern, "*?[")
 	switch {
-	case exported.Lost > 0 && replaces:
-		return session.Mistakef("could not keep all of %s, so %s is left as it was. Save to a new file to keep the rest", screen.Count(exported.Lost, "key"), path)
+	case exported.Lost > 0 && s.replaces:
+		return session.Mistakef("could not keep all of %s, so %s is left as it was. Save to a new file to keep the rest", screen.Count(exported.Lost, "key"), s.path)
 	case exported.Count+exported.Lost == 0 && isPlainWord: // It may be the rest of the file's name.
 		return session.Mistake("no key has the name that follows the file. Put a file name in double quotes if it has a space")
 	}

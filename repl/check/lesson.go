@@ -29,7 +29,7 @@ func writeLesson(t *trial, v Verdict) string {
 	file.comment("Predict: " + cmp.Or(questions[v.Cause], "Has it done the job?"))
 	file.comment("Answer: no | n")
 	if v.Cause == EarlyStop && t.lastCall().refusal == "" {
-		file.command(":skip") // to the first page that it missed
+		file.command(":all") // to show all that it missed
 	}
 	file.comment("Why: " + v.explanation())
 	return file.String()

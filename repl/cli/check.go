@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"os/signal"
 	"slices"
 	"syscall"
@@ -64,6 +65,9 @@ func (o *options) runCheck() error {
 		show = func(check.Verdict) {}
 	}
 	report, err := check.New(o.exercise, o.flags.Args()).Run(ctx, show)
+	if errors.Is(err, exec.ErrNotFound) {
+		return fmt.Errorf("%w. Put a script's interpreter before it, as in: scansh --check list python3 loop.py", err)
+	}
 	if err != nil {
 		return err
 	}

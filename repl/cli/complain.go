@@ -27,6 +27,10 @@ func withoutValue(err error) error {
 	} else if ok && isRedisCLIMode(e.GetSpecifiedName()) {
 		return leftToRedisCLI("--" + e.GetSpecifiedName())
 	}
+	if e, ok := errors.AsType[*pflag.ValueRequiredError](err); ok {
+		_, meaning := pflag.UnquoteUsage(e.GetFlag())
+		return fmt.Errorf("%s needs a value: %s", flagName(e.GetFlag()), meaning)
+	}
 	if _, ok := errors.AsType[*pflag.InvalidSyntaxError](err); ok {
 		return errors.New("a flag is one or two dashes and then its name")
 	}

@@ -123,7 +123,7 @@ func TestEveryPromptOfScanshsOwnIsKnownInAPaste(t *testing.T) {
 }
 
 func TestAMisspeltTypeIsPointedOut(t *testing.T) {
-	if got := run("SET a 1\n:count --type strng *"); !strings.Contains(got.stderr, "usual types are string hash") {
+	if got := run("SET a 1\n:count --type strng *"); !strings.Contains(got.stderr, "usual types are string, hash") {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"scansh/commands"
 	"scansh/commands/argv"
@@ -44,7 +45,7 @@ func Each(ctx context.Context, s *session.Session, t *Template, sel *Selection, 
 }
 
 // approve asks before a command that may write runs on data that matters.
-func approve(ctx context.Context, s *session.Session, f *finder, t *Template, some [][]byte) error {
+func approve(ctx context.Context, s *session.Session, f *finder, t *Template, some someNames) error {
 	if !s.MayAsk() || f.found == 0 {
 		return nil
 	}
@@ -55,9 +56,41 @@ func approve(ctx context.Context, s *session.Session, f *finder, t *Template, so
 	}
 	slices.SortFunc(some, bytes.Compare)
 	masked, _ := redact.Mask(t.words)
-	return s.Ask(ctx,
+	consequences := []string{
 		fmt.Sprintf("%s will run for %s on %s: %s", argv.Spell(t.words[:1]), screen.Count(f.found, f.noun()), place, screen.Sample(some, f.found)),
-		"The whole command is "+argv.Spell(masked))
+		"The whole command is " + argv.Spell(masked),
+	}
+	if spread := describeSpread(some); spread != "" {
+		consequences = append(consequences, spread)
+	}
+	return s.Ask(ctx, consequences...)
+}
+
+// someNames is the first names of a selection, which a scan returns in no particular order.
+type someNames [][]byte
+
+func (s *someNames) add(name []byte) {
+	const enough, longest = 1000, 1000
+	if len(*s) < enough {
+		*s = append(*s, bytes.Clone(name[:min(len(name), longest)]))
+	}
+}
+
+// describeSpread lists the prefixes of some names if they have several, since a pattern may catch more than was meant.
+func describeSpread(some someNames) string {
+	const mostShown = 6
+	var sample nameSample
+	for _, name := range some {
+		sample.add(name, 1)
+	}
+	var patterns [][]byte
+	for _, prefix := range choosePrefixes(sample.members(), 1, mostShown) {
+		patterns = append(patterns, []byte(prefix.Pattern))
+	}
+	if len(patterns) < 2 {
+		return ""
+	}
+	return "The names have several prefixes, such as " + argv.Spell(patterns)
 }
 
 // commandsShown is how many commands of a dry run a person sees. A program gets them all.
@@ -68,10 +101,12 @@ func printCommands(ctx context.Context, f *finder, t *Template) error {
 	out := f.session.Out
 	line, shown := t.line(0), 0
 	var cells reply.Buffer
+	var some someNames
 	err := f.find(ctx, 0, func(items []*item) error {
 		for _, it := range items {
+			some.add(it.name)
 			if out.IsPretty() && shown == commandsShown {
-				break
+				continue
 			}
 			shown++
 			t.fill(line, it.name)
@@ -96,6 +131,6 @@ func printCommands(ctx context.Context, f *finder, t *Template) error {
 	if f.found > shown {
 		out.Prose(out.Painter.Faint.Paint("(and "+screen.Number(f.found-shown)+" more)") + "\n")
 	}
-	out.Note("Dry run: " + screen.Count(f.found, "command") + " would run, and none did.")
+	out.Note(strings.TrimSpace("Dry run: " + screen.Count(f.found, "command") + " would run, and none did. " + describeSpread(some)))
 	return nil
 }

@@ -1,7 +1,6 @@
 package job
 
 import (
-	"bytes"
 	"context"
 	"slices"
 	"time"
@@ -64,13 +63,10 @@ func changeEach(ctx context.Context, s *session.Session, f *finder, t *Template,
 }
 
 // collect puts every selected name in a spool, and returns the first of them as well.
-func collect(ctx context.Context, f *finder, names *spool) (some [][]byte, err error) {
-	const enough, longest = 1000, 1000
+func collect(ctx context.Context, f *finder, names *spool) (some someNames, err error) {
 	err = f.find(ctx, 0, func(items []*item) error {
 		for _, it := range items {
-			if len(some) < enough {
-				some = append(some, bytes.Clone(it.name[:min(len(it.name), longest)]))
-			}
+			some.add(it.name)
 			if err := names.add(it.name); err != nil {
 				return err
 			}

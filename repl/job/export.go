@@ -15,15 +15,16 @@ import (
 
 // Exported says what an export kept, and what it could not.
 type Exported struct {
-	Count int
-	Noun  string
-	Lost  int // keys of which something is missing; each has been named on standard error
+	Count    int
+	Noun     string
+	Expiring int // keys that were saved with a TTL
+	Lost     int // keys of which something is missing; each has been named on standard error
 }
 
 // Export writes the selection to a script, as commands that rebuild it in whichever database they
 // are run. If nothing narrows the selection, it writes every database, each after its SELECT.
-func Export(ctx context.Context, s *session.Session, sel *Selection, script *save.Script) (Exported, error) {
-	e := exporter{script: script}
+func Export(ctx context.Context, s *session.Session, sel *Selection, script *save.Script, withoutTTLs bool) (Exported, error) {
+	e := exporter{script: script, withoutTTLs: withoutTTLs}
 	if lab := s.Engine(); lab != nil {
 		e.clockOffset = lab.Clock.Offset()
 	}

@@ -30,9 +30,10 @@ func (e *exporter) takeExpiry(c *copying, r reply.Reader) {
 		e.drop(c, "")
 	case c.complete:
 		c.settled = true
-		if expiry == noTTL {
+		if expiry == noTTL || e.withoutTTLs {
 			return
 		}
+		e.Expiring++
 		if c.asksTimeLeft {
 			expiry += time.Now().UnixMilli()
 		}
@@ -63,9 +64,9 @@ func (e *exporter) writeFieldExpiry(key []byte, fields [][]byte, r reply.Reader)
 		return errors.New(r.Text())
 	}
 	for _, field := range fields[:min(len(fields), r.Next().Len)] {
-		switch expiry, _ := integer(r.Value()); expiry {
-		case noTTL:
-		case missing: // It may have expired just now, and must not be kept for ever.
+		switch expiry, _ := integer(r.Value()); {
+		case expiry == noTTL, e.withoutTTLs:
+		case expiry == missing: // It may have expired just now, and must not be kept for ever.
 			e.script.Command("HDEL", key, field)
 		default:
 			e.script.Command("HPEXPIREAT", key, e.realTime(expiry, engine.LatestFieldDeadline), []byte("FIELDS"), []byte("1"), field)

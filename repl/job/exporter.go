@@ -17,6 +17,7 @@ type exporter struct {
 	Exported
 	script      *save.Script
 	finder      *finder
+	withoutTTLs bool
 	clockOffset int64 // how far the engine's clock is ahead of real time
 
 	noExpiryTimes bool // the server tells only how long a key has left, as before Redis 7

@@ -91,6 +91,9 @@ func (f *finder) noun() string { return f.inType.Facts().Element }
 
 // find shows visit the selected items, some at a time, with the wanted facts. They are valid until it returns.
 func (f *finder) find(ctx context.Context, wanted facts, visit func([]*item) error) error {
+	if f.selection.Limit > 0 && f.sample.Share > 0 {
+		return session.Mistake("--limit and --sample cannot be used together")
+	}
 	var pending group
 	flush := func() error {
 		if err := backend.Ended(ctx); err != nil {
@@ -100,8 +103,7 @@ func (f *finder) find(ctx context.Context, wanted facts, visit func([]*item) err
 		if err != nil || len(items) == 0 {
 			return err
 		}
-		f.found += len(items)
-		return visit(items)
+		return f.passOn(items, visit)
 	}
 	add := func(name []byte) error {
 		pending.add(name)
@@ -136,12 +138,35 @@ func (f *finder) find(ctx context.Context, wanted facts, visit func([]*item) err
 		err = flush()
 		f.noteOddType()
 	}
+	if errors.Is(err, errLimitReached) {
+		return nil
+	}
 	return f.explainStop(err)
+}
+
+var errLimitReached = errors.New("the selection wants no more")
+
+// passOn gives visit as many of the items as --limit has room for.
+func (f *finder) passOn(items []*item, visit func([]*item) error) error {
+	limit := f.selection.Limit
+	if limit > 0 {
+		items = items[:min(len(items), limit-f.found)]
+	}
+	f.found += len(items)
+	err := visit(items)
+	if err == nil && f.found == limit {
+		return errLimitReached
+	}
+	return err
 }
 
 // noteOddType explains finding nothing of a type that is most likely misspelt. It could be a module's.
 func (f *finder) noteOddType() {
 	if name := f.selection.Type; name != nil && f.seen == 0 && engine.TypeNamed(*name) == engine.None {
-		f.session.Out.Note(fmt.Sprintf("No key has the type %.40s. The usual types are %s.", *name, strings.Trim(fmt.Sprint(engine.Types()), "[]")))
+		var usual []string
+		for _, t := range engine.Types() {
+			usual = append(usual, t.String())
+		}
+		f.session.Out.Note(fmt.Sprintf("No key has the type %.40s. The usual types are %s.", *name, strings.Join(usual, ", ")))
 	}
 }

@@ -27,13 +27,15 @@ type Selection struct {
 	SizeAbove          *int64
 	IdleAbove          *time.Duration
 
+	Limit int // the most to choose: the first that the scan finds
+
 	Count   int // of each call
 	Cursors int // on one server at once; for 0, the distance decides
 }
 
 // SelectionSyntax is the options of Define, in the notation of package grammar.
 const SelectionSyntax = "[--type type] [--exclude pattern]... [--no-ttl] [--ttl-below time] [--ttl-above time] " +
-	"[--size-above size] [--idle-above time] [--in key] [--count count] [--cursors count]"
+	"[--size-above size] [--idle-above time] [--in key] [--limit count] [--count count] [--cursors count]"
 
 // Define adds the options that fill in a selection, the same on the command line and for a : command.
 func (sel *Selection) Define(options *pflag.FlagSet) {
@@ -45,6 +47,7 @@ func (sel *Selection) Define(options *pflag.FlagSet) {
 	options.Func("size-above", "only those that take more than `SIZE`, such as 1mb", setSize(&sel.SizeAbove))
 	options.Func("idle-above", "only those unused for longer than `TIME`", setDuration(&sel.IdleAbove))
 	options.Func("in", "the fields or members of `KEY`, and not keys", setText(&sel.In))
+	options.Func("limit", "only the first `N` that are found", SetPositive(&sel.Limit))
 	options.Func("count", "send COUNT `N` with each call (default 1000)", SetPositive(&sel.Count))
 	options.Func("cursors", "use `N` cursors at once (default: more for a more distant server)", SetPositive(&sel.Cursors))
 }
@@ -108,7 +111,7 @@ func parseDuration(text string) (_ time.Duration, ok bool) {
 
 // IsEverything reports whether the selection is all keys, with nothing said.
 func (sel *Selection) IsEverything() bool {
-	return sel.In == nil && sel.Pattern == nil && sel.Excluded == nil && sel.Type == nil && sel.needs() == 0
+	return sel.In == nil && sel.Pattern == nil && sel.Excluded == nil && sel.Type == nil && sel.Limit == 0 && sel.needs() == 0
 }
 
 // needs returns the facts without which the selection cannot be judged. SCAN itself sees to the type.

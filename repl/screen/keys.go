@@ -38,8 +38,8 @@ func (t *KeyTable) Rows(rows []KeyRow, noun string) string {
 	for _, row := range rows {
 		// A name is never cut short, since it is there to be copied.
 		lead := t.lead(t.Key.Paint(spell(row.Name)), plain(row.Type), timeLeft(row.TTL), size(row.Bytes))
-		const leastValue = 12
-		value := Clip(highlight.Text(row.Value), max(leastValue, t.Width-highlight.Width(lead)))
+		room := t.Width - highlight.Width(lead)%t.Width // on the last line that the row takes anyway
+		value := Clip(highlight.Text(row.Value), room)
 		text.WriteString(strings.TrimRight(lead+t.String.Paint(value), " ") + "\n")
 	}
 	return text.String()

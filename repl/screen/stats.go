@@ -133,7 +133,25 @@ func (p *Painter) Stats(stats *Stats, noun string) Screen {
 	for _, key := range stats.Largest {
 		s.row("%9s  %s  %s", size(key.Bytes), pad(plain(key.Type), len("string")), p.Key.Paint(spell([]byte(key.Key))))
 	}
+	const screenRows = 23
+	if strings.Count(s.text.String(), "\n") > screenRows { // The top may have scrolled away.
+		s.row("")
+		s.say("", "%s", p.gist(stats, noun))
+	}
 	return s.screen(stats)
+}
+
+// gist says in one sentence what takes the most.
+func (p *Painter) gist(stats *Stats, noun string) string {
+	text := "In all, " + Count(stats.Keys, noun) + " take " + stats.Bytes.String() + "."
+	var tops []string
+	for _, prefix := range stats.Prefixes[:min(len(stats.Prefixes), 3)] {
+		tops = append(tops, p.mention([]byte(prefix.Pattern))+" ("+prefix.Bytes.String()+")")
+	}
+	if tops != nil {
+		text += " The largest prefixes: " + strings.Join(tops, ", ") + "."
+	}
+	return text
 }
 
 func (p *Painter) prefixRows(rows []sumRow, prefixes []*Prefix, indent string) []sumRow {

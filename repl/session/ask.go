@@ -60,12 +60,15 @@ func (s *Session) harmOf(ctx context.Context, words [][]byte) []string {
 	return nil
 }
 
-// mostKeysUnasked is the largest database in which KEYS runs without a question.
-const mostKeysUnasked = 100_000
+// The largest database in which KEYS runs without a question. --read-only may be for a whole class.
+const (
+	mostKeysUnasked         = 100_000
+	mostKeysUnaskedReadOnly = 10_000
+)
 
 func (s *Session) harmOfKeys(ctx context.Context, pattern []byte) []string {
 	keys := s.countKeys(ctx)
-	if keys <= mostKeysUnasked {
+	if keys <= mostKeysUnaskedReadOnly || keys <= mostKeysUnasked && !s.ReadOnly {
 		return nil
 	}
 	scan := argv.Spell(argv.Words("SCAN", "0", "MATCH", string(pattern), "COUNT", "1000"))
