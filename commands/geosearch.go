@@ -86,14 +86,18 @@ func (c *call) searchPlaces(i int, storing bool) (q placeQuery, places []place) 
 	if !zset.Exists() {
 		return q, nil
 	}
-	places = q.find(&zset)
+	return q, q.best(q.find(&zset))
+}
+
+// best puts places in the order that was asked for, and keeps as many as were asked for.
+func (q *placeQuery) best(places []place) []place {
 	if q.direction != 0 {
 		slices.SortFunc(places, q.compare)
 	}
 	if q.count > 0 {
 		places = places[:capped(q.count, len(places))]
 	}
-	return q, places
+	return places
 }
 
 func (q *placeQuery) compare(a, b place) int {
@@ -106,16 +110,24 @@ func (q *placeQuery) compare(a, b place) int {
 	return a.turn - b.turn
 }
 
+// find returns the places in the area, but may leave out some that best would not keep.
 func (q *placeQuery) find(zset *engine.Collection) []place {
 	places, filter := make([]place, 0, 16), q.area.Filter()
+	found, isCut := 0, false // After a cut, places starts with count of them in order.
 	for _, scores := range q.area.Ranges() {
 		from, to := zset.CountBelow(scores.From, false), zset.CountBelow(scores.To, false)
 		for name, score := range zset.Range(from, to, false) {
-			if metres, inside := filter.Contains(geo.PointOf(score)); inside {
-				places = append(places, place{name, score, metres, len(places)})
+			metres, inside := filter.Contains(geo.PointOf(score))
+			p := place{name, score, metres, found}
+			if !inside || isCut && q.compare(p, places[q.count-1]) > 0 {
+				continue
 			}
-			if q.anyFound && int64(len(places)) == q.count {
+			places, found = append(places, p), found+1
+			switch {
+			case q.anyFound && int64(found) == q.count:
 				return places
+			case q.count > 0 && int64(len(places)/2) > q.count:
+				places, isCut = q.best(places), true
 			}
 		}
 	}

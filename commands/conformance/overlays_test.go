@@ -246,6 +246,23 @@ func TestOverlaysBreakAWatchAsInRedis(t *testing.T) {
 	}
 }
 
+func TestSearchesAmongManyPlacesMatchRedis(t *testing.T) {
+	d := newDuel(t, *seed)
+	degrees := func(limit float64) string { return fmt.Sprintf("%.5f", (2*d.Float64()-1)*limit) }
+	for i := range 2000 {
+		d.do("GEOADD", "k", degrees(180), degrees(85), fmt.Sprint("place:", i))
+	}
+	for range *commandCount / 100 {
+		area := []string{"BYRADIUS", d.between(1, 6000), "KM"}
+		if d.IntN(2) == 0 {
+			area = []string{"BYBOX", d.between(1, 12000), d.between(1, 12000), "KM"}
+		}
+		search := append([]string{"GEOSEARCH", "k", "FROMLONLAT", degrees(180), degrees(85)}, area...)
+		d.do(search...)
+		d.do(append(search, d.oneOf("ASC", "DESC"), "COUNT", d.between(1, 30), "WITHDIST")...)
+	}
+}
+
 // The C library's sine is not always the nearest float64, so a few distances differ in their last digits.
 func TestStoredDistancesAreRediss(t *testing.T) {
 	d := newDuel(t, *seed)
