@@ -4,6 +4,7 @@ package main
 import (
 	"os"
 	"runtime/debug"
+	"time"
 
 	"scansh/repl/cli"
 )
@@ -13,6 +14,7 @@ var version = "dev"
 
 func main() {
 	// The data holds almost no pointers, so collecting often is cheap, and keeps memory close to it.
-	debug.SetGCPercent(25)
+	// A short run ends before that begins, or starting up would set off a collection.
+	time.AfterFunc(20*time.Millisecond, func() { debug.SetGCPercent(25) })
 	os.Exit(cli.Run(version, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"scansh/repl/session"
 )
@@ -30,7 +31,7 @@ func (c *Call) setText(text string) {
 }
 
 // manyOptions matches a run of options in a syntax, which HELP has room to list and an error has not.
-var manyOptions = regexp.MustCompile(`(\[--[^]]*\](\.\.\.)? ){3,}`)
+var manyOptions = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\[--[^]]*\](\.\.\.)? ){3,}`) })
 
 // Usage is the answer to arguments that make no sense.
 func (c *Call) Usage() error {
@@ -40,7 +41,7 @@ func (c *Call) Usage() error {
 	}
 	lines := strings.Split(command.Example, "\n")
 	i := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, command.Name+" ") })
-	syntax := manyOptions.ReplaceAllString(command.Syntax, "[options] ")
+	syntax := manyOptions().ReplaceAllString(command.Syntax, "[options] ")
 	if i < 0 {
 		return session.Mistakef("type %s %s", command.Name, syntax)
 	}
