@@ -28,7 +28,8 @@ func (a axis) parse(word []byte) (b bound) {
 	if a == byRank {
 		return bound{rank: integer(word)}
 	}
-	if b.exclusive = len(word) > 0 && word[0] == '('; b.exclusive {
+	b.exclusive = len(word) > 0 && word[0] == '('
+	if b.exclusive {
 		word = word[1:]
 	}
 	switch {
@@ -50,7 +51,8 @@ func (a axis) parse(word []byte) (b bound) {
 
 // scoreBound is laxer than a score: it may be empty, follow space, or overflow.
 func scoreBound(word []byte) float64 {
-	if word = cString(word); len(word) == 0 {
+	word = cString(word)
+	if len(word) == 0 {
 		return 0
 	}
 	score, _, ok := parseFloat(bytes.TrimLeft(word, " \t\n\v\f\r"))
@@ -85,7 +87,8 @@ func (a axis) find(c *call, i int, reverse bool, skip int64) (zset engine.Collec
 	case a == byName && !zset.HasTable():
 		from, to = walkNames(&zset, &start, &stop, reverse, capped(skip, n))
 	default:
-		if from, to = a.search(&zset, low, high); reverse {
+		from, to = a.search(&zset, low, high)
+		if reverse {
 			from, to = n-to, n-from
 		}
 		from = min(from+capped(skip, n), to)

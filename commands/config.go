@@ -146,10 +146,12 @@ func (p parameter) parse(word []byte) int64 {
 	n, ok := engine.ParseInt(word)
 	if p.hasUnits {
 		var size uint64
-		if size, ok = parseSize(string(word)); !ok {
+		size, ok = parseSize(string(word))
+		if !ok {
 			refuseSetting(p.name, "argument must be a memory value")
 		}
-		if n = int64(size); p.name == "maxmemory" {
+		n = int64(size)
+		if p.name == "maxmemory" {
 			n = int64(min(size, math.MaxInt64))
 		}
 	}

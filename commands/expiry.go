@@ -133,7 +133,8 @@ func persist(c *call) {
 }
 
 func cancelExpiry(k *engine.Key) (hadOne bool) {
-	if hadOne = k.Deadline() != engine.NoDeadline; hadOne {
+	hadOne = k.Deadline() != engine.NoDeadline
+	if hadOne {
 		k.SetDeadline(engine.NoDeadline)
 	}
 	return hadOne

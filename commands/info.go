@@ -81,7 +81,8 @@ func keyspaceInfo(e *engine.Engine) (lines []string) {
 func humanSize(bytes int64) string {
 	size := float64(bytes)
 	for _, unit := range "KMGTP" {
-		if size /= 1024; size >= 1 && size < 1024 {
+		size /= 1024
+		if size >= 1 && size < 1024 {
 			return fmt.Sprintf("%.2f%c", size, unit)
 		}
 	}

@@ -196,7 +196,8 @@ func (c *call) transfer(db *engine.DB, name []byte, replace bool) (source, targe
 	if db == c.db && bytes.Equal(name, c.args[1]) {
 		fail(errSameObject)
 	}
-	if source = c.db.Key(c.args[1]); !source.Exists() {
+	source = c.db.Key(c.args[1])
+	if !source.Exists() {
 		return source, target, false
 	}
 	target = db.Key(name)

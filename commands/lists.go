@@ -112,7 +112,8 @@ func lset(c *call) {
 		fail(errNoSuchKey)
 	}
 	index, found := listIndex(c.args[2], &list)
-	if list.Expect(c.args[3]); !found {
+	list.Expect(c.args[3])
+	if !found {
 		fail("ERR index out of range")
 	}
 	list.Set(index, c.args[3])
@@ -169,7 +170,8 @@ func parseSearch(rest options) search {
 	for rest.more() {
 		switch {
 		case rest.take("RANK", 1):
-			if s.rank = integerBetween(rest.next(), -math.MaxInt64, math.MaxInt64); s.rank == 0 {
+			s.rank = integerBetween(rest.next(), -math.MaxInt64, math.MaxInt64)
+			if s.rank == 0 {
 				fail("ERR RANK can't be zero: use 1 to start from the first match, 2 from the second ... " +
 					"or use negative to start from the end of the list")
 			}
@@ -189,11 +191,13 @@ func lpos(c *call) {
 	list, start, found := c.list(1), c.out.Len(), 0
 	skip := max(s.rank, -s.rank) - 1
 	for index := range list.Matches(c.args[2], allIfZero(s.reach, list.Len()), s.rank < 0) {
-		if skip--; skip >= 0 {
+		skip--
+		if skip >= 0 {
 			continue
 		}
 		c.count(index)
-		if found++; int64(found) == s.count {
+		found++
+		if int64(found) == s.count {
 			break
 		}
 	}

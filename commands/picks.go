@@ -93,7 +93,8 @@ func (c *call) replyPicks(collection *engine.Collection, n int, withValues bool)
 	picks := collection.Picks(n)
 	var size replySize
 	for name, value := range picks {
-		if size.add(c, name); withValues {
+		size.add(c, name)
+		if withValues {
 			size.add(c, value)
 		}
 	}

@@ -48,7 +48,8 @@ func (c *call) startMultiPop(first, last string) (k engine.Key, count int64, fro
 	}
 	rest.end()
 	for i := range int(keys) {
-		if k = c.key(2+i, c.command.Type); k.Exists() {
+		k = c.key(2+i, c.command.Type)
+		if k.Exists() {
 			c.out.Array(2)
 			c.out.Bulk(k.Name())
 			return k, count, fromEnd

@@ -143,7 +143,8 @@ func parseScanTarget(command *Command, words [][]byte) Scan {
 		s.Key = words[1]
 	}
 	var ok bool
-	if s.Cursor, ok = ParseCursor(words[s.CursorAt()]); !ok {
+	s.Cursor, ok = ParseCursor(words[s.CursorAt()])
+	if !ok {
 		fail("ERR invalid cursor")
 	}
 	return s

@@ -68,7 +68,8 @@ func (s *Session) DoContext(ctx context.Context, words [][]byte, out *reply.Buff
 		s.ctx = ctx
 	}
 	s.Do(words, out)
-	if s.ctx = nil; s.stopped {
+	s.ctx = nil
+	if s.stopped {
 		s.stopped = false
 		return ctx.Err()
 	}
@@ -87,7 +88,8 @@ func (s *Session) stopIfAsked() {
 func (s *Session) resolve(words [][]byte) (*Command, failure) {
 	command := s.last
 	if command == nil || !Is(words[0], command.Name) {
-		if command = Find(words); command == nil {
+		command = Find(words)
+		if command == nil {
 			return nil, unknownCommand(words)
 		}
 		if !command.isParent() && len(command.Name) == len(words[0]) {

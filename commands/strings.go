@@ -96,7 +96,8 @@ func getEx(c *call) {
 		}
 	}
 	var k engine.Key
-	switch c.readString(&k); {
+	c.readString(&k)
+	switch {
 	case k.Exists() && expiry.timed:
 		c.expireAt(&k, expiry.deadline(c))
 	case expiry.bare:

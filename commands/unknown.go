@@ -51,7 +51,8 @@ func unknownCommand(words [][]byte) failure {
 		return failure(fmt.Sprintf("ERR unknown command '%s'%s", clip(name, longestQuote), quoteArguments(words[1:])))
 	}
 	if Lookup(name) != nil {
-		if name = bytes.Join(words[:2], []byte(" ")); !redisHas(name) {
+		name = bytes.Join(words[:2], []byte(" "))
+		if !redisHas(name) {
 			return unknownSubcommand(words)
 		}
 	}

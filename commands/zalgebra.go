@@ -210,7 +210,8 @@ func (op operation) replySorted(c *call) {
 	members, withScores := op.combineSorted(c, all, rest)
 	c.startElements(len(members), withScores)
 	for _, member := range members {
-		if c.startElement(member.name, withScores); withScores {
+		c.startElement(member.name, withScores)
+		if withScores {
 			c.out.Double(member.score)
 		}
 	}

@@ -141,7 +141,8 @@ func (q query) reply(c *call) {
 func (c *call) replyRange(zset *engine.Collection, from, to int, reverse, withScores bool) {
 	c.startElements(to-from, withScores)
 	for member, score := range zset.Range(from, to, reverse) {
-		if c.startElement(member, withScores); withScores {
+		c.startElement(member, withScores)
+		if withScores {
 			c.out.Double(score)
 		}
 	}

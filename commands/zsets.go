@@ -125,7 +125,8 @@ func (s *scoring) decide(old, given float64, found bool) (score float64, allowed
 	if !found || s.nx {
 		return given, !found && !s.xx
 	}
-	if score = given; s.increment {
+	score = given
+	if s.increment {
 		score += old
 	}
 	if math.IsNaN(score) {

@@ -32,7 +32,8 @@ func (c *chain) insert(store *dict.Store, previous *link, r run) *link {
 	store.Charge(linkSize)
 	c.count += r.count()
 	l := c.spare
-	if c.spare = nil; l == nil {
+	c.spare = nil
+	if l == nil {
 		l = new(link)
 	}
 	l.block = newBlock(store, r)
@@ -81,7 +82,8 @@ func (c *chain) locate(store *dict.Store, index int) (*link, int) {
 	}
 	index -= c.count
 	for l := c.last; ; l = l.previous {
-		if index += l.run(store).count(); index >= 0 {
+		index += l.run(store).count()
+		if index >= 0 {
 			return l, index
 		}
 	}

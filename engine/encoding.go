@@ -139,7 +139,8 @@ func (c *Collection) putBoxed(o *object, name, value []byte) outcome {
 		ref, room = o.table.Insert(name, hash, 0, len(value))
 	} else {
 		_, old := store.Record(ref).Fields()
-		if result = c.outcomeOf(true, old, value); result == unchanged {
+		result = c.outcomeOf(true, old, value)
+		if result == unchanged {
 			return result
 		}
 		if c.kind == SortedSet {

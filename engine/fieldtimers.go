@@ -31,7 +31,8 @@ func (db *DB) findField(t timer) (hash Collection, name []byte, found bool) {
 		if !hash.isTimed() {
 			continue
 		}
-		if name, found = hash.fieldFor(t); found {
+		name, found = hash.fieldFor(t)
+		if found {
 			break
 		}
 	}

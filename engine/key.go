@@ -122,7 +122,8 @@ func (k *Key) recode(t tag, size int) []byte { return k.rewrite(t, size, k.Deadl
 
 func (k *Key) rewrite(t tag, size int, deadline int64) []byte {
 	db, oldDeadline := k.db, k.Deadline()
-	if t &^= volatile; deadline != NoDeadline {
+	t &^= volatile
+	if deadline != NoDeadline {
 		t |= volatile
 	}
 	var stored []byte

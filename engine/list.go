@@ -143,7 +143,8 @@ func (d *Deque) Cut(from, to int) {
 		}
 		w.seek(offset + n)
 		d.replace(l, start, w.at, piece{})
-		if left -= n; left == 0 {
+		left -= n
+		if left == 0 {
 			return
 		}
 	}
@@ -232,7 +233,8 @@ func (d *Deque) visit(from, to int, reverse bool, visit func(item) bool) {
 				return
 			}
 		}
-		if left -= steps; left <= 0 {
+		left -= steps
+		if left <= 0 {
 			return
 		}
 		l = l.toward(reverse)
@@ -252,7 +254,8 @@ func (d *Deque) removeIn(l *link, unwanted item, limit int, reverse bool) (remov
 			start, end = end, start
 		}
 		d.replace(l, start, end, piece{})
-		if removed++; steps > 1 {
+		removed++
+		if steps > 1 {
 			w = walker{d.run(l).after(place{}), start}
 		}
 	}
@@ -271,7 +274,8 @@ func (d *Deque) put(l *link, offset, n int, elements ...[]byte) {
 	}
 	p := &d.db.engine.incoming
 	p.encode(elements)
-	if d.replace(l, start, end, *p); cap(p.data) > 2*heaviestRun {
+	d.replace(l, start, end, *p)
+	if cap(p.data) > 2*heaviestRun {
 		*p = piece{}
 	}
 }

@@ -48,7 +48,8 @@ func (k *Key) spanAt(index int) span {
 		return k.integerAt(index, k.stride())
 	}
 	for s := range k.spans() {
-		if index--; index < 0 {
+		index--
+		if index < 0 {
 			return s
 		}
 	}

@@ -34,7 +34,8 @@ func (p *Prefetch) Add(key []byte, elements [][]byte) {
 	}
 	if p.table == nil {
 		k := p.db.lookup(key)
-		if p.table = k.table(); p.table == nil {
+		p.table = k.table()
+		if p.table == nil {
 			return
 		}
 	}

@@ -78,7 +78,8 @@ func (it item) equals(other item) bool {
 
 // measure returns the bytes that an element with this code takes here, and in Redis.
 func measure(code int) (width, weight int) {
-	switch width = code - len(integerClasses); {
+	width = code - len(integerClasses)
+	switch {
 	case width < 0:
 		return integerClasses[code].width, integerClasses[code].weight
 	case width < 64:

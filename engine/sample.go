@@ -39,7 +39,8 @@ func (c *Collection) sample(n int, yield func(name, value []byte) bool) {
 	if table := c.table(); table != nil && n*pickCost < left {
 		for seen := make(map[dict.Ref]bool, n); len(seen) < n; {
 			if ref := table.Random(e.Random); !seen[ref] {
-				if seen[ref] = true; !yield(c.elementAt(ref)) {
+				seen[ref] = true
+				if !yield(c.elementAt(ref)) {
 					return
 				}
 			}
@@ -51,7 +52,8 @@ func (c *Collection) sample(n int, yield func(name, value []byte) bool) {
 			return
 		}
 		if e.Random.IntN(left) < n {
-			if n--; !yield(name, value) {
+			n--
+			if !yield(name, value) {
 				return
 			}
 		}

@@ -69,7 +69,8 @@ func (t longText) copy(store *dict.Store) body {
 
 // SetFloatText is SetText for the result of floating-point arithmetic. It keeps the deadline.
 func (k *Key) SetFloatText(text []byte) {
-	if k.SetText(text, k.Deadline()); k.tag.encoding() == plain {
+	k.SetText(text, k.Deadline())
+	if k.tag.encoding() == plain {
 		k.setEncoding(spelled)
 	}
 }
@@ -108,7 +109,8 @@ func ParseInt(text []byte) (n int64, ok bool) {
 	}
 	var magnitude uint64
 	for _, digit := range digits {
-		if digit -= '0'; digit > 9 {
+		digit -= '0'
+		if digit > 9 {
 			return 0, false
 		}
 		magnitude = magnitude*10 + uint64(digit)

@@ -37,7 +37,8 @@ func AppendJSONString(dst, text []byte) []byte {
 func (e escaper) append(dst, text []byte) []byte {
 	for {
 		n := e.plain(text)
-		if dst = append(dst, text[:n]...); n == len(text) {
+		dst = append(dst, text[:n]...)
+		if n == len(text) {
 			return dst
 		}
 		dst, text = e.escape(dst, text[n]), text[n+1:]
@@ -47,7 +48,8 @@ func (e escaper) append(dst, text []byte) []byte {
 func (e escaper) write(w *bufio.Writer, text []byte) {
 	for {
 		n := e.plain(text)
-		if w.Write(text[:n]); n == len(text) {
+		w.Write(text[:n])
+		if n == len(text) {
 			return
 		}
 		w.Write(e.escape(scratch(w), text[n]))

@@ -99,7 +99,8 @@ func (t tree) lines(text []byte, indent int) {
 			style = t.palette.Strong
 		}
 		t.labelled(style, "", bytes.TrimSuffix(line, []byte("\r")))
-		if text = rest; !more {
+		text = rest
+		if !more {
 			return
 		}
 	}

@@ -76,7 +76,8 @@ func (f *File) Append(lines ...string) error {
 			text = append(append(text, line...), '\n')
 		}
 	}
-	if text = lastLines(text, largestBatch); len(text) == 0 {
+	text = lastLines(text, largestBatch)
+	if len(text) == 0 {
 		return nil
 	}
 	// The lock is a file apart, because trimming replaces the history file.

@@ -52,7 +52,8 @@ func (m *Matcher) allows(t Term) bool {
 func (m *Matcher) count(t Term, word []byte) {
 	switch t.Name {
 	case m.counted:
-		if m.left--; m.left == 0 {
+		m.left--
+		if m.left == 0 {
 			m.rest = slices.DeleteFunc(slices.Clone(m.rest), func(it item) bool {
 				_, opens := it.enter(func(t Term) bool { return t.Name == m.counted })
 				return opens

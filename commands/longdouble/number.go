@@ -42,7 +42,8 @@ func rounded(high, low uint64, exponent int, negative bool) Number {
 	shift := bits.LeadingZeros64(high)
 	high, low = high<<shift|low>>(precision-shift), low<<shift
 	if roundsUp(high, low) {
-		if high++; high == 0 {
+		high++
+		if high == 0 {
 			high, exponent = 1<<63, exponent+1
 		}
 	}
@@ -145,7 +146,8 @@ func parsePlain(text []byte) (_ Number, ok bool) {
 		if char-'0' > 9 || max(digits, divisor) >= math.MaxUint64/10 {
 			return Number{}, false
 		}
-		if digits, ok = digits*10+uint64(char-'0'), true; point >= 0 && i > point {
+		digits, ok = digits*10+uint64(char-'0'), true
+		if point >= 0 && i > point {
 			divisor *= 10
 		}
 	}

@@ -30,10 +30,12 @@ func appendDecimal(text, digits []byte, exponent int) []byte {
 	point := len(digits) + exponent
 	switch plain := exponent > -7 || -3 < point && point < 5; {
 	case exponent > len(zeros) || !plain:
-		if text = append(text, digits[0]); len(digits) > 1 {
+		text = append(text, digits[0])
+		if len(digits) > 1 {
 			text = append(append(text, '.'), digits[1:]...)
 		}
-		if text = append(text, 'e'); point > 0 {
+		text = append(text, 'e')
+		if point > 0 {
 			text = append(text, '+')
 		}
 		return strconv.AppendInt(text, int64(point-1), 10)

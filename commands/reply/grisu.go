@@ -38,7 +38,8 @@ var powers = sync.OnceValue(func() []power {
 func scaleFor(exponent int) (_ power, fractionBits int) {
 	table := powers()
 	for i := (int(float64(-exponent-len(table))*(math.Ln2/math.Ln10)) - lowestPower) / powerStep; ; {
-		switch fractionBits = -(exponent + table[i].binary + 64); {
+		fractionBits = -(exponent + table[i].binary + 64)
+		switch {
 		case fractionBits > 60:
 			i++
 		case fractionBits < 32:
@@ -64,7 +65,8 @@ func neighbourhood(f float64) (low, middle, high uint64, exponent int) {
 	}
 	shift := bits.LeadingZeros64(n)
 	middle, half := n<<shift, uint64(1)<<(shift-1)
-	if low = middle - half; n == hiddenBit { // Floats lie twice as close below a power of two.
+	low = middle - half
+	if n == hiddenBit { // Floats lie twice as close below a power of two.
 		low += half / 2
 	}
 	return low, middle, middle + half, exponent - shift

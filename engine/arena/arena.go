@@ -92,7 +92,8 @@ func (a *Arena) Alloc(size int) (Ref, []byte) {
 	} else {
 		p.untouched++
 	}
-	if p.live++; p.live == p.slots {
+	p.live++
+	if p.live == p.slots {
 		a.closePage(number)
 	}
 	a.used += int64(blockSize)
@@ -114,7 +115,8 @@ func (a *Arena) Free(ref Ref) {
 	}
 	binary.LittleEndian.PutUint16(a.Bytes(ref), p.freed)
 	p.freed = uint16(ref & slotMask)
-	if p.live--; p.live == 0 {
+	p.live--
+	if p.live == 0 {
 		a.closePage(number)
 		a.spare = append(a.spare, p.data)
 		a.removePage(number)

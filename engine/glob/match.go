@@ -33,7 +33,8 @@ func match(pattern, name []byte, trail *trail) bool {
 			if at.pattern == len(pattern) {
 				return true
 			}
-			if stars++; stars > maxInnerStars {
+			stars++
+			if stars > maxInnerStars {
 				return false
 			}
 			retry = at

@@ -154,7 +154,8 @@ func (n *node[T]) delete(at int) {
 	i, within := n.locate(at)
 	c := &n.children[i]
 	c.delete(within)
-	if c.size--; c.size == 0 {
+	c.size--
+	if c.size == 0 {
 		n.dropChild(i)
 		return
 	}

@@ -30,7 +30,8 @@ func (a *Assistant) Complete(line []byte, pos int) term.Completion {
 		}
 		var values []string
 		values, c.Partial = r.values(next, prefix)
-		if found = append(found, values...); c.Partial != "" {
+		found = append(found, values...)
+		if c.Partial != "" {
 			break
 		}
 	}

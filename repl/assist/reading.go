@@ -64,7 +64,8 @@ func (r *reading) takeName(word []byte) grammar.Role {
 	case r.parent == "" && (isNumber(word) || bytes.HasSuffix(word, []byte(">"))): // a repeat count, or a pasted prompt
 		return grammar.Value
 	default:
-		if r.lost = true; r.parent != "" || !commands.IsRedis(word) {
+		r.lost = true
+		if r.parent != "" || !commands.IsRedis(word) {
 			return grammar.Mistake
 		}
 	}

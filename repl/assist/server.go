@@ -85,7 +85,8 @@ func notation(argument fields) string {
 	case multiple:
 		text += " [" + text + " ...]"
 	}
-	if text = strings.TrimSpace(token + " " + text); optional {
+	text = strings.TrimSpace(token + " " + text)
+	if optional {
 		return "[" + text + "]"
 	}
 	return text

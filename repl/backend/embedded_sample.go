@@ -29,7 +29,8 @@ func (e *Embedded) sample(ctx context.Context, query Query) iter.Seq2[*Page, err
 				yield(&Page{Cursor: "0", Share: 1, Last: true}, nil)
 				return
 			}
-			if _, err = makeCall(call); err == nil {
+			_, err = makeCall(call)
+			if err == nil {
 				err = page.Narrow(plan, call)
 			}
 			if err == nil && !yield(&page, nil) {

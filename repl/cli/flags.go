@@ -150,7 +150,8 @@ func (o *options) defineOutput() {
 	f.FuncP("terminator", "D", "with --raw: put `TEXT` after each reply", assign(&printer.Terminator))
 	f.BoolVar(&o.config.Echo, "echo", false, "print each line and comment before its reply")
 	f.Func("color", "`WHEN` to use colour: auto, always or never", func(when string) error {
-		if o.color = when; !slices.Contains([]string{"auto", "always", "never"}, when) {
+		o.color = when
+		if !slices.Contains([]string{"auto", "always", "never"}, when) {
 			return errors.New("give auto, always or never")
 		}
 		return nil
@@ -168,7 +169,8 @@ func (o *options) defineEngine() {
 	})
 	o.flags.Func("maxmemory", "refuse writes past `SIZE` (default a third of the memory there is, up to 4gb; 0 for none)", func(text string) error {
 		size, ok := commands.ParseMemory([]byte(text))
-		if o.config.MaxMemory = size; !ok {
+		o.config.MaxMemory = size
+		if !ok {
 			return errors.New("give bytes, or a size such as 100mb or 8gb")
 		}
 		return nil
@@ -253,7 +255,8 @@ With no address, commands run on the embedded engine. For example:
 
 func whole(target *int, least int) func(string) error {
 	return func(text string) (err error) {
-		if *target, err = strconv.Atoi(text); err != nil || *target < least {
+		*target, err = strconv.Atoi(text)
+		if err != nil || *target < least {
 			return fmt.Errorf("give a whole number, %d or more", least)
 		}
 		return nil

@@ -22,10 +22,12 @@ func (o *options) chooseOutput(stdout, stderr io.Writer) {
 		term.EnableEscapes(file)
 		config.Width, _ = term.Size(file)
 	}
-	if !config.FormatChosen {
-		if printer.Format = highlight.Raw; onTerminal {
-			printer.Format = highlight.Pretty
-		}
+	switch {
+	case config.FormatChosen:
+	case onTerminal:
+		printer.Format = highlight.Pretty
+	default:
+		printer.Format = highlight.Raw
 	}
 	config.RESP3 = o.protocol == 3 || o.protocol == 0 && printer.Format.IsJSON()
 	if printer.Format == highlight.Pretty && o.wantsColor(onTerminal) {

@@ -36,7 +36,8 @@ func (o *options) checkCommand() (err error) {
 		return leftToRedisCLI("--cluster " + string(o.command[0]))
 	}
 	for i := 0; o.build.quoted && i < len(o.command); i++ {
-		if o.command[i], err = unquote(o.command[i]); err != nil {
+		o.command[i], err = unquote(o.command[i])
+		if err != nil {
 			return fmt.Errorf("--quoted-input: word %d: %w", i+1, err)
 		}
 	}

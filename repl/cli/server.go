@@ -29,7 +29,8 @@ func (o *options) defineServer() {
 	f.StringVarP(&given.Host, "host", "h", "", "use a real server on `HOST` (default 127.0.0.1)")
 	f.FuncP("port", "p", "use a real server on `PORT` (default 6379)", func(text string) error {
 		port, err := strconv.ParseUint(text, 10, 16)
-		if given.Port = int(port); err != nil || port == 0 {
+		given.Port = int(port)
+		if err != nil || port == 0 {
 			return errors.New("give a number from 1 to 65535")
 		}
 		return nil

@@ -36,7 +36,8 @@ func (s *spool) add(record []byte) error {
 
 func (s *spool) spill() (err error) {
 	if s.file == nil {
-		if s.file, err = os.CreateTemp("", "scansh-names-"); err != nil {
+		s.file, err = os.CreateTemp("", "scansh-names-")
+		if err != nil {
 			return err
 		}
 		_ = os.Remove(s.file.Name()) // Now no crash can leave names behind. Windows waits for close.

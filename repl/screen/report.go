@@ -83,7 +83,8 @@ func (s *sheet) phaseChanges(phases []walk.Phase) {
 		if change == "" {
 			continue
 		}
-		if changes++; changes <= mostShown {
+		changes++
+		if changes <= mostShown {
 			s.say("  ", "after call %s, %s", Number(phase.FirstCall-1), change)
 		}
 	}

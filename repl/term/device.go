@@ -67,7 +67,8 @@ func (d *device) open(in, out *os.File, m mode) error {
 		return err
 	}
 	var err error
-	if d.original, err = term.GetState(int(in.Fd())); err != nil {
+	d.original, err = term.GetState(int(in.Fd()))
+	if err != nil {
 		return err
 	}
 	d.signals = make(chan os.Signal, 8)

@@ -35,7 +35,8 @@ func Open(in, out *os.File, palette highlight.Palette) (*Terminal, error) {
 	}
 	t := &Terminal{palette: palette, redirected: !IsTerminal(out), editor: editor}
 	if t.redirected {
-		if out, err = openScreen(); err != nil {
+		out, err = openScreen()
+		if err != nil {
 			return nil, err
 		}
 	}

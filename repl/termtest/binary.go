@@ -14,7 +14,8 @@ import (
 var buildDir string
 
 var build = sync.OnceValues(func() (path string, err error) {
-	if buildDir, err = os.MkdirTemp("", "scansh"); err != nil {
+	buildDir, err = os.MkdirTemp("", "scansh")
+	if err != nil {
 		return "", err
 	}
 	// Given only a folder, go build adds the .exe that Windows needs.

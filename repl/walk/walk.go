@@ -103,7 +103,8 @@ func (w *Walk) add(page *Page, words [][]byte) {
 	}
 	names := make([][]byte, 0, 16)
 	for item := range page.Items() {
-		if names = append(names, item.Name); len(names) == dict.TouchBatch {
+		names = append(names, item.Name)
+		if len(names) == dict.TouchBatch {
 			w.take(page, names, &view)
 			names = names[:0]
 		}
