@@ -20,6 +20,9 @@ func Clone(words [][]byte) [][]byte {
 	return clone
 }
 
+// Quote returns one word as it would be typed.
+func Quote[Text ~string | []byte](word Text) string { return string(AppendQuoted(nil, []byte(word))) }
+
 // Spell returns words as they would be typed.
 func Spell(words [][]byte) string {
 	var text []byte

@@ -36,12 +36,12 @@ func (a *Assistant) Complete(line []byte, pos int) term.Completion {
 		}
 	}
 	for _, word := range found {
-		spelt := quote(word)
+		spelt := argv.Quote(word)
 		c.Candidates = append(c.Candidates, term.Candidate{Text: spelt + " ", Label: spelt, Note: r.note(word)})
 	}
 	// What a partial list has in common, the names that it lacks may not.
 	if common := commonPrefix(found); len(common) > len(prefix) && c.Partial == "" {
-		c.Common = strings.TrimSuffix(quote(common), `"`)
+		c.Common = strings.TrimSuffix(argv.Quote(common), `"`)
 	}
 	return c
 }
@@ -97,8 +97,6 @@ func (r *reading) note(word string) string {
 	}
 	return ""
 }
-
-func quote(word string) string { return string(argv.AppendQuoted(nil, []byte(word))) }
 
 // commonPrefix never ends inside a character.
 func commonPrefix(words []string) string {

@@ -83,7 +83,7 @@ func export(ctx context.Context, c *shell.Call, s saving) error {
 	if saved, err := os.Stat(s.target); err == nil {
 		c.Files.Add(saved)
 	}
-	what := screen.Count(exported.Count, exported.Noun) + " to " + argv.Spell(argv.Words(s.path))
+	what := screen.Count(exported.Count, exported.Noun) + " to " + argv.Quote(s.path)
 	if exported.Lost > 0 {
 		return session.Mistakef("saved %s, but could not keep all of %s", what, screen.Count(exported.Lost, "key"))
 	}

@@ -102,11 +102,11 @@ func chooseTable(c *shell.Call, otherwise engine.Scope) (scope engine.Scope, sub
 		return scope, nil, nil
 	}
 	_, found := table.Find(args[0])
-	switch name := argv.Spell(args[:1]); {
+	switch name := argv.Quote(args[0]); {
 	case !found && scope.IsKeyspace():
 		return scope, nil, session.Mistakef("there is no key %s. %s alone draws the keyspace", name, c.Command.Name)
 	case !found:
-		return scope, nil, session.Mistakef("%s has no %s %s", argv.Spell(c.Args[:1]), screen.Noun(scope), name)
+		return scope, nil, session.Mistakef("%s has no %s %s", argv.Quote(c.Args[0]), screen.Noun(scope), name)
 	case len(args) > 1:
 		return scope, nil, c.Usage()
 	}

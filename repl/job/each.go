@@ -57,7 +57,7 @@ func approve(ctx context.Context, s *session.Session, f *finder, t *Template, so
 	slices.SortFunc(some, bytes.Compare)
 	masked, _ := redact.Mask(t.words)
 	consequences := []string{
-		fmt.Sprintf("%s will run for %s on %s: %s", argv.Spell(t.words[:1]), screen.Count(f.found, f.noun()), place, screen.Sample(some, f.found)),
+		fmt.Sprintf("%s will run for %s on %s: %s", argv.Quote(t.words[0]), screen.Count(f.found, f.noun()), place, screen.Sample(some, f.found)),
 		"The whole command is " + argv.Spell(masked),
 	}
 	if spread := describeSpread(some); spread != "" {

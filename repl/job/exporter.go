@@ -118,7 +118,7 @@ func (e *exporter) round() []lookup[*copying] {
 // lose names a key of which something is not in the script.
 func (e *exporter) lose(name []byte, reason string) {
 	e.Lost++
-	e.finder.session.Out.Log(fmt.Sprintf("could not keep %s: %s", argv.Spell([][]byte{name}), reason))
+	e.finder.session.Out.Log(fmt.Sprintf("could not keep %s: %s", argv.Quote(name), reason))
 }
 
 // drop takes a key out of the script again. With a reason, it counts as lost.

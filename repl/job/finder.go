@@ -81,7 +81,7 @@ func (f *finder) check(ctx context.Context) error {
 		f.inType = engine.Hash
 	}
 	if f.inType == engine.None || f.inType.Facts().Scan == "" {
-		return session.Mistakef("--in needs a hash, set or sorted set, but %.80s is a %s", argv.Spell(argv.Words(*sel.In)), key.typeName)
+		return session.Mistakef("--in needs a hash, set or sorted set, but %.80s is a %s", argv.Quote(*sel.In), key.typeName)
 	}
 	return nil
 }

@@ -120,5 +120,5 @@ func integer(r reply.Reader) (n int64, ok bool) {
 
 // refusal is the error for a lookup that a job cannot do without.
 func refusal(what string, name []byte, r reply.Reader) error {
-	return fmt.Errorf("cannot read the %s of %.80s: %s", what, argv.Spell([][]byte{name}), r.Text())
+	return fmt.Errorf("cannot read the %s of %.80s: %s", what, argv.Quote(name), r.Text())
 }

@@ -86,7 +86,7 @@ func (o Listing) NamedReply(name []byte, column int, words [][]byte, r reply.Rea
 	w := bufio.NewWriterSize(&printed, 256)
 	printPretty(w, &o.printer, words, r)
 	_ = w.Flush() // A strings.Builder cannot fail.
-	lead := o.Painter.Key.Paint(argv.Spell([][]byte{name}))
+	lead := o.Painter.Key.Paint(argv.Quote(name))
 	for line := range strings.Lines(printed.String()) {
 		o.Prose(lead + strings.Repeat(" ", max(0, column-highlight.Width(lead))+2) + line)
 		lead = ""

@@ -7,6 +7,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"scansh/commands/argv"
 	"scansh/highlight"
 )
 
@@ -37,7 +38,7 @@ func (t *KeyTable) Rows(rows []KeyRow, noun string) string {
 	}
 	for _, row := range rows {
 		// A name is never cut short, since it is there to be copied.
-		lead := t.lead(t.Key.Paint(spell(row.Name)), plain(row.Type), timeLeft(row.TTL), size(row.Bytes))
+		lead := t.lead(t.Key.Paint(argv.Quote(row.Name)), plain(row.Type), timeLeft(row.TTL), size(row.Bytes))
 		room := t.Width - highlight.Width(lead)%t.Width // on the last line that the row takes anyway
 		value := Clip(highlight.Text(row.Value), room)
 		text.WriteString(strings.TrimRight(lead+t.String.Paint(value), " ") + "\n")

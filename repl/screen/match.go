@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"scansh/commands/argv"
 	"scansh/engine/glob"
 	"scansh/highlight"
 )
@@ -79,9 +80,9 @@ func meaning(part glob.Part) string {
 	}
 	var members []string
 	for _, r := range part.Ranges {
-		member := spell([]byte{r.Low})
+		member := argv.Quote([]byte{r.Low})
 		if r.High != r.Low {
-			member += "-" + spell([]byte{r.High})
+			member += "-" + argv.Quote([]byte{r.High})
 		}
 		members = append(members, member)
 	}

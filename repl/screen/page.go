@@ -78,7 +78,7 @@ func (p *Painter) items(page *walk.Page) iter.Seq[string] {
 			n++
 			index, text := strconv.Itoa(n), p.marked(item.Name, &page.Scan.Filter)
 			if page.Scan.HasValues() {
-				text = pad(text, column) + "  " + valueStyle.Paint(spell(item.Value))
+				text = pad(text, column) + "  " + valueStyle.Paint(argv.Quote(item.Value))
 			}
 			if first := page.CameBefore(item.Name); first != 0 {
 				text = pad(text, column) + "  " + p.Warning.Paint("again") + fmt.Sprintf(" (first in call %d)", first)

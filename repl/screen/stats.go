@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"scansh/commands/argv"
 	"scansh/highlight"
 )
 
@@ -131,7 +132,7 @@ func (p *Painter) Stats(stats *Stats, noun string) Screen {
 		s.row("\n%s", p.Faint.Paint(largest))
 	}
 	for _, key := range stats.Largest {
-		s.row("%9s  %s  %s", size(key.Bytes), pad(plain(key.Type), len("string")), p.Key.Paint(spell([]byte(key.Key))))
+		s.row("%9s  %s  %s", size(key.Bytes), pad(plain(key.Type), len("string")), p.Key.Paint(argv.Quote(key.Key)))
 	}
 	const screenRows = 23
 	if strings.Count(s.text.String(), "\n") > screenRows { // The top may have scrolled away.
@@ -156,7 +157,7 @@ func (p *Painter) gist(stats *Stats, noun string) string {
 
 func (p *Painter) prefixRows(rows []sumRow, prefixes []*Prefix, indent string) []sumRow {
 	for _, prefix := range prefixes {
-		rows = append(rows, sumRow{indent + p.Key.Paint(spell([]byte(prefix.Pattern))), &prefix.Sum})
+		rows = append(rows, sumRow{indent + p.Key.Paint(argv.Quote(prefix.Pattern)), &prefix.Sum})
 		rows = p.prefixRows(rows, prefix.Children, indent+"  ")
 	}
 	return rows

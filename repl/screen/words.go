@@ -9,9 +9,6 @@ import (
 	"scansh/highlight"
 )
 
-// spell returns a word as it would be typed.
-func spell(word []byte) string { return string(argv.AppendQuoted(nil, word)) }
-
 // longestMention is the most room that a name takes in a sentence.
 const longestMention = 32
 
@@ -21,7 +18,7 @@ func (p *Painter) mention(name []byte) string { return p.Key.Paint(ClipName(name
 // ClipName returns a name as it would be typed, cut short if it takes more than so many columns.
 func ClipName(name []byte, columns int) string {
 	const mostBytesPerColumn = 16 // Spelling more of a huge name would be wasted.
-	return Clip(spell(name[:min(len(name), (max(columns, 1)+1)*mostBytesPerColumn)]), columns)
+	return Clip(argv.Quote(name[:min(len(name), (max(columns, 1)+1)*mostBytesPerColumn)]), columns)
 }
 
 // List returns as many of the names as fit in columns, and counts the rest.

@@ -28,7 +28,7 @@ func (s *Session) Forbids(ctx context.Context, words [][]byte) (reason string, e
 		return "", err
 	}
 	masked, _ := redact.Mask(words)
-	return fmt.Sprintf("--read-only does not send %.40s, which could change data or settings", argv.Spell(masked[:1])), nil
+	return fmt.Sprintf("--read-only does not send %.40s, which could change data or settings", argv.Quote(masked[0])), nil
 }
 
 func (w *Workspace) mayForbid(words [][]byte) bool { return w.ReadOnly && !commands.IsHarmless(words) }

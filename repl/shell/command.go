@@ -85,7 +85,7 @@ func (s *Shell) newCall(executor *session.Session, line *argv.Line) (*Call, erro
 	}
 	command := s.Commands.Find(name)
 	if command == nil {
-		return nil, session.Mistakef("unknown shell command %s. HELP @shell, @lab and @lessons list them", argv.Spell(line.Words[:1]))
+		return nil, session.Mistakef("unknown shell command %s. HELP @shell, @lab and @lessons list them", argv.Quote(line.Words[0]))
 	}
 	call := &Call{Session: executor, Shell: s, Command: command, Args: line.Words[1:]}
 	if command.Unsplit {
