@@ -27,7 +27,7 @@ func (s *Session) Peek(words [][]byte, out *reply.Buffer) {
 var streamInfo = Command{Name: "XINFO STREAM", run: func(c *call) {
 	stream := c.stream(2)
 	if !stream.Exists() {
-		fail("ERR no such key")
+		fail(errNoSuchKey)
 	}
 	marks := stream.Marks()
 	c.out.Map(4)

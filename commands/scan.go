@@ -153,7 +153,7 @@ func parseScanTarget(command *Command, words [][]byte) Scan {
 // ParseCursor reads a cursor. Redis leaves to C's strtoull whatever is not a plain integer, so it
 // takes leading space, a plus sign and leading zeros, and even wraps a minus sign that follows a space.
 func ParseCursor(word []byte) (cursor uint64, ok bool) {
-	word, _, _ = bytes.Cut(word, []byte{0}) // where a C string ends
+	word = cString(word)
 	if n, ok := engine.ParseInt(word); ok {
 		return uint64(n), n >= 0
 	}

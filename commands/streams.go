@@ -169,10 +169,7 @@ func (c *call) replyEntries(entries iter.Seq2[engine.StreamID, [][]byte], count 
 	for id, words := range entries {
 		c.out.Array(2)
 		c.out.Bulk(id.Append(c.scratch[:0]))
-		c.out.Array(len(words))
-		for _, word := range words {
-			c.out.Bulk(word)
-		}
+		c.out.Words(words)
 		written++
 		if int64(written) == count {
 			break

@@ -58,10 +58,7 @@ func (s *Session) enqueue(command *Command, words [][]byte, out *reply.Buffer) {
 	}
 	t := s.transaction
 	t.commands = append(t.commands, command)
-	t.words.Array(len(words))
-	for _, word := range words {
-		t.words.Bulk(word)
-	}
+	t.words.Words(words)
 	out.Status("QUEUED")
 }
 

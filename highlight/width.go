@@ -17,3 +17,8 @@ func Width(text string) int {
 	}
 	return runewidth.StringWidth(text)
 }
+
+// Pad adds spaces to styled text until it takes so many columns.
+func Pad(text string, columns int) string {
+	return text + strings.Repeat(" ", max(0, columns-Width(text)))
+}

@@ -109,6 +109,14 @@ func (b *Buffer) NullArray() { b.null(Array) }
 // Array announces that n values follow.
 func (b *Buffer) Array(n int) { b.aggregate(Array, n, n) }
 
+// Words appends an array of strings, which is also the form of a command.
+func (b *Buffer) Words(words [][]byte) {
+	b.Array(len(words))
+	for _, word := range words {
+		b.Bulk(word)
+	}
+}
+
 // Set announces that n unordered values follow.
 func (b *Buffer) Set(n int) { b.aggregate(Set, n, n) }
 

@@ -6,10 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mattn/go-runewidth"
-
 	"scansh/commands"
 	"scansh/commands/grammar"
+	"scansh/highlight"
 	"scansh/repl/screen"
 )
 
@@ -91,7 +90,7 @@ func (a *Assistant) table(rows [][2]string) string {
 	}
 	var text strings.Builder
 	for _, row := range rows {
-		if name := a.painter.Command.Paint(runewidth.FillRight(row[0], widest)); 2*widest < a.painter.Width {
+		if name := a.painter.Command.Paint(highlight.Pad(row[0], widest)); 2*widest < a.painter.Width {
 			text.WriteString(a.painter.Wrap(name+"  ", row[1]))
 		} else {
 			text.WriteString(a.painter.Command.Paint(row[0]) + "\n" + a.paragraph(row[1]))

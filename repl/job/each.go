@@ -117,10 +117,7 @@ func printCommands(ctx context.Context, f *finder, t *Template) error {
 			}
 			cells.Reset()
 			cells.Bulk(it.name)
-			cells.Array(len(words))
-			for _, word := range words {
-				cells.Bulk(word)
-			}
+			cells.Words(words)
 			out.Listing().Row([]string{"key", "command"}, cells.Reader())
 		}
 		return out.Err()

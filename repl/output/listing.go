@@ -88,7 +88,7 @@ func (o Listing) NamedReply(name []byte, column int, words [][]byte, r reply.Rea
 	_ = w.Flush() // A strings.Builder cannot fail.
 	lead := o.Painter.Key.Paint(argv.Quote(name))
 	for line := range strings.Lines(printed.String()) {
-		o.Prose(lead + strings.Repeat(" ", max(0, column-highlight.Width(lead))+2) + line)
+		o.Prose(highlight.Pad(lead, column) + "  " + line)
 		lead = ""
 	}
 }
@@ -99,10 +99,7 @@ func (o Listing) Script(words [][]byte) {
 	case o.quiet:
 	case o.printer.Format == highlight.CSV:
 		var cells reply.Buffer
-		cells.Array(len(words))
-		for _, word := range words {
-			cells.Bulk(word)
-		}
+		cells.Words(words)
 		o.Value(cells.Reader())
 	default:
 		o.Print(argv.Spell(words) + "\n")

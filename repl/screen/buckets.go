@@ -183,7 +183,7 @@ func (pic *picture) rows(all bool) {
 		pic.row("  %s %s", pic.bar(share, max(barCells/2, pic.Width-len("   100% visited"))), percent(share)+" visited")
 	}
 	if pic.table.Shape.Resizing() {
-		pic.row("  %s%s", pad(pic.Faint.Paint("old"), pic.half()), pic.Faint.Paint("new"))
+		pic.row("  %s%s", highlight.Pad(pic.Faint.Paint("old"), pic.half()), pic.Faint.Paint("new"))
 	} else {
 		pic.row("  %s", pic.Faint.Paint(fmt.Sprintf("%*s  bits", pic.numberWidth(pic.large), "bucket")))
 	}
@@ -260,7 +260,7 @@ func (pic *picture) drawRow(row int, afterGap bool) {
 	if !growing {
 		left, right = right, left
 	}
-	pic.row("%s %s%s", mark, pad(left, pic.half()), right)
+	pic.row("%s %s%s", mark, highlight.Pad(left, pic.half()), right)
 }
 
 // cell draws one bucket: its number, its bits if there is room, and its names.

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"scansh/engine/dict"
+	"scansh/highlight"
 	"scansh/repl/backend"
 	"scansh/repl/walk"
 )
@@ -50,7 +51,7 @@ func (p *Painter) ExplainCursor(cursor uint64, table walk.Table) Screen {
 		return s.screen(data)
 	}
 	step := func(label string, n uint64, format string, args ...any) {
-		s.say("  "+pad(label, len("mirror back"))+"  "+p.Strong.Paint(binary(n, size))+"  ", format, args...)
+		s.say("  "+highlight.Pad(label, len("mirror back"))+"  "+p.Strong.Paint(binary(n, size))+"  ", format, args...)
 	}
 	if bucket == cursor {
 		step("bits", cursor, "bucket %s", p.cursor(bucket))

@@ -47,7 +47,7 @@ func (t *KeyTable) Rows(rows []KeyRow, noun string) string {
 }
 
 func (t *KeyTable) lead(name, typeName, ttl, size string) string {
-	return fmt.Sprintf("%s  %s  %6s  %8s  ", pad(name, t.nameWidth), pad(typeName, t.typeWidth), ttl, size)
+	return fmt.Sprintf("%s  %s  %6s  %8s  ", highlight.Pad(name, t.nameWidth), highlight.Pad(typeName, t.typeWidth), ttl, size)
 }
 
 func size(bytes int64) string {

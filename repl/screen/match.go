@@ -43,8 +43,8 @@ func (p *Painter) ExplainMatch(pattern, name []byte) Screen {
 		if name != nil {
 			result = s.partResult(&outcome, i, name, p.Width-partWidth-meaningWidth-len("        "))
 		}
-		s.row("  %s  %s  %s", pad(style.Paint(ClipName(pattern[part.Start:part.End], partColumns)), partWidth),
-			pad(Clip(meaning(part), meaningColumns), meaningWidth), result)
+		s.row("  %s  %s  %s", highlight.Pad(style.Paint(ClipName(pattern[part.Start:part.End], partColumns)), partWidth),
+			highlight.Pad(Clip(meaning(part), meaningColumns), meaningWidth), result)
 	}
 	if hidden := len(outcome.Parts) - mostShown; hidden > 0 {
 		s.row("  and %s", Count(hidden, "more part"))

@@ -36,7 +36,7 @@ func (p *Painter) Items(w *bufio.Writer, page *walk.Page, embedded bool) {
 		if n%perRow == 0 || n == page.Len {
 			w.WriteString(item + "\n")
 		} else {
-			w.WriteString(pad(item, width))
+			w.WriteString(highlight.Pad(item, width))
 		}
 	}
 }
@@ -78,10 +78,10 @@ func (p *Painter) items(page *walk.Page) iter.Seq[string] {
 			n++
 			index, text := strconv.Itoa(n), p.marked(item.Name, &page.Scan.Filter)
 			if page.Scan.HasValues() {
-				text = pad(text, column) + "  " + valueStyle.Paint(argv.Quote(item.Value))
+				text = highlight.Pad(text, column) + "  " + valueStyle.Paint(argv.Quote(item.Value))
 			}
 			if first := page.CameBefore(item.Name); first != 0 {
-				text = pad(text, column) + "  " + p.Warning.Paint("again") + fmt.Sprintf(" (first in call %d)", first)
+				text = highlight.Pad(text, column) + "  " + p.Warning.Paint("again") + fmt.Sprintf(" (first in call %d)", first)
 			}
 			if !yield(strings.Repeat(" ", digits-len(index)) + p.Faint.Paint(index+")") + " " + text) {
 				return

@@ -81,10 +81,6 @@ func (p *Painter) Wrap(lead, text string) string {
 	return strings.TrimRight(lines.String(), " ") + "\n"
 }
 
-func pad(text string, columns int) string {
-	return text + strings.Repeat(" ", max(0, columns-highlight.Width(text)))
-}
-
 // Clip shortens text that has no styles in it.
 func Clip(text string, columns int) string { return runewidth.Truncate(text, max(columns, 1), "…") }
 

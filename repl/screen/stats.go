@@ -132,7 +132,7 @@ func (p *Painter) Stats(stats *Stats, noun string) Screen {
 		s.row("\n%s", p.Faint.Paint(largest))
 	}
 	for _, key := range stats.Largest {
-		s.row("%9s  %s  %s", size(key.Bytes), pad(plain(key.Type), len("string")), p.Key.Paint(argv.Quote(key.Key)))
+		s.row("%9s  %s  %s", size(key.Bytes), highlight.Pad(plain(key.Type), len("string")), p.Key.Paint(argv.Quote(key.Key)))
 	}
 	const screenRows = 23
 	if strings.Count(s.text.String(), "\n") > screenRows { // The top may have scrolled away.
@@ -170,7 +170,7 @@ func (s *sheet) sumTable(rows []sumRow, total Sum, noun string) {
 		labels = max(labels, min(highlight.Width(row.label), s.Width/2))
 	}
 	figures := func(label, keys, bytes, noTTL string) string {
-		return fmt.Sprintf("%s  %*s  %8s  %*s  ", pad(label, labels), digits, keys, bytes, digits, noTTL)
+		return fmt.Sprintf("%s  %*s  %8s  %*s  ", highlight.Pad(label, labels), digits, keys, bytes, digits, noTTL)
 	}
 	cells := max(0, min(barCells, s.Width-highlight.Width(figures("", "", "", ""))-len(" 100%")))
 	for _, row := range rows {

@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dustin/go-humanize"
+
 	"scansh/commands/argv"
 	"scansh/engine"
 	"scansh/highlight"
@@ -55,13 +57,7 @@ func Count(n int, noun string) string {
 }
 
 // Number returns n with a comma between thousands.
-func Number(n int) string {
-	digits := strconv.Itoa(n)
-	for i := len(digits) - 3; i > 0; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
-}
+func Number(n int) string { return humanize.Comma(int64(n)) }
 
 // Noun is what the elements of a scope are called.
 func Noun(scope engine.Scope) string { return scope.Type.Facts().Element }

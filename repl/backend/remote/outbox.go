@@ -32,10 +32,7 @@ func (o *outbox) send(words [][]byte) {
 
 // queue adds a command to those that the next flush writes.
 func (o *outbox) queue(words [][]byte) {
-	o.queued.Array(len(words))
-	for _, word := range words {
-		o.queued.Bulk(word)
-	}
+	o.queued.Words(words)
 }
 
 // flush starts writing the queued commands. Only if no reply is owed for earlier ones is the socket
