@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"scansh/repl/job"
+	"scansh/repl/option"
 	"scansh/repl/session"
 	"scansh/repl/shell"
 )
@@ -50,7 +51,7 @@ func repeatEach(ctx context.Context, c *shell.Call) error {
 	var how job.EachOptions
 	options.BoolVar(&how.Approved, "yes", false, "")
 	options.BoolVar(&how.DryRun, "dry-run", false, "")
-	options.Func("rate", "", job.SetPositive(&how.Rate))
+	options.Func("rate", "", option.Whole(&how.Rate, 1))
 	literal, err := c.TakeOptions(options)
 	if err != nil {
 		return err

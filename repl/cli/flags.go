@@ -1,14 +1,9 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
 	"io"
-	"math"
 	"slices"
-	"strconv"
-	"time"
 
 	"github.com/spf13/pflag"
 
@@ -19,7 +14,7 @@ import (
 	"scansh/repl/backend/remote"
 	"scansh/repl/check"
 	"scansh/repl/job"
-	"scansh/repl/screen"
+	"scansh/repl/option"
 	"scansh/repl/sysmem"
 )
 
@@ -79,16 +74,6 @@ func parse(args []string) (*options, error) {
 	return o, o.check()
 }
 
-// section defines some flags, and gives them a heading in --help.
-func (o *options) section(heading string, define func()) {
-	define()
-	o.flags.VisitAll(func(flag *pflag.Flag) {
-		if o.headings[flag] == "" {
-			o.headings[flag] = heading
-		}
-	})
-}
-
 func (o *options) defineAbout() {
 	o.flags.BoolVar(&o.help, "help", false, "print this")
 	o.flags.BoolVarP(&o.version, "version", "v", false, "print the version")
@@ -98,12 +83,12 @@ func (o *options) defineRunning() {
 	f := o.flags
 	f.StringArrayVar(&o.load, "load", nil, "run `FILE` first, printing only errors; repeatable")
 	f.BoolVar(&o.pipe, "pipe", false, "run standard input, printing only errors and a count")
-	f.FuncP("db", "n", "start in database `N`", whole(&o.db, 0))
+	f.FuncP("db", "n", "start in database `N`", option.Whole(&o.db, 0))
 	f.BoolVarP(&o.config.StopOnError, "stop-on-error", "e", false, "stop at the first error")
 	f.BoolVar(&o.readOnly, "read-only", false, "refuse whatever could change data or settings")
 	o.defineCommand()
-	f.FuncP("repeat", "r", "run COMMAND `N` times; -1 is for ever", whole(&o.times, -1))
-	f.FuncP("interval", "i", "wait `SECONDS` between commands", duration(&o.config.Interval))
+	f.FuncP("repeat", "r", "run COMMAND `N` times; -1 is for ever", option.Whole(&o.times, -1))
+	f.FuncP("interval", "i", "wait `SECONDS` between commands", option.Seconds(&o.config.Interval))
 }
 
 // defineScanning keeps the names of the flags that choose keys, which only a scan can use.
@@ -112,7 +97,7 @@ func (o *options) defineScanning() {
 	f.BoolVar(&o.scan, "scan", false, "print every key that the next flags choose")
 	choosing := pflag.NewFlagSet("", pflag.ContinueOnError)
 	choosing.SortFlags = false
-	choosing.Func("pattern", "only keys that match `GLOB`", optional(&o.selection.Pattern))
+	choosing.Func("pattern", "only keys that match `GLOB`", option.OptionalText(&o.selection.Pattern))
 	choosing.Func("quoted-pattern", "the same, with the `GLOB` quoted as at the prompt", func(text string) error {
 		pattern, err := unquote([]byte(text))
 		o.selection.Pattern = new(string(pattern))
@@ -128,14 +113,14 @@ func (o *options) defineScanning() {
 }
 
 func (o *options) defineTeaching() {
-	o.flags.Func("lesson", "start lesson `N|FILE`: a built-in one, or your own", optional(&o.lesson))
-	o.flags.Func("present", "show the lesson or script `N|FILE` to a room, one command for each Enter", optional(&o.present))
+	o.flags.Func("lesson", "start lesson `N|FILE`: a built-in one, or your own", option.OptionalText(&o.lesson))
+	o.flags.Func("present", "show the lesson or script `N|FILE` to a room, one command for each Enter", option.OptionalText(&o.present))
 }
 
 func (o *options) defineOutput() {
 	f, printer := o.flags, &o.config.Printer
 	format := func(name string, format highlight.Format, usage string) {
-		f.BoolFunc(name, usage, on(func() { printer.Format, o.config.FormatChosen = format, true }))
+		f.BoolFunc(name, usage, option.On(func() { printer.Format, o.config.FormatChosen = format, true }))
 	}
 	format("pretty", highlight.Pretty, "print as the prompt does (default on a terminal)")
 	format("raw", highlight.Raw, "print bare values (default elsewhere)")
@@ -143,11 +128,11 @@ func (o *options) defineOutput() {
 	format("csv", highlight.CSV, "print CSV")
 	format("json", highlight.JSON, "print one JSON value a line")
 	format("quoted-json", highlight.QuotedJSON, "print JSON with only ASCII in it")
-	f.BoolFuncP("resp2", "2", "use RESP2's reply shapes (default)", on(func() { o.protocol = 2 }))
-	f.BoolFuncP("resp3", "3", "use RESP3's reply shapes (default for JSON)", on(func() { o.protocol = 3 }))
+	f.BoolFuncP("resp2", "2", "use RESP2's reply shapes (default)", option.On(func() { o.protocol = 2 }))
+	f.BoolFuncP("resp3", "3", "use RESP3's reply shapes (default for JSON)", option.On(func() { o.protocol = 3 }))
 	printer.Delimiter, printer.Terminator = "\n", "\n"
-	f.FuncP("delimiter", "d", "with --raw: put `TEXT` between values", assign(&printer.Delimiter))
-	f.FuncP("terminator", "D", "with --raw: put `TEXT` after each reply", assign(&printer.Terminator))
+	f.FuncP("delimiter", "d", "with --raw: put `TEXT` between values", option.Text(&printer.Delimiter))
+	f.FuncP("terminator", "D", "with --raw: put `TEXT` after each reply", option.Text(&printer.Terminator))
 	f.BoolVar(&o.config.Echo, "echo", false, "print each line and comment before its reply")
 	f.Func("color", "`WHEN` to use colour: auto, always or never", func(when string) error {
 		o.color = when
@@ -175,126 +160,4 @@ func (o *options) defineEngine() {
 		}
 		return nil
 	})
-}
-
-// check refuses flags that would otherwise be ignored.
-func (o *options) check() error {
-	if o.exercise != "" || o.starter != "" {
-		return o.vetChecking()
-	}
-	if err := o.checkCommand(); err != nil {
-		return err
-	}
-	var jobs []string
-	for name, asked := range map[string]bool{
-		"a command": len(o.command) > 0, "--pipe": o.pipe, "--scan": o.scan, "--keystats": o.stats,
-		"--lesson": o.lesson != nil, "--present": o.present != nil,
-	} {
-		if asked {
-			jobs = append(jobs, name)
-		}
-	}
-	slices.Sort(jobs)
-	if len(jobs) > 1 {
-		return fmt.Errorf("%s and %s cannot be used together", jobs[0], jobs[1])
-	}
-	return cmp.Or(
-		o.needs("--scan", o.scan || o.stats, o.selectionFlags...),
-		o.needs("--keystats", o.stats, "depth", "top", "sample"),
-		o.needs("a command", len(o.command) > 0, "stdin", "stdin-for", "quoted-input", "repeat"),
-		o.checkServer(),
-	)
-}
-
-// needs refuses the named flags unless what they depend on is given.
-func (o *options) needs(what string, given bool, names ...string) error {
-	for _, name := range names {
-		if flag := o.flags.Lookup(name); flag.Changed && !given {
-			if flag.Shorthand != "" {
-				return fmt.Errorf("-%s needs %s", flag.Shorthand, what)
-			}
-			return fmt.Errorf("--%s needs %s", name, what)
-		}
-	}
-	return nil
-}
-
-// usage lays out the flags itself, because pflag's own list does not fit 80 columns.
-func (o *options) usage() string {
-	text := `scansh runs, shows and teaches Redis's SCAN, HSCAN, SSCAN and ZSCAN.
-
-  scansh [flags]                    a prompt, or the script on standard input
-  scansh [flags] COMMAND [ARG...]   one command
-  scansh --check EXERCISE PROGRAM [ARG...]
-
-With no address, commands run on the embedded engine. For example:
-
-  scansh --lesson 0                     learn SCAN
-  scansh --check list python3 loop.py   have your scan loop checked
-  scansh -u redis://HOST:PORT :stats    see what takes a server's memory
-  scansh HELP @shell                    list commands such as :stats and :each
-`
-	heading := ""
-	painter := screen.Painter{Width: screen.DefaultWidth}
-	o.flags.VisitAll(func(flag *pflag.Flag) {
-		if o.headings[flag] != heading {
-			heading = o.headings[flag]
-			text += "\n" + heading + ":\n"
-		}
-		short, value, meaning := "", "", flag.Usage
-		if flag.Shorthand != "" {
-			short = "-" + flag.Shorthand + ","
-		}
-		if flag.NoOptDefVal == "" {
-			value, meaning = pflag.UnquoteUsage(flag)
-		}
-		text += painter.Wrap(fmt.Sprintf("  %3s --%-17s ", short, flag.Name+" "+value), meaning)
-	})
-	return text
-}
-
-func whole(target *int, least int) func(string) error {
-	return func(text string) (err error) {
-		*target, err = strconv.Atoi(text)
-		if err != nil || *target < least {
-			return fmt.Errorf("give a whole number, %d or more", least)
-		}
-		return nil
-	}
-}
-
-func duration(target *time.Duration) func(string) error {
-	return func(text string) error {
-		seconds, err := strconv.ParseFloat(text, 64)
-		if err != nil || !(seconds >= 0 && seconds < math.MaxInt32) {
-			return errors.New("give a number of seconds, such as 0.5")
-		}
-		*target = time.Duration(seconds * float64(time.Second))
-		return nil
-	}
-}
-
-func assign(target *string) func(string) error {
-	return func(text string) error {
-		*target = text
-		return nil
-	}
-}
-
-func optional(target **string) func(string) error {
-	return func(text string) error {
-		*target = &text
-		return nil
-	}
-}
-
-// on is for a flag that can only be switched on.
-func on(set func()) func(string) error {
-	return func(value string) error {
-		if value != "true" {
-			return errors.New("it takes no value")
-		}
-		set()
-		return nil
-	}
 }

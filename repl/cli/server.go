@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"scansh/repl/backend/remote"
+	"scansh/repl/option"
 	"scansh/repl/term"
 )
 
@@ -38,11 +39,11 @@ func (o *options) defineServer() {
 	f.StringVarP(&given.Socket, "socket", "s", "", "use a real server on the unix socket `PATH`")
 	f.StringVarP(&o.server.url, "url", "u", "", "use the server at a redis:// or rediss:// `URL`")
 	f.StringVar(&given.Sentinel, "sentinel", "", "ask the Sentinel at that address for the primary `NAME`")
-	f.BoolFuncP("ipv4", "4", "prefer a host's IPv4 address", on(func() { given.IPVersion = 4 }))
-	f.BoolFuncP("ipv6", "6", "prefer a host's IPv6 address", on(func() { given.IPVersion = 6 }))
+	f.BoolFuncP("ipv4", "4", "prefer a host's IPv4 address", option.On(func() { given.IPVersion = 4 }))
+	f.BoolFuncP("ipv6", "6", "prefer a host's IPv6 address", option.On(func() { given.IPVersion = 6 }))
 	f.FuncP("timeout", "t", "give up on a silent server after `SECONDS` (default 5 to connect, 30 for a reply; 0 for never)", func(text string) error {
 		o.server.timeout = new(time.Duration)
-		return duration(o.server.timeout)(text)
+		return option.Seconds(o.server.timeout)(text)
 	})
 	f.StringVar(&given.Name, "name", "", "call each connection `NAME` in CLIENT LIST")
 	f.StringVar(&given.User, "user", "", "log in as `NAME`")
@@ -56,7 +57,7 @@ func (o *options) defineServer() {
 	f.StringVar(&given.Cert, "cert", "", "with TLS: present the certificate in `FILE`")
 	f.StringVar(&given.Key, "key", "", "with TLS: that certificate's private key `FILE`")
 	f.BoolVarP(&given.Cluster, "is-cluster", "c", false, "treat the server as a cluster; needed only if scansh cannot detect that")
-	f.BoolVar(&given.Cluster, "cluster", false, "the same as -c") // and not redis-cli's manager, which checkCommand sees to
+	f.BoolVar(&given.Cluster, "cluster", false, "the same as -c") // and not redis-cli's manager, which checkCommand refuses
 	f.BoolVar(&given.OneNode, "one-node", false, "on a cluster: talk only to the node that is dialled")
 	f.BoolVar(&given.Replicas, "replicas", false, "on a cluster: scan a replica of each primary")
 	f.Bool("no-auth-warning", false, "accepted; there is no such warning")
@@ -116,16 +117,6 @@ func (o *options) checkServer() error {
 		o.needs("--key", given.Key != "", "cert"),
 		o.needs("--cert", given.Cert != "", "key"),
 	)
-}
-
-// excludes refuses a flag together with any of the others.
-func (o *options) excludes(name string, others ...string) error {
-	for _, other := range others {
-		if o.flags.Changed(name) && o.flags.Changed(other) {
-			return fmt.Errorf("--%s and --%s cannot be used together", name, other)
-		}
-	}
-	return nil
 }
 
 // setTimeouts settles how long to wait for a server. Someone at the prompt decides that with Ctrl-C.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-	"time"
 
 	"scansh/repl/screen"
 )
@@ -57,16 +56,5 @@ func TestTheSampleIsBoundedAndKeepsWhatIsLarge(t *testing.T) {
 	}
 	if got := outline(choosePrefixes(sample.members(), 1, 2)); got != "huge:* tiny:*" {
 		t.Errorf("got %s", got)
-	}
-}
-
-func TestDurations(t *testing.T) {
-	for text, want := range map[string]time.Duration{
-		"90": 90 * time.Second, "1.5": 1500 * time.Millisecond, "500ms": 500 * time.Millisecond, "1h30m": 90 * time.Minute, "7d": 168 * time.Hour,
-		"": -1, "-1": -1, "-1s": -1, "nan": -1, "1e30d": -1, "soon": -1,
-	} {
-		if got, ok := parseDuration(text); ok != (want >= 0) || ok && got != want {
-			t.Errorf("%q gave %v, %v", text, got, ok)
-		}
 	}
 }

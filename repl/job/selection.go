@@ -13,6 +13,7 @@ import (
 
 	"scansh/commands"
 	"scansh/engine/glob"
+	"scansh/repl/option"
 )
 
 // A Selection chooses keys, or the fields or members of one key. What is nil, 0 or false chooses all.
@@ -39,7 +40,7 @@ const SelectionSyntax = "[--type type] [--exclude pattern]... [--no-ttl] [--ttl-
 
 // Define adds the options that fill in a selection, the same on the command line and for a : command.
 func (sel *Selection) Define(options *pflag.FlagSet) {
-	options.Func("type", "only keys of this `TYPE`", setText(&sel.Type))
+	options.Func("type", "only keys of this `TYPE`", option.OptionalText(&sel.Type))
 	options.StringArrayVar(&sel.Excluded, "exclude", nil, "not those that match `GLOB`; repeatable")
 	options.BoolVar(&sel.NoTTL, "no-ttl", false, "only those that never expire")
 	options.Func("ttl-below", "only those that expire within `TIME`, such as 90s or 7d", setDuration(&sel.TTLBelow))
@@ -114,7 +115,7 @@ func (sel *Selection) IsEverything() bool {
 	return sel.In == nil && sel.Pattern == nil && sel.Excluded == nil && sel.Type == nil && sel.Limit == 0 && sel.needs() == 0
 }
 
-// needs returns the facts without which the selection cannot be judged. SCAN itself sees to the type.
+// needs returns the facts without which the selection cannot be judged. SCAN itself filters by type.
 func (sel *Selection) needs() (needed facts) {
 	if sel.NoTTL || sel.TTLBelow != nil || sel.TTLAbove != nil {
 		needed |= ttlFact

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"scansh/repl/backend"
+	"scansh/repl/option"
 	"scansh/repl/screen"
 	"scansh/repl/session"
 )
@@ -29,8 +30,8 @@ const (
 
 // Define adds the options, the same on the command line and for :stats.
 func (o *StatsOptions) Define(options *pflag.FlagSet) {
-	options.Func("depth", "show `N` levels of prefixes (default 2)", SetPositive(&o.Depth))
-	options.Func("top", "show `N` prefixes on a level, and N keys (default 10)", SetPositive(&o.Top))
+	options.Func("depth", "show `N` levels of prefixes (default 2)", option.Whole(&o.Depth, 1))
+	options.Func("top", "show `N` prefixes on a level, and N keys (default 10)", option.Whole(&o.Top, 1))
 	DefineSample(options, &o.Sample)
 }
 
