@@ -2,7 +2,6 @@ package engine
 
 import (
 	"encoding/binary"
-	"iter"
 	"slices"
 )
 
@@ -48,17 +47,6 @@ func (c *Collection) FieldDeadline(name []byte) (deadline int64, found bool) {
 		return NoDeadline, found
 	}
 	return stampOf(stored), true
-}
-
-// FieldDeadlines yields each field that is yet to expire, with its deadline.
-func (c *Collection) FieldDeadlines() iter.Seq2[[]byte, int64] {
-	return func(yield func([]byte, int64) bool) {
-		if c.isTimed() {
-			c.eachStored(func(name, stored []byte) bool {
-				return stampOf(stored) == NoDeadline || c.hasLapsed(stored) || yield(name, stampOf(stored))
-			})
-		}
-	}
 }
 
 // AllowDeadlines makes a hash timed, if it exists. It must come before SetFieldDeadline.

@@ -37,9 +37,9 @@ func (o Order) Place(cursor uint64, size int) uint64 {
 // Next returns the cursor after this one in a table of this size. After the last comes 0.
 func (o Order) Next(cursor uint64, size int) uint64 { return o.Place(o.Place(cursor, size)+1, size) }
 
-// StepsPerCount bounds a call's effort in a sparse table: it gives up after this many steps for
+// stepsPerCount bounds a call's effort in a sparse table: it gives up after this many steps for
 // each element asked for, and one more.
-const StepsPerCount = 10
+const stepsPerCount = 10
 
 // Scan is one call of a walk. It appends whole buckets to found, from cursor on, until it has taken
 // count elements or made too many steps. It returns the cursor to go on from, which is 0 at the end.
@@ -52,7 +52,7 @@ func (t *Table) ScanIgnoring(ignore func(Ref) bool, cursor uint64, count int64, 
 	if t.count == 0 {
 		return 0, found
 	}
-	stepsLeft := min(count, math.MaxInt64/StepsPerCount)*StepsPerCount + 1
+	stepsLeft := min(count, math.MaxInt64/stepsPerCount)*stepsPerCount + 1
 	for warm := int64(0); ; warm-- {
 		if warm == 0 {
 			warm = min(count, TouchBatch/2) * 2

@@ -82,10 +82,8 @@ func (s *search) advance(b backend.Backend) (names []string) {
 		if err != nil {
 			break
 		}
-		for i, items := 0, page.Items; len(items) > 0; i++ {
-			if item := items.Value(); i%stride == 0 {
-				names = append(names, item.Text())
-			}
+		for name := range page.Names(stride) {
+			names = append(names, string(name))
 		}
 		s.cursor, s.place, s.finished = page.Cursor, new(page.Place), page.Last
 		s.calls++

@@ -2,6 +2,7 @@ package backend
 
 import (
 	"errors"
+	"iter"
 	"slices"
 	"strconv"
 
@@ -134,6 +135,18 @@ func (p *Page) Read(r reply.Reader) error {
 	p.Len = items.Next().Len
 	p.Reply, p.Items, p.Cursor = r, items, string(cursor)
 	return nil
+}
+
+// Names yields the names on a page, each of which comes in stride values.
+func (p *Page) Names(stride int) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		for i, items := 0, p.Items; len(items) > 0; i++ {
+			value := items.Value()
+			if i%stride == 0 && !yield(value.Peek().Text) {
+				return
+			}
+		}
+	}
 }
 
 // Narrow leaves on a page the names that a plan passes on.

@@ -119,7 +119,7 @@ func (f *finder) find(ctx context.Context, wanted facts, visit func([]*item) err
 		f.sample.notePage(page)
 		add, err := once.adderFor(page)
 		if err == nil {
-			err = f.addNames(page.Items, stride, add)
+			err = f.addNames(page, stride, add)
 		}
 		if err != nil {
 			return err

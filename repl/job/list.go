@@ -13,13 +13,10 @@ func PrintNames(ctx context.Context, s *session.Session, sel *Selection) error {
 	quoted := 0
 	err := withFinder(ctx, s, sel, func(f *finder) error {
 		f.repeats = true
-		return f.find(ctx, 0, func(items []*item) error {
-			for _, it := range items {
-				if s.Out.Listing().Name(it.name) {
-					quoted++
-				}
+		return f.findNames(ctx, func(name []byte) {
+			if s.Out.Listing().Name(name) {
+				quoted++
 			}
-			return nil
 		})
 	})
 	if quoted > 0 {

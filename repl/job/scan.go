@@ -9,7 +9,6 @@ import (
 
 	"scansh/commands"
 	"scansh/commands/argv"
-	"scansh/commands/reply"
 	"scansh/engine"
 	"scansh/repl/backend"
 	"scansh/repl/screen"
@@ -63,10 +62,9 @@ func (f *finder) scan(ctx context.Context, visit func(page *backend.Page, stride
 }
 
 // addNames gives add each name that is not excluded.
-func (f *finder) addNames(items reply.Reader, stride int, add func(name []byte) error) error {
-	for i := 0; len(items) > 0; i++ {
-		name := items.Value().Peek().Text
-		if i%stride != 0 || f.selection.excludes(name) {
+func (f *finder) addNames(page *backend.Page, stride int, add func(name []byte) error) error {
+	for name := range page.Names(stride) {
+		if f.selection.excludes(name) {
 			continue
 		}
 		if err := add(name); err != nil {

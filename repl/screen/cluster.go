@@ -39,14 +39,6 @@ func WalkPosition(page *walk.Page) (text string) {
 	return text
 }
 
-// Position says how far a scan has got. A cluster node keeps a slot in its cursor, which then gives no share.
-func Position(cursor uint64, place backend.Place) string {
-	if place.Nodes != nil {
-		return fmt.Sprintf("%d of %d nodes done", place.Done, len(place.Nodes))
-	}
-	return percent(walk.Table{}.Share(cursor))
-}
-
 // incomplete returns the last lines under a walk that something on the server disturbed.
 func (p *Painter) incomplete(w *walk.Walk) string {
 	return p.Wrap("", p.Bad.Paint("NOT COMPLETE")+" · "+doubt(w)+" · "+p.Command.Paint(Clip(argv.Spell(w.NextCall()), longestMention))+" starts again")

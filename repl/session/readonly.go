@@ -18,8 +18,8 @@ func (s *Session) OnlyReads(ctx context.Context, words [][]byte) (bool, error) {
 	return s.Backend.OnlyReads(ctx, words)
 }
 
-// Forbids returns why --read-only keeps a command from running, or "" if it does not.
-func (s *Session) Forbids(ctx context.Context, words [][]byte) (reason string, err error) {
+// forbids returns why --read-only keeps a command from running, or "" if it does not.
+func (s *Session) forbids(ctx context.Context, words [][]byte) (reason string, err error) {
 	if !s.mayForbid(words) {
 		return "", nil
 	}

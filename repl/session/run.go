@@ -78,7 +78,7 @@ func (e *execution) runSome() error {
 	if err := e.Proceed(e.ctx); err != nil {
 		return err
 	}
-	reason, err := e.Forbids(e.ctx, first.Words)
+	reason, err := e.forbids(e.ctx, first.Words)
 	if err != nil {
 		return e.Report(err)
 	}

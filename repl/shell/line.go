@@ -48,7 +48,7 @@ func (s *Shell) Execute(ctx context.Context, line *argv.Line) error {
 	}
 	for range line.Repeat {
 		var err error
-		if IsShellCommand(line) {
+		if isShellCommand(line) {
 			err = s.runCommand(ctx, line)
 		} else {
 			err = s.Session().RunCommand(ctx, line.Words)
@@ -60,8 +60,8 @@ func (s *Shell) Execute(ctx context.Context, line *argv.Line) error {
 	return nil
 }
 
-// IsShellCommand reports whether a line calls one of the shell's own commands.
-func IsShellCommand(line *argv.Line) bool { return line.Kind == argv.Shell || ColonName(line) != "" }
+// isShellCommand reports whether a line calls one of the shell's own commands.
+func isShellCommand(line *argv.Line) bool { return line.Kind == argv.Shell || ColonName(line) != "" }
 
 // ColonName returns the : command that a line calls without its colon, or "". As in redis-cli, HELP
 // and CLEAR need none.
