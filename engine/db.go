@@ -48,7 +48,7 @@ func (k *Key) Open(db *DB, name []byte) {
 	}
 }
 
-// Peek is Key for onlookers: an expired key reads as missing and stays where it is.
+// Peek is Key that changes nothing: an expired key reads as missing and stays where it is.
 func (db *DB) Peek(name []byte) Key {
 	k := db.lookup(name)
 	if k.Expired() {

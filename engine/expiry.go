@@ -120,7 +120,7 @@ func (db *DB) retime(hash uint32, old, deadline int64) {
 	db.engine.store.Charge(timerCost)
 	db.deadlines.add(deadline)
 	db.schedule(&db.timers, timer{deadline: deadline, hash: hash})
-	// Resetting reads every key, so it waits until enough stale timers have paid for that.
+	// Resetting reads every key, so it waits until there are about as many stale timers.
 	if stale := len(db.timers) - db.volatile; stale > db.Len()+fewTimers {
 		db.resetTimers()
 	}

@@ -95,7 +95,7 @@ func (c *Collection) SetFieldDeadline(name []byte, deadline int64) {
 	c.Touch()
 	if deadline != NoDeadline && !hasTimer {
 		c.scheduleField(name, deadline)
-		c.db.weedFieldTimers()
+		c.db.pruneFieldTimers()
 	}
 }
 

@@ -60,15 +60,15 @@ func (db *DB) TimedHashes() int {
 	return len(hashes)
 }
 
-// weedFieldTimers follows the adding of timers, and keeps stale ones from piling up.
-func (db *DB) weedFieldTimers() {
+// pruneFieldTimers follows the adding of timers, and keeps stale ones from piling up.
+func (db *DB) pruneFieldTimers() {
 	if len(db.fieldTimers) > db.fieldTimerRoom {
 		db.resetFieldTimers()
 	}
 }
 
-// resetFieldTimers leaves no stale timer. It reads every key and
-// every timed field, so the next reset waits until as many new timers have paid for that.
+// resetFieldTimers leaves no stale timer. It reads every key and every timed field, so the next reset
+// waits until about as many timers have been added.
 func (db *DB) resetFieldTimers() {
 	db.fieldTimers, db.fieldTimerRoom = db.fieldTimers[:0], db.Len()+fewTimers
 	for k := range db.Keys() {

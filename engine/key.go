@@ -71,7 +71,7 @@ func (k *Key) MoveTo(target *Key) {
 	copy(target.reset(t, len(value), deadline), value)
 	if target.isTimed() {
 		target.scheduleFields()
-		target.db.weedFieldTimers()
+		target.db.pruneFieldTimers()
 	}
 	k.db.shrink()
 	if k.db == target.db {

@@ -52,7 +52,7 @@ func (d *Deque) putBetween(left, right *link, text []byte, after bool) {
 	}
 }
 
-// mergeAround joins what it can of the two links on each side of one, so that splits leave no crumbs.
+// mergeAround joins what it can of the two links on each side of one, so that splits leave no tiny runs.
 func (d *Deque) mergeAround(l *link) {
 	if l.previous != nil {
 		d.absorbNext(l.previous.previous)

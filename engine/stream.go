@@ -138,15 +138,15 @@ func (l *Log) Trim(cutoff Cutoff) (removed int) {
 	if !cutoff.ByID {
 		surplus = s.count - int(min(cutoff.MaxLen, int64(s.count)))
 	}
-	doomed := func(id StreamID) bool { return !cutoff.ByID || id.Less(cutoff.MinID) }
+	mustGo := func(id StreamID) bool { return !cutoff.ByID || id.Less(cutoff.MinID) }
 	for len(s.all) > 0 && removed < surplus {
 		n := &s.all[0]
 		if cutoff.Most > 0 && int64(removed+n.live) > cutoff.Most {
 			break
 		}
-		if removed+n.live > surplus || !doomed(n.last) {
+		if removed+n.live > surplus || !mustGo(n.last) {
 			if !cutoff.WholeNodes {
-				removed += n.cut(store, doomed, surplus-removed)
+				removed += n.cut(store, mustGo, surplus-removed)
 			}
 			break
 		}

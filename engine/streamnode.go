@@ -152,11 +152,11 @@ func (n *node) appendWords(store *dict.Store, words [][]byte, entry entrySpan) [
 	return words
 }
 
-// cut removes the first unbroken row of doomed entries, or so many of them, and returns their number.
-func (n *node) cut(store *dict.Store, doomed func(StreamID) bool, most int) (removed int) {
+// cut removes the first unbroken row of entries that must go, or so many of them, and returns their number.
+func (n *node) cut(store *dict.Store, mustGo func(StreamID) bool, most int) (removed int) {
 	var start, end int
 	n.each(store, func(entry entrySpan) bool {
-		if !doomed(entry.id) {
+		if !mustGo(entry.id) {
 			return removed == 0
 		}
 		if removed == 0 {

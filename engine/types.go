@@ -24,19 +24,20 @@ type TypeFacts struct {
 	Scan    string // that command
 	Count   string // the command that tells a value's size
 	Add     string // the command that adds to a value
+	Get     string // the command that reads one element by its name
 	Read    string // a call that reads a value, with % for its key
 
 	large string // the encoding of a value that has outgrown its key's record
 }
 
 var typeFacts = [...]TypeFacts{
-	None:      {"none", "none", "key", "SCAN", "", "", "", ""},
-	String:    {"string", "string", "", "", "STRLEN", "APPEND", "GET %", "raw"},
-	Hash:      {"hash", "hash", "field", "HSCAN", "HLEN", "HSET", "HSCAN % 0", "hashtable"},
-	Set:       {"set", "set", "member", "SSCAN", "SCARD", "SADD", "SSCAN % 0", "hashtable"},
-	SortedSet: {"zset", "sorted set", "member", "ZSCAN", "ZCARD", "ZADD", "ZSCAN % 0", "skiplist"},
-	List:      {"list", "list", "", "", "LLEN", "RPUSH", "LRANGE % 0 -1", "quicklist"},
-	Stream:    {"stream", "stream", "", "", "XLEN", "XADD", "XRANGE % - +", "stream"},
+	None:      {"none", "none", "key", "SCAN", "", "", "", "", ""},
+	String:    {"string", "string", "", "", "STRLEN", "APPEND", "", "GET %", "raw"},
+	Hash:      {"hash", "hash", "field", "HSCAN", "HLEN", "HSET", "HGET", "HSCAN % 0", "hashtable"},
+	Set:       {"set", "set", "member", "SSCAN", "SCARD", "SADD", "SISMEMBER", "SSCAN % 0", "hashtable"},
+	SortedSet: {"zset", "sorted set", "member", "ZSCAN", "ZCARD", "ZADD", "ZSCORE", "ZSCAN % 0", "skiplist"},
+	List:      {"list", "list", "", "", "LLEN", "RPUSH", "", "LRANGE % 0 -1", "quicklist"},
+	Stream:    {"stream", "stream", "", "", "XLEN", "XADD", "", "XRANGE % - +", "stream"},
 }
 
 // Types returns every type that a key can hold.

@@ -25,7 +25,7 @@ func (e *exporter) exportElements(ctx context.Context) error {
 func (e *exporter) elementLookups(key []byte) []lookup[*item] {
 	kind := e.finder.inType
 	lookups := []lookup[*item]{{
-		words: aroundName(elementReaders[kind], string(key)),
+		words: aroundName(kind.Facts().Get, string(key)),
 		take: func(it *item, r reply.Reader) error {
 			if r.IsError() {
 				return refusal("value", it.name, r)

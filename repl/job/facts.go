@@ -112,15 +112,12 @@ func takeIdleTime(it *item, r reply.Reader) error {
 	return nil
 }
 
-// elementReaders are the commands that give an element's value, or say that it is absent.
-var elementReaders = map[engine.Type]string{engine.Hash: "HGET", engine.Set: "SISMEMBER", engine.SortedSet: "ZSCORE"}
-
 func isAbsent(r reply.Reader) bool { return r.Peek().Kind == reply.Null || string(r) == ":0\r\n" }
 
 // elementLookups takes an element's size to be the length of its name, and of its value if it is a field.
 func (f *finder) elementLookups(wanted facts) []lookup[*item] {
 	key := *f.selection.In
-	test := elementReaders[f.inType]
+	test := f.inType.Facts().Get
 	if f.inType == engine.Hash { // Its values may be large.
 		test = "HEXISTS"
 	}

@@ -107,7 +107,7 @@ func (f *finder) previewElements(ctx context.Context, previews []*preview) error
 	if f.inType == engine.Set {
 		return nil
 	}
-	words := aroundName(elementReaders[f.inType], *f.selection.In)
+	words := aroundName(f.inType.Facts().Get, *f.selection.In)
 	cost := func(p *preview) int64 { return min(p.bytes, largeElement) }
 	return askWithinBudget(ctx, f.asker, previews, cost, lookup[*preview]{
 		words: func(dst [][]byte, p *preview) [][]byte {

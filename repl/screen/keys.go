@@ -2,10 +2,7 @@ package screen
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
-
-	"github.com/dustin/go-humanize"
 
 	"scansh/commands/argv"
 	"scansh/highlight"
@@ -50,30 +47,9 @@ func (t *KeyTable) lead(name, typeName, ttl, size string) string {
 	return fmt.Sprintf("%s  %s  %6s  %8s  ", highlight.Pad(name, t.nameWidth), highlight.Pad(typeName, t.typeWidth), ttl, size)
 }
 
-func size(bytes int64) string {
-	if bytes < 0 {
-		return "?"
-	}
-	return humanize.IBytes(uint64(bytes))
-}
-
 func timeLeft(milliseconds int64) string {
 	if milliseconds < 0 {
 		return "none"
 	}
 	return Duration(milliseconds)
-}
-
-// Duration returns a time in its largest unit of which it has two, such as "90 s" or "3 h".
-func Duration(milliseconds int64) string {
-	units := []struct {
-		name         string
-		milliseconds int64
-	}{{"y", 365 * 86_400_000}, {"d", 86_400_000}, {"h", 3_600_000}, {"min", 60_000}, {"s", 1000}}
-	for _, unit := range units {
-		if milliseconds/2 >= unit.milliseconds {
-			return strconv.FormatInt((milliseconds-unit.milliseconds/2)/unit.milliseconds+1, 10) + " " + unit.name
-		}
-	}
-	return strconv.FormatInt(milliseconds, 10) + " ms"
 }

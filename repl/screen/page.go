@@ -17,9 +17,9 @@ import (
 )
 
 // Items writes a page's names, numbered from the start of the walk, or says why there are none.
-func (p *Painter) Items(w *bufio.Writer, page *walk.Page, embedded bool) {
+func (p *Painter) Items(w *bufio.Writer, page *walk.Page, seesTable bool) {
 	if page.Len == 0 {
-		w.WriteString(p.Wrap("  ", p.Faint.Paint("(empty page"+whyEmpty(page, embedded)+")")))
+		w.WriteString(p.Wrap("  ", p.Faint.Paint("(empty page"+whyEmpty(page, seesTable)+")")))
 		return
 	}
 	items := p.items(page)
@@ -111,10 +111,10 @@ func (p *Painter) marked(name []byte, filter *engine.Filter) string {
 
 func startsCharacter(text []byte, i int) bool { return i == len(text) || utf8.RuneStart(text[i]) }
 
-func whyEmpty(page *walk.Page, embedded bool) string {
+func whyEmpty(page *walk.Page, seesTable bool) string {
 	looked := ": " + Count(page.Examined, Noun(page.Scope)) + " looked at, "
 	switch {
-	case !embedded:
+	case !seesTable:
 		return ""
 	case page.Expired > 0 && page.Expired == page.Examined:
 		return looked + "all expired"

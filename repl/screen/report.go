@@ -101,7 +101,7 @@ func (s *sheet) open(format string, args ...any) { s.say("  "+s.Note.Paint("?")+
 
 func (s *sheet) guarantees(w *walk.Walk, audit walk.Audit) {
 	element := Noun(w.Scope)
-	if !w.Embedded() {
+	if !w.SeesTable() {
 		s.route(w)
 		s.open("what was added, removed, missed or wrongly returned cannot be known from outside a real server")
 		return
@@ -184,7 +184,7 @@ func whyMissed(phases []walk.Phase) string {
 
 // whyRepeated names the cause of repeats, unless names came and went, which makes several possible.
 func whyRepeated(w *walk.Walk) string {
-	if w.Removed > 0 && w.Added > 0 || !w.Embedded() {
+	if w.Removed > 0 && w.Added > 0 || !w.SeesTable() {
 		return ""
 	}
 	phases := w.Phases()

@@ -40,7 +40,7 @@ func (p *Painter) Why(w *walk.Walk, name []byte) Screen {
 			data.ReturnedIn = append(data.ReturnedIn, call)
 		}
 	}
-	if !w.Embedded() {
+	if !w.SeesTable() {
 		s.say("", "%s %s", p.mention(name), s.verdict(w, name, &story))
 		s.open("its bucket, and when it was added or removed, cannot be known from outside a real server")
 		return s.screen(data)

@@ -79,3 +79,24 @@ func Sample(names [][]byte, total int) string {
 	}
 	return strings.Join(shown, " ")
 }
+
+func size(bytes int64) string {
+	if bytes < 0 {
+		return "?"
+	}
+	return humanize.IBytes(uint64(bytes))
+}
+
+// Duration returns a time in its largest unit of which it has two, such as "90 s" or "3 h".
+func Duration(milliseconds int64) string {
+	units := []struct {
+		name         string
+		milliseconds int64
+	}{{"y", 365 * 86_400_000}, {"d", 86_400_000}, {"h", 3_600_000}, {"min", 60_000}, {"s", 1000}}
+	for _, unit := range units {
+		if milliseconds/2 >= unit.milliseconds {
+			return strconv.FormatInt((milliseconds-unit.milliseconds/2)/unit.milliseconds+1, 10) + " " + unit.name
+		}
+	}
+	return strconv.FormatInt(milliseconds, 10) + " ms"
+}

@@ -22,7 +22,7 @@ func (w *Walk) Forgetful() bool { return w.Lapse() != 0 }
 func (w *Walk) Lapse() Lapse { return w.ledger.lapse }
 
 // CountsChanges reports whether Added and Removed are known.
-func (w *Walk) CountsChanges() bool { return w.Embedded() && !w.lostCount }
+func (w *Walk) CountsChanges() bool { return w.SeesTable() && !w.lostCount }
 
 // noteChange is told of each change to the walk's scope.
 func (w *Walk) noteChange(event engine.Event, name []byte) {
@@ -44,7 +44,7 @@ func (w *Walk) noteChange(event engine.Event, name []byte) {
 // Audit returns the walk's audit so far.
 func (w *Walk) Audit() Audit {
 	var audit Audit
-	if w.Embedded() {
+	if w.SeesTable() {
 		audit.Phantoms = sorted(w.phantoms)
 	}
 	if w.Forgetful() {
@@ -58,7 +58,7 @@ func (w *Walk) Audit() Audit {
 		}
 	}
 	audit.Distinct, audit.Duplicates = w.distinct, sorted(duplicates)
-	if w.Embedded() && w.Finished {
+	if w.SeesTable() && w.Finished {
 		audit.Missed = sorted(w.missed)
 	}
 	return audit

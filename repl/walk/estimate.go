@@ -56,7 +56,7 @@ func (w *Walk) Estimate() int {
 			return 0
 		}
 	}
-	if w.Embedded() {
+	if w.SeesTable() {
 		view := w.engine.View(w.Scope)
 		if !isPlausible(s.examined, view.Len(), s.share) {
 			return 0

@@ -46,7 +46,7 @@ type Visit struct {
 func (w *Walk) Why(name []byte) Story {
 	e := w.ledger.find(name)
 	s := Story{FirstCall: e.firstCall(), LastCall: e.lastCall(), AddedAfter: e.addedAfter(), RemovedAfter: e.removedAfter()}
-	if w.Embedded() {
+	if w.SeesTable() {
 		view := w.engine.View(w.Scope)
 		s.Now, s.Present = view.Find(name)
 		s.Visits = w.visits(name, &s)
@@ -58,7 +58,7 @@ func (w *Walk) Why(name []byte) Story {
 		s.Fate = Returned
 	case !slices.ContainsFunc(w.phases, func(p Phase) bool { return p.Filter.PassesName(name) }):
 		s.Fate = DroppedByMatch
-	case !w.Embedded() || w.Forgetful() && e == nil || w.Calls > len(w.cursors):
+	case !w.SeesTable() || w.Forgetful() && e == nil || w.Calls > len(w.cursors):
 		s.Fate = Unknown
 	default:
 		s.Fate = w.whyNot(name, &s, e)

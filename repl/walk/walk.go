@@ -62,8 +62,8 @@ func (t Table) Share(cursor uint64) float64 {
 	return dict.Mirrored(cursor)
 }
 
-// Embedded reports whether the walk can see inside the table, which it cannot on a real server.
-func (w *Walk) Embedded() bool { return w.engine != nil }
+// SeesTable reports whether the walk can see inside the table, which it cannot on a real server.
+func (w *Walk) SeesTable() bool { return w.engine != nil }
 
 // Phases returns the walk's phases, the first one first.
 func (w *Walk) Phases() []Phase { return w.phases }
@@ -98,7 +98,7 @@ func (w *Walk) add(page *Page, words [][]byte) {
 	page.Walk, page.Before = w, w.Returned
 	w.remember(page, words)
 	var view engine.View
-	if w.Embedded() {
+	if w.SeesTable() {
 		view = w.engine.View(w.Scope)
 	}
 	names := make([][]byte, 0, 16)
@@ -119,7 +119,7 @@ func (w *Walk) add(page *Page, words [][]byte) {
 	switch {
 	case page.Doubt != "":
 		w.Cursor, w.Finished, w.Doubt = Zero, true, page.Doubt
-	case !w.Embedded():
+	case !w.SeesTable():
 	case w.Finished:
 		w.stopObserving()
 		w.findMissed(&view)
@@ -140,7 +140,7 @@ func (w *Walk) take(page *Page, names [][]byte, view *engine.View) {
 		case page.Repeat == nil:
 			page.Repeat = name
 		}
-		if w.Embedded() && e.removedAfter() == 0 {
+		if w.SeesTable() && e.removedAfter() == 0 {
 			if _, present := view.Find(name); !present {
 				w.phantoms = append(w.phantoms, string(name))
 			}

@@ -38,7 +38,7 @@ func Dial(ctx context.Context, options Options) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := pool.meet(ctx); err != nil {
+	if err := pool.connectFirst(ctx); err != nil {
 		return nil, err
 	}
 	if options.Replicas && !pool.isCluster() && !pool.server.replica && pool.isUnlocked() {

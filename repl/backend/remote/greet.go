@@ -12,9 +12,9 @@ import (
 // optionalCommands are those of the client's own that it can do without.
 var optionalCommands = []string{"HELLO", "INFO", "CLIENT", "CLUSTER", "EXISTS", "ASKING"}
 
-// meet makes the first connection. Some proxies hang up on a command that they do not support, so
+// connectFirst makes the first connection. Some proxies hang up on a command that they do not support, so
 // it dials again after a hang-up, and learns which commands to avoid.
-func (p *pool) meet(ctx context.Context) error {
+func (p *pool) connectFirst(ctx context.Context) error {
 	_, err := p.connect(ctx, p.home)
 	if _, hungUp := errors.AsType[*hangUpError](err); !hungUp {
 		return err

@@ -15,7 +15,7 @@ type pool struct {
 	tls     *tls.Config
 	home    string          // the address that was dialled, or that a Sentinel gave; commands without a key go there
 	server  identity        // of home, as last seen
-	avoided map[string]bool // the client's own commands that make the server hang up; fixed after meet
+	avoided map[string]bool // the client's own commands that make the server hang up; fixed after connectFirst
 
 	conns    map[string]*conn
 	observer *observer // of all its connections
