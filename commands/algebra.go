@@ -190,7 +190,7 @@ func (op operation) combineSets(c *call, i int) engine.Collection {
 
 func (op operation) replySet(c *call) {
 	result := op.combineSets(c, 1)
-	c.replyMembers(&result)
+	replyMembers(c, &result)
 	result.Delete()
 }
 
@@ -212,12 +212,12 @@ func sinter(c *call) {
 }
 
 func sinterCard(c *call) {
-	keys := c.numKeys()
+	keys := numKeys(c)
 	if keys > int64(len(c.args)-2) {
 		fail("ERR Number of keys can't be greater than number of args")
 	}
 	limit := parseLimit(c.args[2+keys:])
-	c.countShared(c.operands(2, 2+int(keys)), limit)
+	countShared(c, c.operands(2, 2+int(keys)), limit)
 }
 
 func parseLimit(rest options) (limit int64) {
@@ -229,7 +229,7 @@ func parseLimit(rest options) (limit int64) {
 }
 
 // countShared replies with the size of an intersection. It stops at limit, unless that is 0.
-func (c *call) countShared(all operands, limit int64) {
+func countShared(c *call, all operands, limit int64) {
 	var count int64
 	all.eachShared(func([]byte) bool {
 		count++

@@ -7,7 +7,8 @@ import (
 	"scansh/engine"
 )
 
-// A call is what a handler works with: the words of one command, and where its reply goes.
+// A call is what a handler works with: the words of one command, and where its reply goes. Its methods
+// are what all families need. A helper for one family is a function that takes the call.
 type call struct {
 	*Session
 	command *Command
@@ -79,6 +80,14 @@ func (c *call) yesNo(yes bool) {
 func (c *call) bulkOrNull(text []byte, found bool) {
 	if found {
 		c.out.Bulk(text)
+	} else {
+		c.out.Null()
+	}
+}
+
+func (c *call) scoreOrNull(score float64, found bool) {
+	if found {
+		c.out.Double(score)
 	} else {
 		c.out.Null()
 	}

@@ -19,7 +19,7 @@ var configCommands = []Command{
 	},
 	{
 		Name: "CONFIG SET", Arity: -4, Syntax: "parameter value [parameter value ...]", run: configSet,
-		vet:     func(c *call) { c.parametersToSet() },
+		vet:     func(c *call) { parametersToSet(c) },
 		Summary: "Change maxmemory, or the size at which a collection gets a table.",
 		Example: "CONFIG SET set-max-listpack-entries 4\nSADD tags a b c d e\nOBJECT ENCODING tags",
 	},
@@ -101,7 +101,7 @@ func refuseRedisParameter(fits func(name string) bool) {
 	}
 }
 
-func (c *call) parametersToSet() (chosen []parameter) {
+func parametersToSet(c *call) (chosen []parameter) {
 	if len(c.args)%2 != 0 {
 		fail(errSyntax)
 	}
@@ -116,7 +116,7 @@ func (c *call) parametersToSet() (chosen []parameter) {
 }
 
 func configSet(c *call) {
-	chosen := c.parametersToSet()
+	chosen := parametersToSet(c)
 	values := make([]int64, len(chosen))
 	for i, p := range chosen {
 		values[i] = p.parse(c.args[3+2*i])

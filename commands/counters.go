@@ -10,7 +10,7 @@ import (
 
 var counterCommands = []Command{
 	{
-		Name: "DECR", Arity: 2, Syntax: "key", Flags: grow, run: func(c *call) { c.increment(-1) },
+		Name: "DECR", Arity: 2, Syntax: "key", Flags: grow, run: func(c *call) { increment(c, -1) },
 		Summary: "Take one from a counter.",
 		Example: "SET stock 5\nDECR stock",
 	},
@@ -20,12 +20,12 @@ var counterCommands = []Command{
 		Example: "SET stock 5\nDECRBY stock 3",
 	},
 	{
-		Name: "INCR", Arity: 2, Syntax: "key", Flags: grow, run: func(c *call) { c.increment(1) },
+		Name: "INCR", Arity: 2, Syntax: "key", Flags: grow, run: func(c *call) { increment(c, 1) },
 		Summary: "Add one to a counter, which starts at 0.",
 		Example: "INCR visits",
 	},
 	{
-		Name: "INCRBY", Arity: 3, Syntax: "key increment", Flags: grow, run: func(c *call) { c.increment(integer(c.args[2])) },
+		Name: "INCRBY", Arity: 3, Syntax: "key increment", Flags: grow, run: func(c *call) { increment(c, integer(c.args[2])) },
 		Summary: "Add a whole number to a counter.",
 		Example: "INCRBY visits 10",
 	},
@@ -54,15 +54,15 @@ func decrBy(c *call) {
 	if by == math.MinInt64 {
 		fail("ERR decrement would overflow")
 	}
-	c.increment(-by)
+	increment(c, -by)
 }
 
-func (c *call) increment(by int64) {
+func increment(c *call, by int64) {
 	k, old := c.key(1, engine.String), int64(0)
 	if k.Exists() {
 		old = integer(k.Text())
 	}
-	k.SetText(c.replySum(old, by), k.Deadline())
+	k.SetText(replySum(c, old, by), k.Deadline())
 }
 
 func hincrBy(c *call) {
@@ -71,11 +71,11 @@ func hincrBy(c *call) {
 	if text, found := hash.Get(c.args[2]); found {
 		old = integerOr(text, "ERR hash value is not an integer")
 	}
-	hash.Put(c.args[2], c.replySum(old, by))
+	hash.Put(c.args[2], replySum(c, old, by))
 }
 
 // replySum replies with a sum, and returns it as text to store.
-func (c *call) replySum(old, by int64) []byte {
+func replySum(c *call, old, by int64) []byte {
 	sum := old + by
 	if sum < old != (by < 0) {
 		fail("ERR increment or decrement would overflow")
@@ -90,7 +90,7 @@ func incrByFloat(c *call) {
 	if k.Exists() {
 		old = longDoubleOr(k.Text(), errNotFloat)
 	}
-	k.SetFloatText(c.replyFloatSum(old, longDoubleOr(c.args[2], errNotFloat)))
+	k.SetFloatText(replyFloatSum(c, old, longDoubleOr(c.args[2], errNotFloat)))
 }
 
 func hincrByFloat(c *call) {
@@ -103,10 +103,10 @@ func hincrByFloat(c *call) {
 	if text, found := hash.Get(c.args[2]); found {
 		old = longDoubleOr(text, "ERR hash value is not a float")
 	}
-	hash.Put(c.args[2], c.replyFloatSum(old, by))
+	hash.Put(c.args[2], replyFloatSum(c, old, by))
 }
 
-func (c *call) replyFloatSum(old, by longdouble.Number) []byte {
+func replyFloatSum(c *call, old, by longdouble.Number) []byte {
 	sum, finite := old.Add(by)
 	if !finite {
 		fail("ERR increment would produce NaN or Infinity")

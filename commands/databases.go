@@ -37,7 +37,7 @@ var databaseCommands = []Command{
 func dbSize(c *call) { c.count(c.db.Len()) }
 
 func flushAll(c *call) {
-	c.checkFlushMode()
+	checkFlushMode(c)
 	for i := range engine.Databases {
 		c.Engine.DB(i).Flush()
 	}
@@ -45,12 +45,12 @@ func flushAll(c *call) {
 }
 
 func flushDB(c *call) {
-	c.checkFlushMode()
+	checkFlushMode(c)
 	c.db.Flush()
 	c.ok()
 }
 
-func (c *call) checkFlushMode() {
+func checkFlushMode(c *call) {
 	if rest := options(c.args[1:]); rest.more() {
 		choice(rest.next(), "ASYNC", "SYNC")
 		rest.end()

@@ -21,14 +21,14 @@ var debugCommands = []Command{
 	},
 }
 
-func (c *call) needDebugWords(least, most int) {
+func needDebugWords(c *call, least, most int) {
 	if len(c.args) < least || len(c.args) > most {
 		fail(unknownSubcommand(c.args))
 	}
 }
 
 func populate(c *call) {
-	c.needDebugWords(3, 5)
+	needDebugWords(c, 3, 5)
 	count, prefix, size := atLeast(0, c.args[2], errNegative), []byte("key"), int64(0)
 	if len(c.args) > 3 {
 		prefix = cString(c.args[3])
@@ -59,7 +59,7 @@ func populate(c *call) {
 }
 
 func setActiveExpire(c *call) {
-	c.needDebugWords(3, 3)
+	needDebugWords(c, 3, 3)
 	n, _ := strconv.Atoi(string(c.args[2]))
 	c.Engine.ActiveExpiry = n != 0
 	c.ok()

@@ -87,12 +87,12 @@ func (t timescale) origin(c *call) int64 {
 func (t timescale) deadline(c *call, word []byte, least int64) int64 {
 	n, origin := integer(word), t.origin(c)
 	if n < max(least, math.MinInt64/t.unit()) || n > (math.MaxInt64-origin)/t.unit() {
-		c.refuseTime()
+		refuseTime(c)
 	}
 	return origin + n*t.unit()
 }
 
-func (c *call) refuseTime() {
+func refuseTime(c *call) {
 	failf("ERR invalid expire time in '%s' command", strings.ToLower(c.command.Name))
 }
 
@@ -102,13 +102,13 @@ func (t timescale) expire(c *call) {
 	k := c.db.Key(c.args[1])
 	allowed := k.Exists() && when.allows(k.Deadline(), deadline)
 	if allowed {
-		c.expireAt(&k, deadline)
+		expireAt(c, &k, deadline)
 	}
 	c.yesNo(allowed)
 }
 
 // expireAt gives a key a deadline, or deletes it if that has come.
-func (c *call) expireAt(k *engine.Key, deadline int64) {
+func expireAt(c *call, k *engine.Key, deadline int64) {
 	if deadline <= c.Engine.Clock.Now() {
 		k.Delete()
 	} else {

@@ -90,7 +90,7 @@ func (t timescale) expireFields(c *call) {
 		case !when.allows(old, deadline):
 			c.count(fieldRefused)
 		default:
-			c.count(c.expireField(&hash, field, deadline))
+			c.count(expireField(c, &hash, field, deadline))
 		}
 	}
 	if hash.Len() < before {
@@ -99,7 +99,7 @@ func (t timescale) expireFields(c *call) {
 }
 
 // expireField gives a field a deadline, or deletes it if that has come. It says which, and does not trim.
-func (c *call) expireField(hash *engine.Collection, field []byte, deadline int64) int {
+func expireField(c *call, hash *engine.Collection, field []byte, deadline int64) int {
 	if deadline > c.Engine.Clock.Now() {
 		hash.SetFieldDeadline(field, deadline)
 		return fieldChanged
@@ -109,22 +109,22 @@ func (c *call) expireField(hash *engine.Collection, field []byte, deadline int64
 }
 
 func (t timescale) tellFields(c *call) {
-	c.replyForDeadlines(func(_ *engine.Collection, _ []byte, deadline int64) int64 {
+	replyForDeadlines(c, func(_ *engine.Collection, _ []byte, deadline int64) int64 {
 		return (deadline - t.origin(c) + t.unit() - 1) / t.unit()
 	})
 }
 
 func hpersist(c *call) {
-	c.replyForDeadlines(func(hash *engine.Collection, field []byte, _ int64) int64 {
+	replyForDeadlines(c, func(hash *engine.Collection, field []byte, _ int64) int64 {
 		hash.PersistField(field)
 		return fieldChanged
 	})
 }
 
 // replyForDeadlines replies with a number for each field. For one that is yet to expire, it asks answer.
-func (c *call) replyForDeadlines(answer func(hash *engine.Collection, field []byte, deadline int64) int64) {
+func replyForDeadlines(c *call, answer func(hash *engine.Collection, field []byte, deadline int64) int64) {
 	hash := c.subject()
-	fields := c.countedFields()
+	fields := countedFields(c)
 	c.out.Array(len(fields))
 	for _, field := range fields {
 		switch deadline, found := hash.FieldDeadline(field); {
@@ -140,12 +140,12 @@ func (c *call) replyForDeadlines(answer func(hash *engine.Collection, field []by
 
 func hgetEx(c *call) {
 	hash := c.subject()
-	o := c.parseFieldOptions("PERSIST", 1)
+	o := parseFieldOptions(c, "PERSIST", 1)
 	if o.timed || o.bare {
 		hash.AllowDeadlines()
 	}
 	if o.timed && o.deadline <= c.Engine.Clock.Now() {
-		c.takeValues(&hash, o.words)
+		takeValues(c, &hash, o.words)
 		return
 	}
 	c.replyValues(o.words, hash.Get)
@@ -160,9 +160,9 @@ func hgetEx(c *call) {
 }
 
 func hsetEx(c *call) {
-	o := c.parseFieldOptions("KEEPTTL", 2)
+	o := parseFieldOptions(c, "KEEPTTL", 2)
 	hash := c.subject()
-	if !c.mayAllBeSet(&hash, &o) {
+	if !mayAllBeSet(c, &hash, &o) {
 		c.yesNo(false)
 		return
 	}
@@ -175,7 +175,7 @@ func hsetEx(c *call) {
 		hash.Put(field, o.words[i+1])
 		if o.timed {
 			hash.AllowDeadlines()
-			c.expireField(&hash, field, o.deadline)
+			expireField(c, &hash, field, o.deadline)
 		}
 	}
 	if o.timed && o.deadline <= c.Engine.Clock.Now() {
@@ -186,7 +186,7 @@ func hsetEx(c *call) {
 
 // mayAllBeSet checks FNX or FXX. It removes the expired fields that it meets, but a hash that is about
 // to be filled again stays, with its own deadline.
-func (c *call) mayAllBeSet(hash *engine.Collection, o *fieldOptions) bool {
+func mayAllBeSet(c *call, hash *engine.Collection, o *fieldOptions) bool {
 	for i := 0; i < len(o.words) && (o.nx || o.xx); i += 2 {
 		deadline, found := hash.FieldDeadline(o.words[i])
 		if c.Engine.Clock.Passed(deadline) {

@@ -22,7 +22,7 @@ func (t timescale) fieldDeadline(c *call, word []byte) int64 {
 	}
 	deadline := t.deadline(c, word, 0)
 	if deadline > engine.LatestFieldDeadline {
-		c.refuseTime()
+		refuseTime(c)
 	}
 	return deadline
 }
@@ -76,7 +76,7 @@ type fieldOptions struct {
 }
 
 // parseFieldOptions reads a call in which each field takes width words.
-func (c *call) parseFieldOptions(bare string, width int) (o fieldOptions) {
+func parseFieldOptions(c *call, bare string, width int) (o fieldOptions) {
 	for rest := options(c.args[2:]); rest.more(); {
 		word := rest.next()
 		scale := slices.IndexFunc(scaleKeywords[:], func(keyword string) bool { return Is(word, keyword) })

@@ -112,7 +112,7 @@ func hmget(c *call) {
 }
 
 // countedFields returns the fields of a call that ends in FIELDS, their number, and them.
-func (c *call) countedFields() [][]byte {
+func countedFields(c *call) [][]byte {
 	if !Is(c.args[2], "FIELDS") {
 		fail("ERR Mandatory argument FIELDS is missing or not at the right position")
 	}
@@ -125,11 +125,11 @@ func (c *call) countedFields() [][]byte {
 
 func hgetDel(c *call) {
 	hash := c.subject()
-	c.takeValues(&hash, c.countedFields())
+	takeValues(c, &hash, countedFields(c))
 }
 
 // takeValues replies with the values of fields, and removes them.
-func (c *call) takeValues(hash *engine.Collection, fields [][]byte) {
+func takeValues(c *call, hash *engine.Collection, fields [][]byte) {
 	c.out.Array(len(fields))
 	for _, field := range fields {
 		c.bulkOrNull(hash.Get(field))
@@ -144,14 +144,14 @@ func hsetNX(c *call) {
 	c.yesNo(!hash.Has(c.args[2]) && hash.Put(c.args[2], c.args[3]))
 }
 
-func hset(c *call) { c.count(c.setFields()) }
+func hset(c *call) { c.count(setFields(c)) }
 
 func hmset(c *call) {
-	c.setFields()
+	setFields(c)
 	c.ok()
 }
 
-func (c *call) setFields() (added int) {
+func setFields(c *call) (added int) {
 	c.needPairs(2)
 	hash := c.subject()
 	hash.Expect(len(c.args)/2 - 1)

@@ -145,13 +145,13 @@ func randomKey(c *call) {
 }
 
 func rename(c *call) {
-	c.renameKey(true)
+	renameKey(c, true)
 	c.ok()
 }
 
-func renameNX(c *call) { c.yesNo(c.renameKey(false)) }
+func renameNX(c *call) { c.yesNo(renameKey(c, false)) }
 
-func (c *call) renameKey(replace bool) (renamed bool) {
+func renameKey(c *call, replace bool) (renamed bool) {
 	source := c.db.Key(c.args[1])
 	if !source.Exists() {
 		fail(errNoSuchKey)
@@ -165,7 +165,7 @@ func (c *call) renameKey(replace bool) (renamed bool) {
 }
 
 func move(c *call) {
-	source, target, ok := c.transfer(c.database(c.args[2]), c.args[1], false)
+	source, target, ok := transferKeys(c, c.database(c.args[2]), c.args[1], false)
 	if ok {
 		source.MoveTo(&target)
 	}
@@ -184,15 +184,15 @@ func copyKey(c *call) {
 			fail(errSyntax)
 		}
 	}
-	source, target, ok := c.transfer(db, c.args[2], replace)
+	source, target, ok := transferKeys(c, db, c.args[2], replace)
 	if ok {
 		source.CopyTo(&target)
 	}
 	c.yesNo(ok)
 }
 
-// transfer finds the two keys of a MOVE or COPY, and reports whether it can go ahead.
-func (c *call) transfer(db *engine.DB, name []byte, replace bool) (source, target engine.Key, ok bool) {
+// transferKeys finds the two keys of a MOVE or COPY, and reports whether it can go ahead.
+func transferKeys(c *call, db *engine.DB, name []byte, replace bool) (source, target engine.Key, ok bool) {
 	if db == c.db && bytes.Equal(name, c.args[1]) {
 		fail(errSameObject)
 	}

@@ -34,7 +34,7 @@ var listEndCommands = []Command{
 		Example: "RPUSH todo wash cook\nRPOP todo",
 	},
 	{
-		Name: "RPOPLPUSH", Arity: 3, Syntax: "source destination", Flags: grow, run: func(c *call) { c.shift(right, left) },
+		Name: "RPOPLPUSH", Arity: 3, Syntax: "source destination", Flags: grow, run: func(c *call) { moveElement(c, right, left) },
 		Summary: "Take one list's last element to the start of another.",
 		Example: "RPUSH todo wash cook\nRPOPLPUSH todo doing",
 	},
@@ -80,7 +80,7 @@ func (s side) pop(c *call) {
 	if len(c.args) > 3 {
 		fail(wrongArity(c.command))
 	}
-	count, counted := c.optionalCount()
+	count, counted := optionalCount(c)
 	if list := c.list(1); list.Exists() {
 		s.popSome(c, &list, count, counted)
 	} else {
@@ -89,7 +89,7 @@ func (s side) pop(c *call) {
 }
 
 func lmpop(c *call) {
-	if k, count, fromEnd := c.startMultiPop("LEFT", "RIGHT"); count > 0 {
+	if k, count, fromEnd := startMultiPop(c, "LEFT", "RIGHT"); count > 0 {
 		side(fromEnd).popSome(c, k.List(), count, true)
 	}
 }
@@ -108,10 +108,10 @@ func (s side) popSome(c *call, list *engine.Deque, count int64, asArray bool) {
 	}
 }
 
-func lmove(c *call) { c.shift(parseSide(c.args[3]), parseSide(c.args[4])) }
+func lmove(c *call) { moveElement(c, parseSide(c.args[3]), parseSide(c.args[4])) }
 
-// shift pushes before it trims, so that a list of one element can turn in place without losing its key.
-func (c *call) shift(out, in side) {
+// moveElement pushes before it trims, so that a list of one element can turn in place without losing its key.
+func moveElement(c *call, out, in side) {
 	source := c.list(1)
 	if !source.Exists() {
 		c.out.Null()

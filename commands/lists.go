@@ -65,7 +65,7 @@ func listIndex(word []byte, list *engine.Deque) (index int, found bool) {
 }
 
 // listRange looks up a list, and the bounds of the range in the two arguments after it.
-func (c *call) listRange() (list engine.Deque, from, to int) {
+func listRange(c *call) (list engine.Deque, from, to int) {
 	start, stop := integer(c.args[2]), integer(c.args[3])
 	list = c.list(1)
 	from, to = positions(start, stop, list.Len())
@@ -88,7 +88,7 @@ func lindex(c *call) {
 }
 
 func lrange(c *call) {
-	list, from, to := c.listRange()
+	list, from, to := listRange(c)
 	c.out.Array(to - from)
 	for element := range list.Range(from, to, false) {
 		c.out.Bulk(element)
@@ -96,7 +96,7 @@ func lrange(c *call) {
 }
 
 func ltrim(c *call) {
-	list, from, to := c.listRange()
+	list, from, to := listRange(c)
 	if list.Exists() {
 		list.Cut(to, list.Len())
 		list.Cut(0, from)

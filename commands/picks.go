@@ -8,7 +8,7 @@ import (
 
 var hashPickCommands = []Command{
 	{
-		Name: "HRANDFIELD", Arity: -2, Syntax: "key [count [WITHVALUES]]", run: func(c *call) { c.pick("WITHVALUES") },
+		Name: "HRANDFIELD", Arity: -2, Syntax: "key [count [WITHVALUES]]", run: func(c *call) { pick(c, "WITHVALUES") },
 		Summary: "Pick fields by chance; a negative count allows repeats.",
 		Example: "HSET coin heads 1\nHRANDFIELD coin -2 WITHVALUES",
 	},
@@ -21,7 +21,7 @@ var setPickCommands = []Command{
 		Example: "SADD hat rabbit\nSPOP hat",
 	},
 	{
-		Name: "SRANDMEMBER", Arity: -2, Syntax: "key [count]", run: func(c *call) { c.pick("") },
+		Name: "SRANDMEMBER", Arity: -2, Syntax: "key [count]", run: func(c *call) { pick(c, "") },
 		Summary: "Pick members by chance; a negative count allows repeats.",
 		Example: "SADD hat rabbit\nSRANDMEMBER hat -2",
 	},
@@ -29,16 +29,16 @@ var setPickCommands = []Command{
 
 var sortedSetPickCommands = []Command{
 	{
-		Name: "ZRANDMEMBER", Arity: -2, Syntax: "key [count [WITHSCORES]]", run: func(c *call) { c.pick("WITHSCORES") },
+		Name: "ZRANDMEMBER", Arity: -2, Syntax: "key [count [WITHSCORES]]", run: func(c *call) { pick(c, "WITHSCORES") },
 		Summary: "Pick members by chance; a negative count allows repeats.",
 		Example: "ZADD scores 12 Ada\nZRANDMEMBER scores 1 WITHSCORES",
 	},
 }
 
 // pick runs a command that picks elements. valuesOption is the keyword that asks for values, if it has one.
-func (c *call) pick(valuesOption string) {
+func pick(c *call, valuesOption string) {
 	if len(c.args) == 2 {
-		if collection := c.pickedFrom(); collection.Exists() {
+		if collection := pickedFrom(c); collection.Exists() {
 			name, _ := collection.Random()
 			c.out.Bulk(name)
 		} else {
@@ -46,25 +46,25 @@ func (c *call) pick(valuesOption string) {
 		}
 		return
 	}
-	count, withValues := c.parsePickCount(valuesOption)
-	switch collection := c.pickedFrom(); {
+	count, withValues := parsePickCount(c, valuesOption)
+	switch collection := pickedFrom(c); {
 	case count >= 0 || !collection.Exists():
-		c.replySample(&collection, capped(max(count, 0), collection.Len()), withValues)
+		replySample(c, &collection, capped(max(count, 0), collection.Len()), withValues)
 	case -count > mostPicks:
 		fail(errTooManyPicks)
 	default:
-		c.replyPicks(&collection, int(-count), withValues)
+		replyPicks(c, &collection, int(-count), withValues)
 	}
 }
 
 // pickedFrom is subject with no expired field left to pick.
-func (c *call) pickedFrom() engine.Collection {
+func pickedFrom(c *call) engine.Collection {
 	collection := c.subject()
 	collection.RemoveLapsed()
 	return collection
 }
 
-func (c *call) parsePickCount(valuesOption string) (count int64, withValues bool) {
+func parsePickCount(c *call, valuesOption string) (count int64, withValues bool) {
 	rest := options(c.args[3:])
 	if valuesOption == "" {
 		rest.end()
@@ -78,18 +78,18 @@ func (c *call) parsePickCount(valuesOption string) (count int64, withValues bool
 	return count, withValues
 }
 
-func (c *call) replySample(collection *engine.Collection, n int, withValues bool) {
+func replySample(c *call, collection *engine.Collection, n int, withValues bool) {
 	if c.command.Type == engine.SortedSet && n == collection.Len() {
-		c.replyRange(collection, 0, n, true, withValues)
+		replyRange(c, collection, 0, n, true, withValues)
 		return
 	}
 	c.startElements(n, withValues)
 	for name, value := range collection.Sample(n) {
-		c.element(name, value, withValues)
+		replyElement(c, name, value, withValues)
 	}
 }
 
-func (c *call) replyPicks(collection *engine.Collection, n int, withValues bool) {
+func replyPicks(c *call, collection *engine.Collection, n int, withValues bool) {
 	picks := collection.Picks(n)
 	var size replySize
 	for name, value := range picks {
@@ -101,11 +101,11 @@ func (c *call) replyPicks(collection *engine.Collection, n int, withValues bool)
 	size.reserve(c.out, 2*n)
 	c.startElements(n, withValues)
 	for name, value := range picks {
-		c.element(name, value, withValues)
+		replyElement(c, name, value, withValues)
 	}
 }
 
-func (c *call) element(name, value []byte, withValue bool) {
+func replyElement(c *call, name, value []byte, withValue bool) {
 	c.startElement(name, withValue)
 	switch {
 	case !withValue:
@@ -117,7 +117,7 @@ func (c *call) element(name, value []byte, withValue bool) {
 }
 
 func spop(c *call) {
-	count, counted := c.optionalCount()
+	count, counted := optionalCount(c)
 	set := c.subject()
 	n := capped(count, set.Len())
 	if counted {
@@ -130,13 +130,13 @@ func spop(c *call) {
 	switch kept := set.Len() - n; {
 	case n == 0:
 	case set.HasTable() && kept*rebuildRatio <= n:
-		c.popAllBut(&set, kept)
+		popAllBut(c, &set, kept)
 	default:
 		set.Pop(n, c.out.Bulk)
 	}
 }
 
-func (c *call) popAllBut(set *engine.Collection, n int) {
+func popAllBut(c *call, set *engine.Collection, n int) {
 	kept := c.draft(engine.Set)
 	for member := range set.Sample(n) {
 		if !kept.Exists() {

@@ -9,19 +9,19 @@ var sortedSetPopCommands = []Command{
 		Example: "ZADD later 2 cook 1 wash\nZMPOP 2 urgent later MIN",
 	},
 	{
-		Name: "ZPOPMAX", Arity: -2, Syntax: "key [count]", Flags: Write | Pairs, run: func(c *call) { c.zpop(true) },
+		Name: "ZPOPMAX", Arity: -2, Syntax: "key [count]", Flags: Write | Pairs, run: func(c *call) { zpop(c, true) },
 		Summary: "Take out the members with the highest scores.",
 		Example: "ZADD scores 12 Ada 7 Lin\nZPOPMAX scores",
 	},
 	{
-		Name: "ZPOPMIN", Arity: -2, Syntax: "key [count]", Flags: Write | Pairs, run: func(c *call) { c.zpop(false) },
+		Name: "ZPOPMIN", Arity: -2, Syntax: "key [count]", Flags: Write | Pairs, run: func(c *call) { zpop(c, false) },
 		Summary: "Take out the members with the lowest scores.",
 		Example: "ZADD scores 12 Ada 7 Lin\nZPOPMIN scores",
 	},
 }
 
 // optionalCount reads the count after a key, which is 1 unless given.
-func (c *call) optionalCount() (count int64, given bool) {
+func optionalCount(c *call) (count int64, given bool) {
 	if len(c.args) == 2 {
 		return 1, false
 	}
@@ -30,14 +30,14 @@ func (c *call) optionalCount() (count int64, given bool) {
 }
 
 // numKeys reads how many keys follow the first argument.
-func (c *call) numKeys() int64 {
+func numKeys(c *call) int64 {
 	return atLeast(1, c.args[1], "ERR numkeys should be greater than 0")
 }
 
 // startMultiPop reads the arguments of LMPOP or ZMPOP, and opens the reply for the first key that
 // exists. If none does, it completes the reply and returns a count of 0.
-func (c *call) startMultiPop(first, last string) (k engine.Key, count int64, fromEnd bool) {
-	keys := c.numKeys()
+func startMultiPop(c *call, first, last string) (k engine.Key, count int64, fromEnd bool) {
+	keys := numKeys(c)
 	if keys > int64(len(c.args)-3) {
 		fail(errSyntax)
 	}
@@ -68,18 +68,18 @@ func end(n, length int, last bool) (from, to int) {
 }
 
 func zmpop(c *call) {
-	if k, count, highest := c.startMultiPop("MIN", "MAX"); count > 0 {
-		c.popMembers(k.Collection(engine.SortedSet), count, highest, true)
+	if k, count, highest := startMultiPop(c, "MIN", "MAX"); count > 0 {
+		popMembers(c, k.Collection(engine.SortedSet), count, highest, true)
 	}
 }
 
-func (c *call) zpop(highest bool) {
-	count, counted := c.optionalCount()
+func zpop(c *call, highest bool) {
+	count, counted := optionalCount(c)
 	zset := c.subject()
-	c.popMembers(&zset, count, highest, counted && c.out.RESP3)
+	popMembers(c, &zset, count, highest, counted && c.out.RESP3)
 }
 
-func (c *call) popMembers(zset *engine.Collection, count int64, highest, nested bool) {
+func popMembers(c *call, zset *engine.Collection, count int64, highest, nested bool) {
 	n := capped(count, zset.Len())
 	if nested {
 		c.out.Array(n)

@@ -58,10 +58,10 @@ func sadd(c *call) {
 
 func smembers(c *call) {
 	set := c.subject()
-	c.replyMembers(&set)
+	replyMembers(c, &set)
 }
 
-func (c *call) replyMembers(set *engine.Collection) {
+func replyMembers(c *call, set *engine.Collection) {
 	c.out.Set(set.Len())
 	for member := range set.All() {
 		c.out.Bulk(member)

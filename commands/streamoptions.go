@@ -148,7 +148,7 @@ func (o *trimOptions) finish(adding bool) {
 }
 
 // parseXAdd returns the options, the ID, and the fields and values in turn.
-func (c *call) parseXAdd() (o trimOptions, id idRequest, words [][]byte) {
+func parseXAdd(c *call) (o trimOptions, id idRequest, words [][]byte) {
 	rest := options(c.args[2:])
 	for rest.more() {
 		if !o.take(&rest, true) {
@@ -166,7 +166,7 @@ func (c *call) parseXAdd() (o trimOptions, id idRequest, words [][]byte) {
 	return o, id, rest
 }
 
-func (c *call) parseXTrim() (o trimOptions) {
+func parseXTrim(c *call) (o trimOptions) {
 	for rest := options(c.args[2:]); rest.more(); {
 		if !o.take(&rest, false) {
 			fail(errSyntax)
@@ -177,7 +177,7 @@ func (c *call) parseXTrim() (o trimOptions) {
 }
 
 // parseXRead returns the most entries to read from each stream, and the position of the first key.
-func (c *call) parseXRead() (count int64, firstKey int) {
+func parseXRead(c *call) (count int64, firstKey int) {
 	for rest := options(c.args[1:]); ; {
 		switch word := rest; {
 		case rest.take("COUNT", 1):

@@ -14,7 +14,7 @@ const (
 
 var streamCommands = []Command{
 	{
-		Name: "XADD", Arity: -5, Flags: grow, run: xadd, vet: func(c *call) { c.parseXAdd() },
+		Name: "XADD", Arity: -5, Flags: grow, run: xadd, vet: func(c *call) { parseXAdd(c) },
 		Syntax:  "key [NOMKSTREAM] [" + trimSyntax + "] [LIMIT count] (*|id) field value [field value ...]",
 		Summary: "Append an entry to a stream; * takes its ID from the clock.",
 		Example: "XADD events * kind login\nXADD events MAXLEN 1000 * kind logout",
@@ -30,17 +30,17 @@ var streamCommands = []Command{
 		Example: twoEntries + "XLEN events",
 	},
 	{
-		Name: "XRANGE", Arity: -4, Syntax: "key start end [COUNT count]", run: func(c *call) { c.readEntries(c.args[2], c.args[3], false) },
+		Name: "XRANGE", Arity: -4, Syntax: "key start end [COUNT count]", run: func(c *call) { readEntries(c, c.args[2], c.args[3], false) },
 		Summary: "Read the entries between two IDs; - and + are the stream's ends.",
 		Example: twoEntries + "XRANGE events - + COUNT 10",
 	},
 	{
-		Name: "XREAD", Arity: -4, Syntax: "[COUNT count] STREAMS key [key ...] id [id ...]", run: xread, vet: func(c *call) { c.parseXRead() },
+		Name: "XREAD", Arity: -4, Syntax: "[COUNT count] STREAMS key [key ...] id [id ...]", run: xread, vet: func(c *call) { parseXRead(c) },
 		Summary: "Read the entries that follow an ID, in one stream or several.",
 		Example: twoEntries + "XREAD STREAMS events 1-0",
 	},
 	{
-		Name: "XREVRANGE", Arity: -4, Syntax: "key end start [COUNT count]", run: func(c *call) { c.readEntries(c.args[3], c.args[2], true) },
+		Name: "XREVRANGE", Arity: -4, Syntax: "key end start [COUNT count]", run: func(c *call) { readEntries(c, c.args[3], c.args[2], true) },
 		Summary: "Read the entries between two IDs, the newest first.",
 		Example: twoEntries + "XREVRANGE events + - COUNT 1",
 	},
@@ -50,7 +50,7 @@ var streamCommands = []Command{
 		Example: twoEntries + "XSETID events 100-0",
 	},
 	{
-		Name: "XTRIM", Arity: -4, Syntax: "key (" + trimSyntax + ") [LIMIT count]", Flags: Write, run: xtrim, vet: func(c *call) { c.parseXTrim() },
+		Name: "XTRIM", Arity: -4, Syntax: "key (" + trimSyntax + ") [LIMIT count]", Flags: Write, run: xtrim, vet: func(c *call) { parseXTrim(c) },
 		Summary: "Remove a stream's oldest entries; with ~, some may stay.",
 		Example: twoEntries + "XTRIM events MAXLEN 1",
 	},
@@ -61,7 +61,7 @@ func (c *call) stream(i int) engine.Log { return engine.Log{Key: c.key(i, engine
 
 func xadd(c *call) {
 	const largestEntry = 1 << 30
-	o, request, words := c.parseXAdd()
+	o, request, words := parseXAdd(c)
 	stream := c.stream(1)
 	if o.mustExist && !stream.Exists() {
 		c.out.Null()
@@ -79,7 +79,7 @@ func xadd(c *call) {
 }
 
 func xtrim(c *call) {
-	o := c.parseXTrim()
+	o := parseXTrim(c)
 	stream := c.stream(1)
 	c.count(stream.Trim(o.Cutoff))
 }
@@ -148,7 +148,7 @@ func xsetID(c *call) {
 	c.ok()
 }
 
-func (c *call) readEntries(start, end []byte, reverse bool) {
+func readEntries(c *call, start, end []byte, reverse bool) {
 	from, to, count := parseEnd(start, true), parseEnd(end, false), int64(math.MaxInt64)
 	rest := options(c.args[4:])
 	for rest.take("COUNT", 1) {
@@ -160,11 +160,11 @@ func (c *call) readEntries(start, end []byte, reverse bool) {
 		c.out.NullArray()
 		return
 	}
-	c.replyEntries(stream.Range(from, to, reverse), count)
+	replyEntries(c, stream.Range(from, to, reverse), count)
 }
 
 // replyEntries replies with up to count entries, or with all if count is not positive.
-func (c *call) replyEntries(entries iter.Seq2[engine.StreamID, [][]byte], count int64) {
+func replyEntries(c *call, entries iter.Seq2[engine.StreamID, [][]byte], count int64) {
 	start, written := c.out.Len(), 0
 	for id, words := range entries {
 		c.out.Array(2)
@@ -183,7 +183,7 @@ func xread(c *call) {
 		stream engine.Log
 		after  engine.StreamID
 	}
-	count, firstKey := c.parseXRead()
+	count, firstKey := parseXRead(c)
 	streams := (len(c.args) - firstKey) / 2
 	var reads []read
 	for i := firstKey; i < firstKey+streams; i++ {
@@ -209,7 +209,7 @@ func xread(c *call) {
 			c.out.Array(2)
 		}
 		c.out.Bulk(r.stream.Name())
-		c.replyEntries(r.stream.Range(r.after.Next(), engine.GreatestID, false), count)
+		replyEntries(c, r.stream.Range(r.after.Next(), engine.GreatestID, false), count)
 	}
 }
 

@@ -68,23 +68,23 @@ var stringCommands = []Command{
 }
 
 // readString replies with the string that the first argument names, and points k at it.
-func (c *call) readString(k *engine.Key) {
+func readString(c *call, k *engine.Key) {
 	k.Open(c.db, c.args[1])
 	needType(k, engine.String)
 	c.bulkOrNull(k.Text(), k.Exists())
 }
 
-func get(c *call) { c.readString(new(engine.Key)) }
+func get(c *call) { readString(c, new(engine.Key)) }
 
 func getDel(c *call) {
 	var k engine.Key
-	c.readString(&k)
+	readString(c, &k)
 	k.Delete()
 }
 
 func getSet(c *call) {
 	var k engine.Key
-	c.readString(&k)
+	readString(c, &k)
 	k.SetText(c.args[2], engine.NoDeadline)
 }
 
@@ -96,10 +96,10 @@ func getEx(c *call) {
 		}
 	}
 	var k engine.Key
-	c.readString(&k)
+	readString(c, &k)
 	switch {
 	case k.Exists() && expiry.timed:
-		c.expireAt(&k, expiry.deadline(c))
+		expireAt(c, &k, expiry.deadline(c))
 	case expiry.bare:
 		cancelExpiry(&k)
 	}
@@ -116,7 +116,7 @@ func mget(c *call) {
 
 func mset(c *call) {
 	c.needPairs(1)
-	c.setStrings()
+	setStrings(c)
 	c.ok()
 }
 
@@ -128,11 +128,11 @@ func msetNX(c *call) {
 			return
 		}
 	}
-	c.setStrings()
+	setStrings(c)
 	c.yesNo(true)
 }
 
-func (c *call) setStrings() {
+func setStrings(c *call) {
 	for i := 1; i < len(c.args); i += 2 {
 		var k engine.Key
 		k.Open(c.db, c.args[i])

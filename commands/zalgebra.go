@@ -134,7 +134,7 @@ members:
 	return result
 }
 
-func (c *call) subtractScored(all operands) (result []scored) {
+func subtractScored(c *call, all operands) (result []scored) {
 	others := all[1:]
 	if len(others) > 1 && !all.cheaperToProbe() {
 		merged := c.draft(engine.Set)
@@ -152,7 +152,7 @@ func (c *call) subtractScored(all operands) (result []scored) {
 }
 
 // countedOperands reads a number of keys in argument i and looks them up.
-func (c *call) countedOperands(i int) (_ operands, rest options) {
+func countedOperands(c *call, i int) (_ operands, rest options) {
 	keys := integer(c.args[i])
 	if keys < 1 {
 		failf("ERR at least 1 input key is needed for '%s' command", strings.ToLower(c.command.Name))
@@ -189,7 +189,7 @@ func (op operation) combineSorted(c *call, all operands, rest options) (result [
 		all.sortBySize()
 		result = how.intersect(all)
 	case difference:
-		result = c.subtractScored(all)
+		result = subtractScored(c, all)
 	}
 	slices.SortFunc(result, compareScored)
 	return result, withScores
@@ -206,7 +206,7 @@ func compareScored(a, b scored) int {
 }
 
 func (op operation) replySorted(c *call) {
-	all, rest := c.countedOperands(1)
+	all, rest := countedOperands(c, 1)
 	members, withScores := op.combineSorted(c, all, rest)
 	c.startElements(len(members), withScores)
 	for _, member := range members {
@@ -218,7 +218,7 @@ func (op operation) replySorted(c *call) {
 }
 
 func (op operation) storeSorted(c *call) {
-	all, rest := c.countedOperands(2)
+	all, rest := countedOperands(c, 2)
 	members, _ := op.combineSorted(c, all, rest)
 	result := c.draft(engine.SortedSet)
 	result.Expect(len(members))
@@ -232,6 +232,6 @@ func (op operation) storeSorted(c *call) {
 }
 
 func zinterCard(c *call) {
-	all, rest := c.countedOperands(1)
-	c.countShared(all, parseLimit(rest))
+	all, rest := countedOperands(c, 1)
+	countShared(c, all, parseLimit(rest))
 }

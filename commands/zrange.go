@@ -135,10 +135,10 @@ func (q *query) find(c *call, i int) (zset engine.Collection, from, to int) {
 func (q query) reply(c *call) {
 	q.parse(c.args[4:], false)
 	zset, from, to := q.find(c, 1)
-	c.replyRange(&zset, from, to, q.reverse, q.withScores)
+	replyRange(c, &zset, from, to, q.reverse, q.withScores)
 }
 
-func (c *call) replyRange(zset *engine.Collection, from, to int, reverse, withScores bool) {
+func replyRange(c *call, zset *engine.Collection, from, to int, reverse, withScores bool) {
 	c.startElements(to-from, withScores)
 	for member, score := range zset.Range(from, to, reverse) {
 		c.startElement(member, withScores)

@@ -28,7 +28,7 @@ var sortedSetCommands = []Command{
 		Example: "ZADD scores 12 Ada 7 Lin\nZMSCORE scores Ada Bo",
 	},
 	{
-		Name: "ZRANK", Arity: -3, Syntax: "key member [WITHSCORE]", run: func(c *call) { c.rank(false) },
+		Name: "ZRANK", Arity: -3, Syntax: "key member [WITHSCORE]", run: func(c *call) { replyRank(c, false) },
 		Summary: "Find a member's position, counting from the lowest score.",
 		Example: "ZADD scores 12 Ada 7 Lin\nZRANK scores Ada",
 	},
@@ -38,7 +38,7 @@ var sortedSetCommands = []Command{
 		Example: "ZADD scores 12 Ada 7 Lin\nZREM scores Lin",
 	},
 	{
-		Name: "ZREVRANK", Arity: -3, Syntax: "key member [WITHSCORE]", run: func(c *call) { c.rank(true) },
+		Name: "ZREVRANK", Arity: -3, Syntax: "key member [WITHSCORE]", run: func(c *call) { replyRank(c, true) },
 		Summary: "Find a member's position, counting from the highest score.",
 		Example: "ZADD scores 12 Ada 7 Lin\nZREVRANK scores Ada",
 	},
@@ -55,10 +55,10 @@ type scoring struct {
 	countChanged, increment bool
 }
 
-func zadd(c *call)    { c.addScores(scoring{}) }
-func zincrby(c *call) { c.addScores(scoring{increment: true}) }
+func zadd(c *call)    { addScores(c, scoring{}) }
+func zincrby(c *call) { addScores(c, scoring{increment: true}) }
 
-func (c *call) addScores(how scoring) {
+func addScores(c *call, how scoring) {
 	pairs := how.parse(c.args[2:])
 	scores := make([]float64, 0, 16)
 	for i := 0; i < len(pairs); i += 2 {
@@ -148,15 +148,7 @@ func zmscore(c *call) {
 	}
 }
 
-func (c *call) scoreOrNull(score float64, found bool) {
-	if found {
-		c.out.Double(score)
-	} else {
-		c.out.Null()
-	}
-}
-
-func (c *call) rank(reverse bool) {
+func replyRank(c *call, reverse bool) {
 	if len(c.args) > 4 {
 		fail(wrongArity(c.command))
 	}
