@@ -3,15 +3,11 @@
 package job
 
 import (
-	"errors"
-	"math"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
 
-	"scansh/commands"
 	"scansh/engine/glob"
 	"scansh/repl/option"
 )
@@ -40,74 +36,17 @@ const SelectionSyntax = "[--type type] [--exclude pattern]... [--no-ttl] [--ttl-
 
 // Define adds the options that fill in a selection, the same on the command line and for a : command.
 func (sel *Selection) Define(options *pflag.FlagSet) {
-	options.Func("type", "only keys of this `TYPE`", option.OptionalText(&sel.Type))
+	options.Func("type", "only keys of this `TYPE`", option.SingleText(&sel.Type))
 	options.StringArrayVar(&sel.Excluded, "exclude", nil, "not those that match `GLOB`; repeatable")
 	options.BoolVar(&sel.NoTTL, "no-ttl", false, "only those that never expire")
-	options.Func("ttl-below", "only those that expire within `TIME`, such as 90s or 7d", setDuration(&sel.TTLBelow))
-	options.Func("ttl-above", "only those that expire, but later than `TIME`", setDuration(&sel.TTLAbove))
-	options.Func("size-above", "only those that take more than `SIZE`, such as 1mb", setSize(&sel.SizeAbove))
-	options.Func("idle-above", "only those unused for longer than `TIME`", setDuration(&sel.IdleAbove))
-	options.Func("in", "the fields or members of `KEY`, and not keys", setText(&sel.In))
-	options.Func("limit", "only the first `N` that are found", SetPositive(&sel.Limit))
-	options.Func("count", "send COUNT `N` with each call (default 1000)", SetPositive(&sel.Count))
-	options.Func("cursors", "use `N` cursors at once (default: more for a more distant server)", SetPositive(&sel.Cursors))
-}
-
-func setText(target **string) func(string) error {
-	return func(text string) error {
-		if *target != nil && **target != text {
-			return errors.New("it can be given only once")
-		}
-		*target = &text
-		return nil
-	}
-}
-
-// SetPositive returns the parser of an option that takes a count.
-func SetPositive(target *int) func(string) error {
-	return func(text string) (err error) {
-		*target, err = strconv.Atoi(text)
-		if err != nil || *target < 1 {
-			return errors.New("give a whole number, 1 or more")
-		}
-		return nil
-	}
-}
-
-func setSize(target **int64) func(string) error {
-	return func(text string) error {
-		size, ok := commands.ParseMemory([]byte(text))
-		if !ok {
-			return errors.New("give bytes, or a size such as 100kb or 1mb")
-		}
-		*target = &size
-		return nil
-	}
-}
-
-func setDuration(target **time.Duration) func(string) error {
-	return func(text string) error {
-		d, ok := parseDuration(text)
-		if !ok {
-			return errors.New("give seconds, or a time such as 500ms, 90s, 15m, 12h or 7d")
-		}
-		*target = &d
-		return nil
-	}
-}
-
-// parseDuration adds bare seconds and days to Go's units.
-func parseDuration(text string) (_ time.Duration, ok bool) {
-	number, unit := text, time.Second
-	if days, found := strings.CutSuffix(text, "d"); found {
-		number, unit = days, 24*time.Hour
-	}
-	if n, err := strconv.ParseFloat(number, 64); err == nil {
-		nanoseconds := n * float64(unit)
-		return time.Duration(nanoseconds), nanoseconds >= 0 && nanoseconds < math.MaxInt64
-	}
-	d, err := time.ParseDuration(text)
-	return d, err == nil && d >= 0
+	options.Func("ttl-below", "only those that expire within `TIME`, such as 90s or 7d", option.Duration(&sel.TTLBelow))
+	options.Func("ttl-above", "only those that expire, but later than `TIME`", option.Duration(&sel.TTLAbove))
+	options.Func("size-above", "only those that take more than `SIZE`, such as 1mb", option.Size(&sel.SizeAbove))
+	options.Func("idle-above", "only those unused for longer than `TIME`", option.Duration(&sel.IdleAbove))
+	options.Func("in", "the fields or members of `KEY`, and not keys", option.SingleText(&sel.In))
+	options.Func("limit", "only the first `N` that are found", option.Whole(&sel.Limit, 1))
+	options.Func("count", "send COUNT `N` with each call (default 1000)", option.Whole(&sel.Count, 1))
+	options.Func("cursors", "use `N` cursors at once (default: more for a more distant server)", option.Whole(&sel.Cursors, 1))
 }
 
 // IsEverything reports whether the selection is all keys, with nothing said.

@@ -33,6 +33,17 @@ func OptionalText(target **string) Parser {
 	}
 }
 
+// SingleText is OptionalText that refuses a second, different value, which would silently replace the first.
+func SingleText(target **string) Parser {
+	return func(text string) error {
+		if *target != nil && **target != text {
+			return errors.New("it can be given only once")
+		}
+		*target = &text
+		return nil
+	}
+}
+
 // Whole reads a whole number that is least or more.
 func Whole(target *int, least int) Parser {
 	return func(text string) error {
