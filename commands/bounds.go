@@ -101,10 +101,10 @@ func (a axis) find(c *call, i int, reverse bool, skip int64) (zset engine.Collec
 
 func (a axis) search(zset *engine.Collection, low, high *bound) (from, to int) {
 	if a == byScore {
-		return zset.CountBelow(low.score, low.exclusive), zset.CountBelow(high.score, !high.exclusive)
+		return zset.Ranking().CountBelow(low.score, low.exclusive), zset.Ranking().CountBelow(high.score, !high.exclusive)
 	}
-	return zset.CountWhile(func(name []byte, _ float64) bool { return !low.admits(name, 1) }),
-		zset.CountWhile(func(name []byte, _ float64) bool { return high.admits(name, -1) })
+	return zset.Ranking().CountWhile(func(name []byte, _ float64) bool { return !low.admits(name, 1) }),
+		zset.Ranking().CountWhile(func(name []byte, _ float64) bool { return high.admits(name, -1) })
 }
 
 // walkNames finds a range of names, with positions counted from the end that it starts at. Where scores
@@ -114,7 +114,7 @@ func walkNames(zset *engine.Collection, start, stop *bound, reverse bool, skip i
 	if reverse {
 		side = -1
 	}
-	for name := range zset.Range(0, zset.Len(), reverse) {
+	for name := range zset.Ranking().Range(0, zset.Len(), reverse) {
 		names = append(names, name)
 	}
 	if !start.admits(names[len(names)-1], side) || !stop.admits(names[0], -side) {

@@ -80,11 +80,11 @@ func (t timescale) expireFields(c *call) {
 	hash := c.subject()
 	deadline := t.fieldDeadline(c, c.args[2])
 	fields, when := parseFieldCondition(c.args[3:])
-	hash.AllowDeadlines()
+	hash.FieldExpiry().Allow()
 	before := hash.Len()
 	c.out.Array(len(fields))
 	for _, field := range fields {
-		switch old, found := hash.FieldDeadline(field); {
+		switch old, found := hash.FieldExpiry().Of(field); {
 		case !found:
 			c.count(fieldMissing)
 		case !when.allows(old, deadline):
@@ -101,7 +101,7 @@ func (t timescale) expireFields(c *call) {
 // expireField gives a field a deadline, or deletes it if that has come. It says which, and does not trim.
 func expireField(c *call, hash *engine.Collection, field []byte, deadline int64) int {
 	if deadline > c.Engine.Clock.Now() {
-		hash.SetFieldDeadline(field, deadline)
+		hash.FieldExpiry().Set(field, deadline)
 		return fieldChanged
 	}
 	hash.Remove(field)
@@ -116,7 +116,7 @@ func (t timescale) tellFields(c *call) {
 
 func hpersist(c *call) {
 	replyForDeadlines(c, func(hash *engine.Collection, field []byte, _ int64) int64 {
-		hash.PersistField(field)
+		hash.FieldExpiry().Cancel(field)
 		return fieldChanged
 	})
 }
@@ -127,7 +127,7 @@ func replyForDeadlines(c *call, answer func(hash *engine.Collection, field []byt
 	fields := countedFields(c)
 	c.out.Array(len(fields))
 	for _, field := range fields {
-		switch deadline, found := hash.FieldDeadline(field); {
+		switch deadline, found := hash.FieldExpiry().Of(field); {
 		case !found || c.Engine.Clock.Passed(deadline):
 			c.count(fieldMissing)
 		case deadline == engine.NoDeadline:
@@ -142,7 +142,7 @@ func hgetEx(c *call) {
 	hash := c.subject()
 	o := parseFieldOptions(c, "PERSIST", 1)
 	if o.timed || o.bare {
-		hash.AllowDeadlines()
+		hash.FieldExpiry().Allow()
 	}
 	if o.timed && o.deadline <= c.Engine.Clock.Now() {
 		takeValues(c, &hash, o.words)
@@ -152,9 +152,9 @@ func hgetEx(c *call) {
 	for _, field := range o.words {
 		switch {
 		case o.bare:
-			hash.PersistField(field)
+			hash.FieldExpiry().Cancel(field)
 		case o.timed && hash.Has(field):
-			hash.SetFieldDeadline(field, o.deadline)
+			hash.FieldExpiry().Set(field, o.deadline)
 		}
 	}
 }
@@ -170,11 +170,11 @@ func hsetEx(c *call) {
 	for i := 0; i < len(o.words); i += 2 {
 		field := o.words[i]
 		if !o.timed && !o.bare {
-			hash.PersistField(field)
+			hash.FieldExpiry().Cancel(field)
 		}
 		hash.Put(field, o.words[i+1])
 		if o.timed {
-			hash.AllowDeadlines()
+			hash.FieldExpiry().Allow()
 			expireField(c, &hash, field, o.deadline)
 		}
 	}
@@ -188,7 +188,7 @@ func hsetEx(c *call) {
 // to be filled again stays, with its own deadline.
 func mayAllBeSet(c *call, hash *engine.Collection, o *fieldOptions) bool {
 	for i := 0; i < len(o.words) && (o.nx || o.xx); i += 2 {
-		deadline, found := hash.FieldDeadline(o.words[i])
+		deadline, found := hash.FieldExpiry().Of(o.words[i])
 		if c.Engine.Clock.Passed(deadline) {
 			hash.Remove(o.words[i])
 			found = false

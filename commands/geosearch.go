@@ -115,8 +115,8 @@ func (q *placeQuery) find(zset *engine.Collection) []place {
 	places, filter := make([]place, 0, 16), q.area.Filter()
 	found, isCut := 0, false // After a cut, places starts with count of them in order.
 	for _, scores := range q.area.Ranges() {
-		from, to := zset.CountBelow(scores.From, false), zset.CountBelow(scores.To, false)
-		for name, score := range zset.Range(from, to, false) {
+		from, to := zset.Ranking().CountBelow(scores.From, false), zset.Ranking().CountBelow(scores.To, false)
+		for name, score := range zset.Ranking().Range(from, to, false) {
 			metres, inside := filter.Contains(geo.PointOf(score))
 			p := place{name, score, metres, found}
 			if !inside || isCut && q.compare(p, places[q.count-1]) > 0 {

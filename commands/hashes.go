@@ -157,7 +157,7 @@ func setFields(c *call) (added int) {
 	hash.Expect(len(c.args)/2 - 1)
 	hash.ExpectBytes(totalLength(c.args[2:], 1))
 	for i := 2; i < len(c.args); i += 2 {
-		hash.PersistField(c.args[i])
+		hash.FieldExpiry().Cancel(c.args[i])
 		if hash.Put(c.args[i], c.args[i+1]) {
 			added++
 		}

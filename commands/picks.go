@@ -39,7 +39,7 @@ var sortedSetPickCommands = []Command{
 func pick(c *call, valuesOption string) {
 	if len(c.args) == 2 {
 		if collection := pickedFrom(c); collection.Exists() {
-			name, _ := collection.Random()
+			name, _ := collection.Picker().Random()
 			c.out.Bulk(name)
 		} else {
 			c.out.Null()
@@ -60,7 +60,7 @@ func pick(c *call, valuesOption string) {
 // pickedFrom is subject with no expired field left to pick.
 func pickedFrom(c *call) engine.Collection {
 	collection := c.subject()
-	collection.RemoveLapsed()
+	collection.FieldExpiry().RemoveLapsed()
 	return collection
 }
 
@@ -84,13 +84,13 @@ func replySample(c *call, collection *engine.Collection, n int, withValues bool)
 		return
 	}
 	c.startElements(n, withValues)
-	for name, value := range collection.Sample(n) {
+	for name, value := range collection.Picker().Sample(n) {
 		replyElement(c, name, value, withValues)
 	}
 }
 
 func replyPicks(c *call, collection *engine.Collection, n int, withValues bool) {
-	picks := collection.Picks(n)
+	picks := collection.Picker().Picks(n)
 	var size replySize
 	for name, value := range picks {
 		size.add(c, name)
@@ -132,13 +132,13 @@ func spop(c *call) {
 	case set.HasTable() && kept*rebuildRatio <= n:
 		popAllBut(c, &set, kept)
 	default:
-		set.Pop(n, c.out.Bulk)
+		set.Picker().Pop(n, c.out.Bulk)
 	}
 }
 
 func popAllBut(c *call, set *engine.Collection, n int) {
 	kept := c.draft(engine.Set)
-	for member := range set.Sample(n) {
+	for member := range set.Picker().Sample(n) {
 		if !kept.Exists() {
 			kept.StartPacked()
 		}

@@ -87,7 +87,7 @@ func popMembers(c *call, zset *engine.Collection, count int64, highest, nested b
 		c.out.Array(2 * n)
 	}
 	from, to := end(n, zset.Len(), highest)
-	for member, score := range zset.Range(from, to, highest) {
+	for member, score := range zset.Ranking().Range(from, to, highest) {
 		if nested {
 			c.out.Array(2)
 		}
@@ -99,7 +99,7 @@ func popMembers(c *call, zset *engine.Collection, count int64, highest, nested b
 		step = n
 	}
 	for ; n > 0; n -= step {
-		zset.Cut(end(step, zset.Len(), highest))
+		zset.Ranking().Cut(end(step, zset.Len(), highest))
 		zset.Trim()
 	}
 }

@@ -78,7 +78,7 @@ func (a axis) count(c *call) {
 func (a axis) remove(c *call) {
 	zset, from, to := a.find(c, 1, false, 0)
 	if from < to {
-		zset.Cut(from, to)
+		zset.Ranking().Cut(from, to)
 	}
 	if from < to || a != byRank { // Redis shrinks a sparse table even if no score or name was in range.
 		zset.Trim()
@@ -140,7 +140,7 @@ func (q query) reply(c *call) {
 
 func replyRange(c *call, zset *engine.Collection, from, to int, reverse, withScores bool) {
 	c.startElements(to-from, withScores)
-	for member, score := range zset.Range(from, to, reverse) {
+	for member, score := range zset.Ranking().Range(from, to, reverse) {
 		c.startElement(member, withScores)
 		if withScores {
 			c.out.Double(score)
@@ -156,7 +156,7 @@ func zrangeStore(c *call) {
 	if q.axis == byRank {
 		result.Expect(to - from)
 	}
-	for member, score := range zset.Range(from, to, q.reverse) {
+	for member, score := range zset.Ranking().Range(from, to, q.reverse) {
 		if q.reverse {
 			result.SetScore(member, score)
 		} else {

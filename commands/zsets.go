@@ -161,7 +161,7 @@ func replyRank(c *call, reverse bool) {
 		c.null(withScore)
 		return
 	}
-	rank := zset.Rank(score, c.args[2])
+	rank := zset.Ranking().Rank(score, c.args[2])
 	if reverse {
 		rank = zset.Len() - 1 - rank
 	}

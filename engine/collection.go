@@ -125,7 +125,7 @@ func (c *Collection) Put(name, value []byte) (added bool) {
 		c.create(name)
 	}
 	if c.isTimed() {
-		deadline, _ := c.FieldDeadline(name)
+		deadline, _ := c.FieldExpiry().Of(name)
 		value = appendStamped(make([]byte, 0, 128), value, deadline)
 	}
 	var result outcome

@@ -111,7 +111,7 @@ func (c *Collection) tabulate(n int) *object {
 			c.appendBoxed(o, s.name, store.Hash(s.name), s.value)
 		}
 	case c.kind == SortedSet:
-		for r := range c.ranks().Range(0, c.Len(), false) {
+		for r := range c.Ranking().ranks().Range(0, c.Len(), false) {
 			appendRecord(r.ref)
 		}
 	default:

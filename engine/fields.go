@@ -14,6 +14,12 @@ import (
 // LatestFieldDeadline is the latest deadline that Redis lets a field have.
 const LatestFieldDeadline int64 = 1<<46 - 1
 
+// A FieldExpiry reads and changes the deadlines of a hash's fields.
+type FieldExpiry struct{ *Collection }
+
+// FieldExpiry returns the deadlines of a hash.
+func (c *Collection) FieldExpiry() FieldExpiry { return FieldExpiry{c} }
+
 func (k *Key) isTimed() bool { return k.tag&timed != 0 }
 
 // stampSize is the number of bytes that follow each value of a collection.
@@ -39,90 +45,90 @@ func (c *Collection) hasLapsed(stored []byte) bool {
 	return c.isTimed() && c.db.engine.Clock.Passed(stampOf(stored))
 }
 
-// FieldDeadline returns the last millisecond of a field's life, or NoDeadline. Unlike Get, it finds a
+// Of returns the last millisecond of a field's life, or NoDeadline. Unlike Get, it finds a
 // field that has expired and was not yet removed.
-func (c *Collection) FieldDeadline(name []byte) (deadline int64, found bool) {
-	stored, found := c.stored(name)
-	if !found || !c.isTimed() {
+func (f FieldExpiry) Of(name []byte) (deadline int64, found bool) {
+	stored, found := f.stored(name)
+	if !found || !f.isTimed() {
 		return NoDeadline, found
 	}
 	return stampOf(stored), true
 }
 
-// AllowDeadlines makes a hash timed, if it exists. It must come before SetFieldDeadline.
-func (c *Collection) AllowDeadlines() {
-	if !c.Exists() || c.isTimed() {
+// Allow makes a hash timed, if it exists. It must come before Set.
+func (f FieldExpiry) Allow() {
+	if !f.Exists() || f.isTimed() {
 		return
 	}
-	if table := c.table(); table != nil {
+	if table := f.table(); table != nil {
 		for ref := range table.All() {
-			_, value := c.db.engine.store.Record(ref).Fields()
+			_, value := f.db.engine.store.Record(ref).Fields()
 			_, stored := table.Splice(ref, len(value), len(value), deadlineSize)
 			setStamp(stored, NoDeadline)
 		}
 	} else {
-		c.stampPacked()
+		f.stampPacked()
 	}
-	c.setTag(c.tag | timed)
+	f.setTag(f.tag | timed)
 }
 
-func (c *Collection) stampPacked() {
-	e := c.db.engine
+func (f FieldExpiry) stampPacked() {
+	e := f.db.engine
 	packed := e.moving[:0]
-	for s := range c.spans() {
+	for s := range f.spans() {
 		packed = append(binary.AppendUvarint(packed, uint64(len(s.name))), s.name...)
 		packed = appendStamped(binary.AppendUvarint(packed, uint64(len(s.value)+deadlineSize)), s.value, NoDeadline)
 	}
-	copy(c.splice(packedHeader, len(c.value), len(packed)), packed)
+	copy(f.splice(packedHeader, len(f.value), len(packed)), packed)
 	e.moving = packed
 }
 
-// SetFieldDeadline makes a stored field expire, or with NoDeadline stops it from expiring.
-func (c *Collection) SetFieldDeadline(name []byte, deadline int64) {
+// Set makes a stored field expire, or with NoDeadline stops it from expiring.
+func (f FieldExpiry) Set(name []byte, deadline int64) {
 	if deadline != NoDeadline {
-		c.tabulateIfValkey()
+		f.tabulateIfValkey()
 	}
-	stored, _ := c.stored(name)
-	if c.hasLapsed(stored) { // It was as good as gone, and is back.
-		c.report(Removed, name)
-		c.report(Added, name)
+	stored, _ := f.stored(name)
+	if f.hasLapsed(stored) { // It was as good as gone, and is back.
+		f.report(Removed, name)
+		f.report(Added, name)
 	}
 	setStamp(stored, deadline)
 	hasTimer := false
-	if !c.HasTable() {
-		hasTimer = c.refile(name)
+	if !f.HasTable() {
+		hasTimer = f.refile(name)
 	}
-	c.Touch()
+	f.Touch()
 	if deadline != NoDeadline && !hasTimer {
-		c.scheduleField(name, deadline)
-		c.db.pruneFieldTimers()
+		f.scheduleField(name, deadline)
+		f.db.pruneFieldTimers()
 	}
 }
 
-// PersistField takes away a field's deadline, if it has one.
-func (c *Collection) PersistField(name []byte) {
-	if !c.isTimed() {
+// Cancel takes away a field's deadline, if it has one.
+func (f FieldExpiry) Cancel(name []byte) {
+	if !f.isTimed() {
 		return
 	}
-	if deadline, _ := c.FieldDeadline(name); deadline != NoDeadline {
-		c.SetFieldDeadline(name, NoDeadline)
+	if deadline, _ := f.Of(name); deadline != NoDeadline {
+		f.Set(name, NoDeadline)
 	}
 }
 
 // refile moves a packed field to the place that its deadline gives it. It reports whether another
 // field has the same deadline.
-func (c *Collection) refile(name []byte) (shared bool) {
-	e := c.db.engine
-	s, _ := c.findPacked(name)
+func (f FieldExpiry) refile(name []byte) (shared bool) {
+	e := f.db.engine
+	s, _ := f.findPacked(name)
 	e.moving = append(e.moving[:0], s.value...)
-	c.cutPacked(s, 1)
+	f.cutPacked(s, 1)
 	deadline := stampOf(e.moving)
-	place := c.gapAfter(func(_, stored []byte) bool {
+	place := f.gapAfter(func(_, stored []byte) bool {
 		other := stampOf(stored)
 		shared = other == deadline
 		return deadline == NoDeadline || other != NoDeadline && other < deadline
 	})
-	c.putPacked(place, name, e.moving)
+	f.putPacked(place, name, e.moving)
 	return shared
 }
 
@@ -142,21 +148,21 @@ func (c *Collection) getTimed(name []byte) (value []byte, found bool) {
 }
 
 // LiveLen is Len without the fields that have expired and were not yet removed.
-func (c *Collection) LiveLen() int { return c.Len() - len(c.lapsedFields()) }
+func (c *Collection) LiveLen() int { return c.Len() - len(c.FieldExpiry().lapsedFields()) }
 
 // RemoveLapsed removes every field that has expired, and trims.
-func (c *Collection) RemoveLapsed() {
-	for _, name := range c.lapsedFields() {
-		c.getTimed(name)
+func (f FieldExpiry) RemoveLapsed() {
+	for _, name := range f.lapsedFields() {
+		f.getTimed(name)
 	}
 }
 
-func (c *Collection) lapsedFields() (names [][]byte) {
-	if !c.isTimed() || !c.db.fieldTimers.isDue(&c.db.engine.Clock) {
+func (f FieldExpiry) lapsedFields() (names [][]byte) {
+	if !f.isTimed() || !f.db.fieldTimers.isDue(&f.db.engine.Clock) {
 		return nil
 	}
-	c.eachStored(func(name, stored []byte) bool {
-		if c.hasLapsed(stored) {
+	f.eachStored(func(name, stored []byte) bool {
+		if f.hasLapsed(stored) {
 			names = append(names, slices.Clone(name))
 		}
 		return true

@@ -6,9 +6,9 @@ import "scansh/engine/dict"
 // database, except that packed fields with the same deadline may share one.
 
 // fieldFor returns the name of a field that a timer stands for, unless the timer is stale.
-func (c *Collection) fieldFor(t timer) (name []byte, found bool) {
-	store := c.db.engine.store
-	if table := c.table(); table != nil {
+func (f FieldExpiry) fieldFor(t timer) (name []byte, found bool) {
+	store := f.db.engine.store
+	if table := f.table(); table != nil {
 		for ref := range table.WithHash(t.field) {
 			if name, stored := store.Record(ref).Fields(); stampOf(stored) == t.deadline {
 				return name, true
@@ -16,7 +16,7 @@ func (c *Collection) fieldFor(t timer) (name []byte, found bool) {
 		}
 		return nil, false
 	}
-	for s := range c.spans() {
+	for s := range f.spans() {
 		if stampOf(s.value) == t.deadline {
 			return s.name, true
 		}
@@ -31,7 +31,7 @@ func (db *DB) findField(t timer) (hash Collection, name []byte, found bool) {
 		if !hash.isTimed() {
 			continue
 		}
-		name, found = hash.fieldFor(t)
+		name, found = hash.FieldExpiry().fieldFor(t)
 		if found {
 			break
 		}
