@@ -31,7 +31,7 @@ func (c *Collection) Len() int {
 	if o := c.object(); o != nil {
 		return o.table.Len()
 	}
-	return c.packedLen()
+	return c.packing().count()
 }
 
 // Get returns the value of a name. If it is a field whose time has passed, it is removed first.
@@ -49,7 +49,7 @@ func (c *Collection) stored(name []byte) (value []byte, found bool) {
 	}
 	o, store := c.object(), c.db.engine.store
 	if o == nil {
-		s, found := c.findPacked(name)
+		s, found := c.packing().find(name)
 		return s.value, found
 	}
 	ref := o.table.Find(name, store.Hash(name))
@@ -90,7 +90,7 @@ func (c *Collection) eachStored(yield func(name, stored []byte) bool) {
 		}
 		return
 	}
-	for s := range c.spans() {
+	for s := range c.packing().spans() {
 		if !yield(s.name, s.value) {
 			return
 		}
@@ -152,7 +152,7 @@ func (c *Collection) Append(name, value []byte) {
 	case o != nil:
 		c.appendBoxed(o, name, c.db.engine.store.Hash(name), value)
 	case c.tag.encoding() == packed && c.encodingWith(name, value, false) == packed:
-		c.putPacked(span{start: len(c.value), end: len(c.value)}, name, c.packable(value))
+		c.packing().put(span{start: len(c.value), end: len(c.value)}, name, c.packable(value))
 	default:
 		c.putCompact(name, value)
 	}
@@ -192,12 +192,12 @@ func (c *Collection) Remove(name []byte) bool {
 		}
 		o.table.Remove(ref)
 	} else {
-		s, found := c.findPacked(name)
+		s, found := c.packing().find(name)
 		if !found {
 			return false
 		}
 		c.report(Removed, name)
-		c.cutPacked(s, 1)
+		c.packing().cut(s, 1)
 	}
 	c.Touch()
 	return true

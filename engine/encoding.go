@@ -31,7 +31,7 @@ func (c *Collection) entryLimit(enc encoding) int64 {
 
 // putCompact is Put for a collection with no table yet.
 func (c *Collection) putCompact(name, value []byte) outcome {
-	s, found := c.findPacked(name)
+	s, found := c.packing().find(name)
 	result := c.outcomeOf(found, s.value, value)
 	if result == unchanged {
 		return result
@@ -50,25 +50,25 @@ func (c *Collection) putCompact(name, value []byte) outcome {
 		}
 		return c.putBoxed(o, name, value)
 	case enc == intset:
-		c.putInteger(s, name)
+		c.packing().putInteger(s, name)
 		return result
 	case c.kind == SortedSet:
 		if found {
-			c.cutPacked(s, 1)
+			c.packing().cut(s, 1)
 		}
 		value = c.packable(value)
-		s = c.gapAfter(func(other, score []byte) bool { return precedes(ScoreOf(score), other, ScoreOf(value), name) })
+		s = c.packing().gapAfter(func(other, score []byte) bool { return precedes(ScoreOf(score), other, ScoreOf(value), name) })
 	case enc != c.tag.encoding():
 		c.setEncoding(enc)
-		s = c.spanAt(c.Len())
+		s = c.packing().spanAt(c.Len())
 	}
-	c.putPacked(s, name, value)
+	c.packing().put(s, name, value)
 	return result
 }
 
 // encodingWith returns the encoding that a compact collection needs if it is to hold this element.
 func (c *Collection) encodingWith(name, value []byte, replacing bool) encoding {
-	enc, count, longest := c.tag.encoding(), c.packedLen(), len(name)
+	enc, count, longest := c.tag.encoding(), c.packing().count(), len(name)
 	if !replacing {
 		count++
 	}
@@ -83,7 +83,7 @@ func (c *Collection) encodingWith(name, value []byte, replacing bool) encoding {
 			break
 		}
 		enc = packed
-		for s := range c.spans() {
+		for s := range c.packing().spans() {
 			longest = max(longest, len(s.name))
 		}
 	}
@@ -107,7 +107,7 @@ func (c *Collection) tabulate(n int) *object {
 	}
 	switch {
 	case source == nil:
-		for s := range c.spans() {
+		for s := range c.packing().spans() {
 			c.appendBoxed(o, s.name, store.Hash(s.name), s.value)
 		}
 	case c.kind == SortedSet:

@@ -75,7 +75,7 @@ func (f FieldExpiry) Allow() {
 func (f FieldExpiry) stampPacked() {
 	e := f.db.engine
 	packed := e.moving[:0]
-	for s := range f.spans() {
+	for s := range f.packing().spans() {
 		packed = append(binary.AppendUvarint(packed, uint64(len(s.name))), s.name...)
 		packed = appendStamped(binary.AppendUvarint(packed, uint64(len(s.value)+deadlineSize)), s.value, NoDeadline)
 	}
@@ -119,16 +119,16 @@ func (f FieldExpiry) Cancel(name []byte) {
 // field has the same deadline.
 func (f FieldExpiry) refile(name []byte) (shared bool) {
 	e := f.db.engine
-	s, _ := f.findPacked(name)
+	s, _ := f.packing().find(name)
 	e.moving = append(e.moving[:0], s.value...)
-	f.cutPacked(s, 1)
+	f.packing().cut(s, 1)
 	deadline := stampOf(e.moving)
-	place := f.gapAfter(func(_, stored []byte) bool {
+	place := f.packing().gapAfter(func(_, stored []byte) bool {
 		other := stampOf(stored)
 		shared = other == deadline
 		return deadline == NoDeadline || other != NoDeadline && other < deadline
 	})
-	f.putPacked(place, name, e.moving)
+	f.packing().put(place, name, e.moving)
 	return shared
 }
 

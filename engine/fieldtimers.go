@@ -16,7 +16,7 @@ func (f FieldExpiry) fieldFor(t timer) (name []byte, found bool) {
 		}
 		return nil, false
 	}
-	for s := range f.spans() {
+	for s := range f.packing().spans() {
 		if stampOf(s.value) == t.deadline {
 			return s.name, true
 		}

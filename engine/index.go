@@ -21,7 +21,7 @@ func (c *Collection) Index() {
 		return
 	}
 	c.index = make(index, 2<<bits.Len(uint(c.Len())))
-	for s := range c.spans() {
+	for s := range c.packing().spans() {
 		*c.slot(s.name) = uint32(s.start)
 	}
 }
@@ -41,7 +41,7 @@ func (c *Collection) slot(name []byte) *uint32 {
 
 func (c *Collection) getIndexed(name []byte) (value []byte, found bool) {
 	if start := *c.slot(name); start != 0 {
-		return c.spanFrom(int(start)).value, true
+		return c.packing().spanFrom(int(start)).value, true
 	}
 	return nil, false
 }

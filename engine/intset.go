@@ -10,27 +10,27 @@ import (
 // can be searched by halving. A short one is padded by spelling the length of its value, which is 0,
 // with more bytes than it needs; whatever reads packed elements can therefore read these too.
 
-func (k *Key) stride() int { return (len(k.value) - packedHeader) / max(1, k.packedLen()) }
+func (p packing) stride() int { return (len(p.value) - packedHeader) / max(1, p.count()) }
 
-func (k *Key) integerAt(index, stride int) span {
+func (p packing) integerAt(index, stride int) span {
 	start := packedHeader + index*stride
-	name, _ := dict.SizedAt(k.value, start)
+	name, _ := dict.SizedAt(p.value, start)
 	return span{start: start, end: start + stride, name: name}
 }
 
-func (k *Key) findInteger(name []byte) (_ span, found bool) {
+func (p packing) findInteger(name []byte) (_ span, found bool) {
 	_, isInt := ParseInt(name)
-	low, high, stride := 0, k.packedLen(), k.stride()
+	low, high, stride := 0, p.count(), p.stride()
 	// Integers often come in ascending order, so the last is tried first.
 	for probe := high - 1; isInt && low < high; probe = (low + high) / 2 {
-		other, _ := dict.SizedAt(k.value, packedHeader+probe*stride)
+		other, _ := dict.SizedAt(p.value, packedHeader+probe*stride)
 		switch order := compareIntegers(other, name); {
 		case order < 0:
 			low = probe + 1
 		case order > 0:
 			high = probe
 		default:
-			return k.integerAt(probe, stride), true
+			return p.integerAt(probe, stride), true
 		}
 	}
 	return span{start: packedHeader + low*stride, end: packedHeader + low*stride}, false
@@ -56,19 +56,19 @@ func compareIntegers(a, b []byte) int {
 }
 
 // putInteger fills the gap that findInteger returned.
-func (k *Key) putInteger(gap span, name []byte) {
-	count, old := k.packedLen(), k.stride()
+func (p packing) putInteger(gap span, name []byte) {
+	count, old := p.count(), p.stride()
 	index, stride := (gap.start-packedHeader)/max(1, old), max(old, dict.SizedLen(len(name))+1)
 	if stride > old {
-		k.splice(len(k.value), len(k.value), count*(stride-old))
+		p.splice(len(p.value), len(p.value), count*(stride-old))
 		for i := count - 1; i >= 0; i-- {
 			var room [20]byte
-			padInteger(k.value[packedHeader+i*stride:][:stride], append(room[:0], k.integerAt(i, old).name...))
+			padInteger(p.value[packedHeader+i*stride:][:stride], append(room[:0], p.integerAt(i, old).name...))
 		}
 	}
 	at := packedHeader + index*stride
-	padInteger(k.splice(at, at, stride), name)
-	binary.LittleEndian.PutUint32(k.value, uint32(count+1))
+	padInteger(p.splice(at, at, stride), name)
+	binary.LittleEndian.PutUint32(p.value, uint32(count+1))
 }
 
 func padInteger(room, name []byte) {

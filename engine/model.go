@@ -42,7 +42,7 @@ func (db *DB) packedHashesWithDeadlines() (names [][]byte) {
 			continue
 		}
 		// The fields lie in the order of their deadlines.
-		if first := k.Collection(Hash).spanAt(0); stampOf(first.value) != NoDeadline {
+		if first := k.packing().spanAt(0); stampOf(first.value) != NoDeadline {
 			names = append(names, bytes.Clone(k.name))
 		}
 	}

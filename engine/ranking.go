@@ -38,7 +38,7 @@ func (r Ranking) CountWhile(leading func(name []byte, score float64) bool) int {
 		return ranks.CountWhile(func(member ranked) bool { return leading(store.Record(member.ref).Name(), member.score) })
 	}
 	count := 0
-	for s := range r.spans() {
+	for s := range r.packing().spans() {
 		if !leading(s.name, ScoreOf(s.value)) {
 			break
 		}
@@ -66,7 +66,7 @@ func (r Ranking) Cut(from, to int) {
 	r.Touch()
 	ranks, table := r.ranks(), r.table()
 	if ranks == nil {
-		r.cutPacked(span{start: r.spanAt(from).start, end: r.spanAt(to).start}, to-from)
+		r.packing().cut(span{start: r.packing().spanAt(from).start, end: r.packing().spanAt(to).start}, to-from)
 		return
 	}
 	for member := range ranks.Range(from, to, false) {
@@ -94,12 +94,12 @@ func (r Ranking) eachRanked(from, to int, reverse bool, yield func([]byte, float
 		}
 		return
 	}
-	starts := r.appendStarts(make([]uint32, 0, 128), to)[from:]
+	starts := r.packing().appendStarts(make([]uint32, 0, 128), to)[from:]
 	if reverse {
 		slices.Reverse(starts)
 	}
 	for _, start := range starts {
-		if s := r.spanFrom(int(start)); !yield(s.name, ScoreOf(s.value)) {
+		if s := r.packing().spanFrom(int(start)); !yield(s.name, ScoreOf(s.value)) {
 			return
 		}
 	}

@@ -30,7 +30,7 @@ func (p Picker) Random() (name, value []byte) {
 	if o := p.object(); o != nil {
 		return p.elementAt(o.table.Random(e.Random))
 	}
-	s := p.spanAt(e.Random.IntN(p.Len()))
+	s := p.packing().spanAt(e.Random.IntN(p.Len()))
 	return s.name, p.unstamped(s.value)
 }
 
@@ -76,9 +76,9 @@ func (p Picker) Picks(n int) iter.Seq2[[]byte, []byte] {
 func (p Picker) pick(n int, random *rand.Rand, yield func(name, value []byte) bool) {
 	table := p.table()
 	if table == nil {
-		starts := p.appendStarts(make([]uint32, 0, 128), p.Len())
+		starts := p.packing().appendStarts(make([]uint32, 0, 128), p.Len())
 		for range n {
-			if s := p.spanFrom(int(starts[random.IntN(len(starts))])); !yield(s.name, p.unstamped(s.value)) {
+			if s := p.packing().spanFrom(int(starts[random.IntN(len(starts))])); !yield(s.name, p.unstamped(s.value)) {
 				return
 			}
 		}
@@ -109,9 +109,9 @@ func (p Picker) Pop(n int, visit func(name []byte)) {
 	}
 	p.Touch()
 	wanted, left, kept := n, p.Len(), packedHeader
-	for s := range p.spans() {
+	for s := range p.packing().spans() {
 		if wanted == 0 {
-			p.cutPacked(span{start: kept, end: s.start}, n)
+			p.packing().cut(span{start: kept, end: s.start}, n)
 			return
 		}
 		if p.db.engine.Random.IntN(left) < wanted {
@@ -123,6 +123,6 @@ func (p Picker) Pop(n int, visit func(name []byte)) {
 		}
 		left--
 	}
-	p.cutPacked(span{start: kept, end: len(p.value)}, n)
+	p.packing().cut(span{start: kept, end: len(p.value)}, n)
 	p.Trim()
 }

@@ -58,7 +58,7 @@ func (v *View) Page(cursor uint64, count int64) Page {
 // Each shows every element of the page to visit.
 func (p Page) Each(visit func(Element)) {
 	if p.view.table() == nil {
-		for s := range p.view.collection.spans() {
+		for s := range p.view.collection.packing().spans() {
 			visit(p.view.element(s.name, s.value))
 		}
 	}

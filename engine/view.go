@@ -107,7 +107,7 @@ func (v *View) All() iter.Seq[Element] {
 		return v.elements(table.All())
 	}
 	return func(yield func(Element) bool) {
-		for s := range v.collection.spans() {
+		for s := range v.collection.packing().spans() {
 			if !yield(v.element(s.name, s.value)) {
 				return
 			}
