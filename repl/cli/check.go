@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -55,10 +56,7 @@ func (o *options) runCheck() error {
 	ctx, stopListening := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	defer stopListening()
 
-	painter := screen.Painter{Palette: o.config.Printer.Palette, Width: o.config.Width}
-	if painter.Width <= 0 {
-		painter.Width = screen.DefaultWidth
-	}
+	painter := screen.Painter{Palette: o.config.Printer.Palette, Width: cmp.Or(o.config.Width, screen.DefaultWidth)}
 	printer := check.Printer{Out: o.config.Stdout, Painter: painter}
 	asJSON, show := o.config.Printer.Format.IsJSON(), printer.Verdict
 	if asJSON {
