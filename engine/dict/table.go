@@ -169,7 +169,8 @@ func (t *Table) redirect(from Ref, hash uint32, to Ref) {
 		}
 		for ref := *head; ref != 0; {
 			record := t.store.Record(ref)
-			if ref = record.next(); ref == from {
+			ref = record.next()
+			if ref == from {
 				record.setNext(to)
 				return
 			}

@@ -6,13 +6,11 @@ import (
 	"strings"
 
 	"scansh/engine/dict"
+	"scansh/repl/backend/stretch"
 )
 
-// A cluster divides its keys among this many slots.
-const (
-	slotBits  = 14
-	SlotCount = 1 << slotBits
-)
+// SlotCount is how many slots a cluster divides its keys among.
+const SlotCount = 1 << stretch.SlotBits
 
 // SlotOf returns the slot of a key: the CRC-16 of its hash tag, or of all of it if it has none.
 func SlotOf(key []byte) int {
@@ -50,11 +48,11 @@ type SlotCursor struct {
 // which has a hash tag for the slot and then a dash and a cursor of SCAN.
 func ReadSlotCursor(text string) (_ SlotCursor, ok bool) {
 	if n, err := strconv.ParseUint(text, 10, 64); err == nil {
-		return SlotCursor{Slot: int(n % SlotCount), Cursor: n >> slotBits}, true
+		return SlotCursor{Slot: int(n % SlotCount), Cursor: n >> stretch.SlotBits}, true
 	}
 	_, rest, hasTag := strings.Cut(text, "}-")
 	n, err := strconv.ParseUint(rest, 10, 64)
-	return SlotCursor{Slot: SlotOf([]byte(text)), Cursor: n >> slotBits}, hasTag && err == nil
+	return SlotCursor{Slot: SlotOf([]byte(text)), Cursor: n >> stretch.SlotBits}, hasTag && err == nil
 }
 
 // ShareAfter returns how much of a walk over all slots is done, if so many come before this one.

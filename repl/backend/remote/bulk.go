@@ -5,8 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 	"sync"
 	"time"
 
@@ -171,10 +169,12 @@ func slotsWalked(place backend.Place, node int) (slots []int) {
 		spans = []string{fmt.Sprint("0-", backend.SlotCount-1)}
 	}
 	for _, span := range spans {
-		from, _, _ := strings.Cut(span, "-")
-		first, err := strconv.Atoi(from)
-		for i := 0; err == nil && i < countSlotsBelow([]string{span}, backend.SlotCount); i++ {
-			slots = append(slots, first+i)
+		first, last, ok := parseSpan(span)
+		if !ok {
+			continue
+		}
+		for slot := first; slot <= min(last, backend.SlotCount-1); slot++ {
+			slots = append(slots, slot)
 		}
 	}
 	slices.Sort(slots)

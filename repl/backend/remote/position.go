@@ -43,15 +43,20 @@ func (s *stepScan) slotPosition() *backend.SlotPosition {
 // countSlotsBelow counts the slots under a limit in spans such as 0-5460 and 7000.
 func countSlotsBelow(spans []string, limit int) (n int) {
 	for _, span := range spans {
-		from, to, isRange := strings.Cut(span, "-")
-		if !isRange {
-			to = from
-		}
-		first, firstErr := strconv.Atoi(from)
-		last, lastErr := strconv.Atoi(to)
-		if firstErr == nil && lastErr == nil {
+		if first, last, ok := parseSpan(span); ok {
 			n += max(0, min(last+1, limit)-first)
 		}
 	}
 	return n
+}
+
+// parseSpan reads one such span. ok is false for a slot in migration, such as [93->-ID].
+func parseSpan(span string) (first, last int, ok bool) {
+	from, to, isRange := strings.Cut(span, "-")
+	if !isRange {
+		to = from
+	}
+	first, firstErr := strconv.Atoi(from)
+	last, lastErr := strconv.Atoi(to)
+	return first, last, firstErr == nil && lastErr == nil
 }

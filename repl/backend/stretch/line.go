@@ -56,8 +56,10 @@ type Line struct {
 	tableBits int    // a table has at least 2^tableBits buckets
 }
 
+// SlotBits is how many of its last bits a cluster node's cursor gives to the slot.
+const SlotBits = 14
+
 const (
-	slotBits   = 14
 	bucketBits = 34 // more than any table needs
 	tableWidth = 1 << bucketBits
 
@@ -80,10 +82,11 @@ func (l *Line) point(cursor string) (_ uint64, ok bool) {
 	}
 	table := 0
 	if l.slots != nil {
-		if table, ok = slices.BinarySearch(l.slots, int(bucket%(1<<slotBits))); !ok {
+		table, ok = slices.BinarySearch(l.slots, int(bucket%(1<<SlotBits)))
+		if !ok {
 			return 0, false
 		}
-		bucket >>= slotBits
+		bucket >>= SlotBits
 	}
 	return uint64(table)*tableWidth + mirror(bucket), bucket < tableWidth
 }
@@ -92,7 +95,7 @@ func (l *Line) point(cursor string) (_ uint64, ok bool) {
 func (l *Line) cursor(point uint64) string {
 	n := mirror(point % tableWidth)
 	if l.slots != nil {
-		n = n<<slotBits | uint64(l.slots[point/tableWidth])
+		n = n<<SlotBits | uint64(l.slots[point/tableWidth])
 	}
 	return strconv.FormatUint(n, 10)
 }
@@ -130,7 +133,8 @@ func Find(slots []int, count int, call Caller) (*Line, error) {
 	var cursors []string
 	for cursor := "0"; len(cursors) < calls; {
 		var err error
-		if cursor, err = call(Call{Cursor: cursor, Count: count}); err != nil {
+		cursor, err = call(Call{Cursor: cursor, Count: count})
+		if err != nil {
 			return nil, err
 		}
 		if cursor == "0" {
@@ -150,7 +154,8 @@ func Find(slots []int, count int, call Caller) (*Line, error) {
 func (l *Line) follow(cursors []string) bool {
 	for _, cursor := range cursors {
 		var err error
-		if l.reached, err = l.advance(l.reached, cursor, l.end()); err != nil {
+		l.reached, err = l.advance(l.reached, cursor, l.end())
+		if err != nil {
 			return false
 		}
 		l.tableBits = max(l.tableBits, bucketBits-bits.TrailingZeros64(l.reached))
