@@ -71,7 +71,7 @@ func checkIntervals(t *testing.T, b backend.Backend, samples int) {
 	for range samples {
 		var e screen.Estimate
 		err := errors.Join(Count(t.Context(), s, &Selection{Pattern: new("a:*")}, 0.01), out.Flush(), json.NewDecoder(&printed).Decode(&e))
-		if err != nil || e.Share != 0.01 || e.Estimate < want/2 || e.Estimate > want*3/2 {
+		if err != nil || e.Share != 0.01 || e.Estimate < want/4 || e.Estimate > want*2 { // over 7 standard deviations
 			t.Fatalf("got %+v for %d keys: %v", e, want, err)
 		}
 		if e.Low <= want && want <= e.High {

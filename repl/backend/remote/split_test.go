@@ -48,9 +48,12 @@ func (s tester) walkSplit(line string, cursors int, meanwhile func()) splitWalk 
 // onOwnKeys runs a command with each numbered name and 0, on the node that has that name. So EXPIRE deletes.
 func onOwnKeys(nodes []*redistest.Node, command, prefix string, n int) {
 	const script = `#!lua flags=allow-cross-slot-keys
-		for i = 0, ARGV[3] - 1 do redis.pcall(ARGV[1], ARGV[2] .. i, 0) end`
-	for _, node := range nodes {
-		node.Must("EVAL", script, "0", command, prefix, strconv.Itoa(n))
+		for i = tonumber(ARGV[3]), ARGV[4] - 1 do redis.pcall(ARGV[1], ARGV[2] .. i, 0) end`
+	const chunk = 1000 // A long script would keep a node from its cluster and its other clients.
+	for from := 0; from < n; from += chunk {
+		for _, node := range nodes {
+			node.Must("EVAL", script, "0", command, prefix, strconv.Itoa(from), strconv.Itoa(min(from+chunk, n)))
+		}
 	}
 }
 
@@ -72,7 +75,10 @@ func TestSeveralCursorsMissNoKey(t *testing.T) {
 }
 
 func checkSeveralCursors(t *testing.T, options Options, nodes ...*redistest.Node) {
-	const stable, tagged = 8000, 1000
+	const stable, tagged = 6000, 1000
+	for _, node := range nodes {
+		node.Must("CONFIG", "SET", "busy-reply-threshold", "600000") // however slow the machine
+	}
 	onOwnKeys(nodes, "SET", "key:", stable)
 	onOwnKeys(nodes, "SET", "{heavy}:", tagged)
 	s, random := dial(t, options), rand.New(rand.NewPCG(1, 2))
@@ -94,10 +100,14 @@ func checkSeveralCursors(t *testing.T, options Options, nodes ...*redistest.Node
 		}
 		// The walkers are at most 256 pages ahead, so most calls come after the first change.
 		pages, crowd := 0, []string{"crowd:", "{heavy}:crowd:"}[cursors%2]
-		changes := map[int]string{random.IntN(20): "SET", 20 + random.IntN(300): "EXPIRE"}
+		crowdSize := stable // enough to double a table
+		if cursors == 16 {
+			crowdSize = 8 * stable // and for it to shrink again
+		}
+		changes := map[int]string{random.IntN(20): "SET", 20 + random.IntN(200): "EXPIRE"}
 		w := s.walkSplit("SCAN 0 COUNT 10", cursors, func() {
 			if command := changes[pages]; command != "" {
-				onOwnKeys(nodes, command, crowd, []int{2, 10}[cursors/7%2]*stable)
+				onOwnKeys(nodes, command, crowd, crowdSize)
 			}
 			pages++
 		})

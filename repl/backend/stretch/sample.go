@@ -3,6 +3,7 @@ package stretch
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"scansh/commands/reply"
 )
@@ -17,6 +18,8 @@ type Sample struct {
 // cluster the parts are the slots, so a heavy hash tag counts for neither more nor less than it is.
 //
 // A window's last call runs past its end. One more call, from that end, shows which names to drop.
+// But if a resize ends between the two, the first took a wider bucket than the second. So the last
+// call is then made again, and only names that come both times are kept.
 type sampler struct {
 	line      *Line
 	count     int    // of a window's first call
@@ -32,7 +35,25 @@ type sampler struct {
 type window struct {
 	at, end  uint64
 	count    int
-	lastPage reply.Reader // set once at has passed end
+	stage    stage
+	lastPage reply.Reader
+}
+
+// A stage is what a window's next call is for.
+type stage uint8
+
+const (
+	covering stage = iota
+	trimming
+	confirming
+)
+
+// from returns the point at which the next call starts.
+func (w *window) from() uint64 {
+	if w.stage == trimming {
+		return w.end
+	}
+	return w.at
 }
 
 // Plan makes a few calls to find the line, and plans the sample. Their names are no part of it.
@@ -98,28 +119,38 @@ func (p *sampler) Next() (Call, bool) {
 		p.started++
 	}
 	w := &p.windows[i]
-	return Call{Cursor: p.line.cursor(min(w.at, w.end)), Count: w.count, part: i}, true
+	return Call{Cursor: p.line.cursor(w.from()), Count: w.count, part: i}, true
 }
 
 func (p *sampler) Take(call Call, cursor string, names reply.Reader) (reply.Reader, error) {
 	w := &p.windows[call.part]
-	to, err := p.line.advance(min(w.at, w.end), cursor, p.longest)
+	to, err := p.line.advance(w.from(), cursor, p.longest)
 	if err != nil {
 		return nil, err
 	}
 	p.hasMoved = p.hasMoved || cursor != "0"
 	switch {
-	case w.lastPage != nil:
-		names, w.lastPage = without(w.lastPage, names), nil
+	case w.stage == trimming:
+		names = without(w.lastPage, names)
+		if len(names) > 0 {
+			w.stage, w.lastPage = confirming, names
+			p.ready = append(p.ready, call.part)
+			return nil, nil
+		}
+	case w.stage == confirming && to >= w.end:
+		names = without(w.lastPage, without(slices.Clone(w.lastPage), names))
+	case w.stage == confirming: // It stopped short, so it proves nothing.
+		names = w.lastPage
 	case to < w.end:
 		w.at, w.count = to, min(w.count*2, p.mostCount)
 		p.ready = append(p.ready, call.part)
 		return names, nil
 	case to > w.end && len(names) > 0:
-		w.at, w.lastPage = to, append(w.lastPage, names...)
+		w.stage, w.lastPage = trimming, slices.Clone(names)
 		p.ready = append(p.ready, call.part)
 		return nil, nil
 	}
+	w.lastPage = nil
 	p.done++
 	if p.done == len(p.windows) && !p.hasMoved {
 		return nil, ErrUntrusted
