@@ -64,6 +64,8 @@ type About struct {
 	IdleTimes    bool // it knows how long each key has been unused
 	SlotInCursor bool // each node has a table for each slot
 	Lasting      bool // its data outlasts the shell, so a mistake costs something
+
+	Still bool // Nothing changes the data during a scan, so it returns no name twice.
 }
 
 // A Batch is commands, and the receiver of their replies.

@@ -124,7 +124,7 @@ func (e *Embedded) Aside(db int) Backend {
 func (e *Embedded) Close() {}
 
 // About implements Backend.
-func (e *Embedded) About() About { return About{} }
+func (e *Embedded) About() About { return About{Still: e.peeks} }
 
 // DB implements Backend.
 func (e *Embedded) DB() int { return e.session.DB() }

@@ -51,12 +51,10 @@ func Export(ctx context.Context, s *session.Session, sel *Selection, script *sav
 	return e.Exported, err
 }
 
-var keyspaceLine = regexp.MustCompile(`(?m)^db(\d+):`)
-
 // databasesInUse returns those that hold keys, the highest first. It always ends with database 0, so
 // that a load leaves that selected.
 func databasesInUse(ctx context.Context, s *session.Session) ([]int, error) {
-	databases := []int{0}
+	databases, keyspaceLine := []int{0}, regexp.MustCompile(`(?m)^db(\d+):`)
 	err := withFinderAside(ctx, s, s.Backend.DB(), &Selection{}, func(f *finder) error {
 		infos, err := keyspaceInfos(ctx, f.session.Backend)
 		for _, line := range keyspaceLine.FindAllStringSubmatch(strings.Join(infos, "\n"), -1) {

@@ -43,6 +43,7 @@ func (c *copying) isDone() bool { return c.settled && len(c.fields) == 0 }
 
 func (e *exporter) export(ctx context.Context, f *finder) error {
 	e.finder, e.Noun = f, f.noun()
+	f.byPage = f.session.Backend.About().Addr == "" // With no round trips to save, what counts is staying in the cache.
 	if f.selection.In != nil {
 		return e.exportElements(ctx)
 	}
@@ -65,16 +66,21 @@ func (e *exporter) export(ctx context.Context, f *finder) error {
 
 // prepare measures the keys, and leaves out those of a type that no plain command can rebuild.
 func (e *exporter) prepare(ctx context.Context, items []*item) (copies []*copying, err error) {
-	var values []*value
+	var values, unmeasured []*value
 	for _, it := range items {
 		v := newValue(it)
-		if len(v.pieceWords(nil, 1)) == 0 {
+		if v.kind == engine.None {
 			e.lose(it.name, "no plain command rebuilds a "+it.typeName)
 			continue
 		}
 		values = append(values, v)
+		if v.kind == engine.String && v.bytes != unknownSize { // That is close enough to plan by.
+			v.length = v.bytes
+		} else {
+			unmeasured = append(unmeasured, v)
+		}
 	}
-	err = measure(ctx, e.finder.asker, values)
+	err = measure(ctx, e.finder.asker, unmeasured)
 	for _, v := range values {
 		count := max(1, pieceBytes/v.elementBytes())
 		if v.kind != engine.String {

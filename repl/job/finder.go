@@ -20,6 +20,7 @@ type finder struct {
 	inType    engine.Type // of the key that --in names; None without --in
 
 	repeats bool // a name that the server returns twice may be found twice, which saves remembering them all
+	byPage  bool // items are passed on after each page, and not gathered into large groups
 	sample  keySample
 	seen    int // names that the scan has returned so far
 	found   int // and of those, selected
@@ -112,7 +113,8 @@ func (f *finder) find(ctx context.Context, wanted facts, visit func([]*item) err
 		}
 		return nil
 	}
-	once := newRepeatFilter(f.repeats, add)
+	cannotRepeat := f.session.Backend.About().Still && f.sample.Share == 0
+	once := newRepeatFilter(f.repeats || cannotRepeat, add)
 	defer once.close()
 	isFree := wanted|f.selection.needs() == 0 // With nothing to look up, there is no gain in waiting.
 	err := f.scan(ctx, func(page *backend.Page, stride int) error {
@@ -124,7 +126,7 @@ func (f *finder) find(ctx context.Context, wanted facts, visit func([]*item) err
 		if err != nil {
 			return err
 		}
-		if isFree || pending.isStale() {
+		if isFree || f.byPage || pending.isStale() {
 			return flush()
 		}
 		return nil
