@@ -26,7 +26,7 @@ func BenchmarkGrowth(b *testing.B) {
 		var times []time.Duration
 		var peaks []int
 		for range *runs {
-			r := j.onEngine(b)
+			r := j.onEngine(b, scansh)
 			times, peaks = append(times, r.elapsed), append(peaks, r.peakKiB)
 		}
 		fmt.Printf("%d keys: %d ns and %d bytes a key\n", *keys, int(median(times)) / *keys, median(peaks)*1024 / *keys)

@@ -97,6 +97,11 @@ var collectionTypes = []collectionType{
 	{"list", "RPUSH", func(_ *script, i int) []string { return []string{name("item", i)} }, []string{"0", "-1"}, "LRANGE"},
 }
 
+// tiedScores is a sorted set in which a hundred scores are shared by all members.
+var tiedScores = collectionType{"zset", "ZADD", func(s *script, i int) []string {
+	return []string{fmt.Sprint(s.IntN(100)), name("member", i)}
+}, []string{"0", "-1", "WITHSCORES"}, "ZRANGE"}
+
 func (t collectionType) readAll(key string) []string {
 	return append([]string{t.readWith, key}, t.read...)
 }

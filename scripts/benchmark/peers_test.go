@@ -13,9 +13,10 @@ import (
 )
 
 var (
-	keys  = flag.Int("keys", 1_000_000, "how many keys or elements a row uses; printed scripts have a tenth as many lines")
-	runs  = flag.Int("runs", 5, "how many times each program does each row")
-	shape = flag.String("shape", "counter", "what names look like: counter, uuid or path")
+	keys    = flag.Int("keys", 1_000_000, "how many keys or elements a row uses; printed scripts have a tenth as many lines")
+	runs    = flag.Int("runs", 5, "how many times each program does each row")
+	shape   = flag.String("shape", "counter", "what names look like: counter, uuid or path")
+	against = flag.String("against", "", "the path of another scansh, to take the place of the peers")
 
 	scratch, scansh string
 )
@@ -44,26 +45,27 @@ func rows() []row {
 	pipe := []string{"--pipe"}
 	gets := sample(func(key string) []string { return []string{"GET", key} }, *keys)
 	all := []row{
-		{name: "set-inline", speed: 3, memory: 0.75, stdin: sets(), args: pipe, probe: gets},
-		{name: "set-resp", speed: 3, memory: 0.75, stdin: asFrames(sets()), args: pipe, probe: gets},
-		{name: "set-then-get", speed: 3, memory: 0.75, stdin: thenEach(sets(), "GET"), args: pipe, probe: gets},
+		{name: "set-inline", speed: 4, memory: 1, stdin: sets(), args: pipe, probe: gets},
+		{name: "set-resp", speed: 4, memory: 1, stdin: asFrames(sets()), args: pipe, probe: gets},
+		{name: "set-then-get", speed: 4, memory: 1, stdin: thenEach(sets(), "GET"), args: pipe, probe: gets},
 	}
 	for _, count := range []string{"10", "1000"} {
 		scan := []string{"--scan", "--count", count}
 		all = append(all,
-			row{name: "scan-" + count, speed: 3, memory: 0.75, load: sets(), args: scan},
-			row{name: "scan-" + count + "-pattern", speed: 3, memory: 0.75, load: sets(), args: append(scan, "--pattern", "user:*7")})
+			row{name: "scan-" + count, speed: 3, memory: 1, load: sets(), args: scan},
+			row{name: "scan-" + count + "-pattern", speed: 3, memory: 1, load: sets(), args: append(scan, "--pattern", "user:*7")})
 	}
 	all = append(all,
-		row{name: "expiring", speed: 2, memory: 1, stdin: sets("EX", "3600"), args: pipe, probe: gets},
-		row{name: "expiring-then-del", speed: 2, memory: 1, stdin: thenEach(sets("EX", "3600"), "DEL"), args: pipe, probe: gets})
+		row{name: "expiring", speed: 4, memory: 1, stdin: sets("EX", "3600"), args: pipe, probe: gets},
+		row{name: "expiring-then-del", speed: 4, memory: 1, stdin: thenEach(sets("EX", "3600"), "DEL"), args: pipe, probe: gets})
 	for _, t := range collectionTypes {
-		all = append(all, row{name: "large-" + t.name, speed: 2, memory: 1, load: t.oneLarge, args: t.readAll("large")})
+		all = append(all, row{name: "large-" + t.name, speed: 3, memory: 1, load: t.oneLarge, args: t.readAll("large")})
 	}
+	all = append(all, row{name: "large-zset-tied", speed: 3, memory: 1, load: tiedScores.oneLarge, args: tiedScores.readAll("large")})
 	for _, t := range collectionTypes {
-		all = append(all, row{name: "small-" + t.name, speed: 2, memory: 1, stdin: t.manySmall, args: pipe, probe: sample(t.readAll, *keys/10)})
+		all = append(all, row{name: "small-" + t.name, speed: 3, memory: 1, stdin: t.manySmall, args: pipe, probe: sample(t.readAll, *keys/10)})
 	}
-	all = append(all, row{name: "mixed", speed: 2, memory: 1, stdin: mixed(*keys), args: pipe, probe: mixed(2000)})
+	all = append(all, row{name: "mixed", speed: 3, memory: 1, stdin: mixed(*keys), args: pipe, probe: mixed(2000)})
 	all = append(all, familyRows()...)
 	for _, format := range []string{"raw", "no-raw", "csv", "json", "quoted-json"} {
 		all = append(all, row{name: "print-" + format, speed: 30, stdin: mixed(*keys / 10), args: []string{"--" + format}})
@@ -106,13 +108,23 @@ func (r *row) measure(b *testing.B) string {
 		return in.write(b)
 	}
 	j := &job{step{r.args, path(r.stdin)}, path(r.load), path(r.probe), max(1, r.times), r.memory, r.connected}
+	ours := func(program string) func() result {
+		if r.connected {
+			return func() result { return j.onServer(b, "redis-server", program) }
+		}
+		return func() result { return j.onEngine(b, program) }
+	}
 	programs := []func() result{
-		func() result { return j.onEngine(b) },
+		ours(scansh),
 		func() result { return j.onServer(b, "redis-server", "redis-cli") },
 		func() result { return j.onServer(b, "valkey-server", "valkey-cli") },
 	}
-	if r.connected {
-		programs = []func() result{func() result { return j.onServer(b, "redis-server", scansh) }, programs[1]}
+	switch {
+	case *against != "":
+		programs = []func() result{programs[0], ours(*against)}
+		r.speed = 1
+	case r.connected:
+		programs = programs[:2]
 	}
 	times, peaks := make([][]time.Duration, len(programs)), make([][]int, len(programs))
 	var answer string

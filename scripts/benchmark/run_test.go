@@ -64,7 +64,7 @@ func digest(output string) string {
 }
 
 // onEngine does a job in one scansh process.
-func (j *job) onEngine(b *testing.B) result {
+func (j *job) onEngine(b *testing.B, scansh string) result {
 	s := j.step
 	if j.load != "" {
 		s.args = append([]string{"--load", j.load}, s.args...)
