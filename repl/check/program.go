@@ -31,13 +31,13 @@ func runProgram(ctx context.Context, program []string, address string) (outcome,
 	command.Stdout, command.Stderr = stdout, stderr
 	command.WaitDelay = 2 * time.Second // for children that outlive it, and still hold its output
 
-	endFamily, err := startFamily(command)
+	endTree, err := startTree(command)
 	if err != nil {
 		return outcome{}, fmt.Errorf("cannot run %s: %w", program[0], innermost(err))
 	}
-	context.AfterFunc(ctx, endFamily)
+	context.AfterFunc(ctx, endTree)
 	_ = command.Wait() // ProcessState and ctx tell all that matters.
-	endFamily()
+	endTree()
 
 	result := outcome{output: stdout.text.String(), errorOutput: stderr.String(), endedBy: context.Cause(ctx)}
 	if !command.ProcessState.Success() {

@@ -97,11 +97,7 @@ func (r *requestReader) readInline() ([][]byte, error) {
 	if err != nil {
 		return nil, errNotRESP
 	}
-	var words [][]byte
-	for _, word := range split {
-		words = append(words, word.Value)
-	}
-	return words, r.spend(len(words) * wordOverhead)
+	return argv.Values(split), r.spend(len(split) * wordOverhead)
 }
 
 // readLine returns a line without its end. It is valid until the next read.

@@ -207,3 +207,20 @@ func (c *call) note(e *entry) {
 		c.strays++
 	}
 }
+
+// findCall returns the first call of a kind, or nil.
+func (t *trial) findCall(is func(*call) bool) *call {
+	for i := range t.calls {
+		if is(&t.calls[i]) {
+			return &t.calls[i]
+		}
+	}
+	return nil
+}
+
+func (t *trial) lastCall() *call {
+	if len(t.calls) == 0 {
+		return nil
+	}
+	return &t.calls[len(t.calls)-1]
+}

@@ -129,7 +129,7 @@ func (w *work) cost() string {
 
 // share begins a sentence about n of the names that were due.
 func (w *work) share(n int) string {
-	return fmt.Sprintf("%s of %s %s", number(n), screen.Count(w.due, w.exercise.noun()), were(n))
+	return fmt.Sprintf("%s of %s %s", screen.Number(n), screen.Count(w.due, w.exercise.noun()), were(n))
 }
 
 func (w *work) rightCount() string {
@@ -144,10 +144,4 @@ func were(n int) string {
 		return "was"
 	}
 	return "were"
-}
-
-// number spells n as screen.Count does.
-func number(n int) string {
-	digits, _, _ := strings.Cut(screen.Count(n, ""), " ")
-	return digits
 }

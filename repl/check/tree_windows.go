@@ -9,8 +9,8 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// startFamily starts a command, and returns a function that ends it with all its descendants.
-func startFamily(command *exec.Cmd) (end func(), err error) {
+// startTree starts a command, and returns a function that ends it with all its descendants.
+func startTree(command *exec.Cmd) (end func(), err error) {
 	job, err := newJob()
 	if err != nil {
 		return nil, err
@@ -22,7 +22,7 @@ func startFamily(command *exec.Cmd) (end func(), err error) {
 		end()
 		return nil, err
 	}
-	if err := enlist(job, uint32(command.Process.Pid)); err != nil {
+	if err := addToJob(job, uint32(command.Process.Pid)); err != nil {
 		end()
 		_ = command.Process.Kill()
 		_ = command.Wait()
@@ -48,8 +48,8 @@ func newJob() (windows.Handle, error) {
 	return job, nil
 }
 
-// enlist puts a suspended process into a job, and lets it run.
-func enlist(job windows.Handle, pid uint32) error {
+// addToJob puts a suspended process into a job, and lets it run.
+func addToJob(job windows.Handle, pid uint32) error {
 	process, err := windows.OpenProcess(windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE, false, pid)
 	if err != nil {
 		return err

@@ -8,8 +8,8 @@ import (
 	"syscall"
 )
 
-// startFamily starts a command, and returns a function that ends it with all its descendants.
-func startFamily(command *exec.Cmd) (end func(), err error) {
+// startTree starts a command, and returns a function that ends it with all its descendants.
+func startTree(command *exec.Cmd) (end func(), err error) {
 	// In a session of its own it leads a process group, and cannot wait on the terminal.
 	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := command.Start(); err != nil {
