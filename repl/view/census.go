@@ -104,8 +104,8 @@ func (c *census) leave(marker *walk.Marker, element engine.Element) {
 	c.tallies[int(k.position*slots)][k.mark]--
 }
 
-// remark brings the marks of the listed and sampled keys up to date.
-func (c *census) remark(view *engine.View, marker *walk.Marker) {
+// updateMarks brings the marks of the listed and sampled keys up to date.
+func (c *census) updateMarks(view *engine.View, marker *walk.Marker) {
 	c.listed = slices.Clone(c.listed)
 	for _, keys := range [][]key{c.listed, c.sampled[:]} {
 		for i := range keys {

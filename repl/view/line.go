@@ -64,7 +64,7 @@ func (v *View) runLine(ctx context.Context, line *argv.Line) error {
 		if slices.Contains(steppingCommands, name) && l.isFinished() { // The other lane may have calls left.
 			return nil
 		}
-		l.isKept = false
+		l.isCounted = false
 		text, err := l.run(ctx, line, v.painter.Width)
 		if isFirst {
 			isFirst, printed = false, text
