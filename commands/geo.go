@@ -100,7 +100,7 @@ func geoAdd(c *call) {
 	for i := 0; i < len(rest); i += 3 {
 		scores = append(scores, parsePoint(rest[i], rest[i+1]).Score())
 	}
-	c.putScores(scoring{condition: condition{nx: nx, xx: xx}, countChanged: countChanged}, scores, rest[2:], 3)
+	putScores(c, scoring{condition: condition{nx: nx, xx: xx}, countChanged: countChanged}, scores, rest[2:], 3)
 }
 
 func placeOf(zset *engine.Collection, member []byte) (_ geo.Point, found bool) {
@@ -120,13 +120,13 @@ func geoDist(c *call) {
 	from, hasFrom := placeOf(&zset, c.args[2])
 	to, hasTo := placeOf(&zset, c.args[3])
 	if hasFrom && hasTo {
-		c.replyDistance(from, to, unit)
+		replyDistance(c, from, to, unit)
 	} else {
 		c.out.Null()
 	}
 }
 
-func (c *call) replyDistance(from, to geo.Point, unit float64) {
+func replyDistance(c *call, from, to geo.Point, unit float64) {
 	c.out.Bulk(strconv.AppendFloat(c.scratch[:0], geo.RoundedDistance(from, to, unit), 'f', 4, 64))
 }
 
@@ -144,14 +144,14 @@ func geoPos(c *call) {
 	c.out.Array(len(c.args) - 2)
 	for _, member := range c.args[2:] {
 		if p, found := placeOf(&zset, member); found {
-			c.replyPoint(p)
+			replyPoint(c, p)
 		} else {
 			c.out.NullArray()
 		}
 	}
 }
 
-func (c *call) replyPoint(p geo.Point) {
+func replyPoint(c *call, p geo.Point) {
 	c.out.Array(2)
 	c.out.Double(p.Longitude)
 	c.out.Double(p.Latitude)

@@ -30,7 +30,7 @@ type place struct {
 }
 
 func geoSearch(c *call) {
-	q, places := c.searchPlaces(1, false)
+	q, places := searchPlaces(c, 1, false)
 	extras := 0
 	for _, wanted := range [...]bool{q.withDistance, q.withScore, q.withPoint} {
 		if wanted {
@@ -44,19 +44,19 @@ func geoSearch(c *call) {
 		}
 		c.out.Bulk(p.name)
 		if q.withDistance {
-			c.replyDistance(q.area.Centre, geo.PointOf(p.score), q.unit)
+			replyDistance(c, q.area.Centre, geo.PointOf(p.score), q.unit)
 		}
 		if q.withScore {
 			c.out.Int(int64(p.score))
 		}
 		if q.withPoint {
-			c.replyPoint(geo.PointOf(p.score))
+			replyPoint(c, geo.PointOf(p.score))
 		}
 	}
 }
 
 func geoSearchStore(c *call) {
-	q, places := c.searchPlaces(2, true)
+	q, places := searchPlaces(c, 2, true)
 	result := c.draft(engine.SortedSet)
 	for _, p := range places {
 		if q.storeDistance {
@@ -68,7 +68,7 @@ func geoSearchStore(c *call) {
 }
 
 // searchPlaces searches the key in argument i by the options that follow it.
-func (c *call) searchPlaces(i int, storing bool) (q placeQuery, places []place) {
+func searchPlaces(c *call, i int, storing bool) (q placeQuery, places []place) {
 	zset := c.collection(i, engine.SortedSet)
 	q.parse(c.args[i+1:], &zset, storing)
 	switch {

@@ -24,7 +24,7 @@ var hyperLogLogCommands = []Command{
 }
 
 // sketchKey looks up the key named by argument i, which must be missing or a HyperLogLog.
-func (c *call) sketchKey(i int) engine.Key {
+func sketchKey(c *call, i int) engine.Key {
 	k := c.key(i, engine.String)
 	if k.Exists() && !hyperloglog.Sketch(k.Text()).IsValid() {
 		fail("WRONGTYPE Key is not a valid HyperLogLog string value.")
@@ -33,7 +33,7 @@ func (c *call) sketchKey(i int) engine.Key {
 }
 
 // editSketch returns a key's sketch to be changed, or a new one. It must end in storeSketch.
-func (c *call) editSketch(k *engine.Key) hyperloglog.Sketch {
+func editSketch(c *call, k *engine.Key) hyperloglog.Sketch {
 	if !k.Exists() {
 		return hyperloglog.New()
 	}
@@ -62,8 +62,8 @@ func needIntact(err error) {
 }
 
 func pfadd(c *call) {
-	k := c.sketchKey(1)
-	sketch, changed := c.editSketch(&k), !k.Exists()
+	k := sketchKey(c, 1)
+	sketch, changed := editSketch(c, &k), !k.Exists()
 	var err error
 	for rest := options(c.args[2:]); rest.more() && err == nil; {
 		var raised bool
@@ -81,12 +81,12 @@ func pfadd(c *call) {
 func pfcount(c *call) {
 	if len(c.args) > 2 {
 		var all hyperloglog.Union
-		c.includeSketches(&all)
+		includeSketches(c, &all)
 		c.out.Int(all.Count())
 		return
 	}
-	k := c.sketchKey(1)
-	sketch := c.editSketch(&k)
+	k := sketchKey(c, 1)
+	sketch := editSketch(c, &k)
 	wasStale := sketch.IsStale()
 	count, err := sketch.Count()
 	needIntact(err)
@@ -98,18 +98,18 @@ func pfcount(c *call) {
 
 func pfmerge(c *call) {
 	var all hyperloglog.Union
-	c.includeSketches(&all)
-	k := c.sketchKey(1)
-	sketch := c.editSketch(&k)
+	includeSketches(c, &all)
+	k := sketchKey(c, 1)
+	sketch := editSketch(c, &k)
 	needIntact(all.StoreIn(&sketch))
 	storeSketch(&k, sketch)
 	c.ok()
 }
 
 // includeSketches adds the sketch of every key that the call names to a union.
-func (c *call) includeSketches(all *hyperloglog.Union) {
+func includeSketches(c *call, all *hyperloglog.Union) {
 	for i := 1; i < len(c.args); i++ {
-		if k := c.sketchKey(i); k.Exists() {
+		if k := sketchKey(c, i); k.Exists() {
 			needIntact(all.Include(k.Text()))
 		}
 	}

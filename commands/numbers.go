@@ -47,7 +47,8 @@ func positions(start, stop int64, n int) (from, to int) {
 	if stop < 0 {
 		stop += int64(n)
 	}
-	if stop = min(stop, int64(n)-1); start > stop {
+	stop = min(stop, int64(n)-1)
+	if start > stop {
 		return 0, 0
 	}
 	return int(start), int(stop) + 1
@@ -86,7 +87,8 @@ func parseFloat(word []byte) (f float64, inRange, ok bool) {
 // cutExponent returns a number without its exponent, and whether it is hexadecimal.
 func cutExponent(word []byte) (mantissa []byte, isHex bool) {
 	marks := "eE"
-	if isHex = bytes.ContainsAny(word, "xX"); isHex {
+	isHex = bytes.ContainsAny(word, "xX")
+	if isHex {
 		marks = "pP"
 	}
 	if at := bytes.IndexAny(word, marks); at >= 0 {

@@ -64,11 +64,11 @@ func addScores(c *call, how scoring) {
 	for i := 0; i < len(pairs); i += 2 {
 		scores = append(scores, floatOr(pairs[i], errNotFloat))
 	}
-	c.putScores(how, scores, pairs[1:], 2)
+	putScores(c, how, scores, pairs[1:], 2)
 }
 
 // putScores gives each score to its member, and replies. The members are every step'th word, from the first.
-func (c *call) putScores(how scoring, scores []float64, words [][]byte, step int) {
+func putScores(c *call, how scoring, scores []float64, words [][]byte, step int) {
 	zset, counted := c.subject(), 0
 	zset.Expect(len(scores))
 	zset.ExpectBytes(totalLength(words, step) + len(scores)*engine.ScoreSize)

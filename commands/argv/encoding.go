@@ -11,7 +11,8 @@ func startsOddly(text []byte) bool {
 // byte-order marks that joining files leaves at the start of one.
 func checkEncoding(text []byte) ([]byte, error) {
 	if startsOddly(text) {
-		if text = bytes.TrimLeft(text, "\ufeff"); looksLikeUTF16(text) {
+		text = bytes.TrimLeft(text, "\ufeff")
+		if looksLikeUTF16(text) {
 			return nil, refuse(StrayUTF16)
 		}
 	}

@@ -45,7 +45,8 @@ func (r *Reader) frameWords(s *splitter) error {
 			word, rest = rest[size:end:end], rest[end+2:] // it has all arrived, as nearly always
 		} else {
 			r.rest = rest
-			if word, err = r.awaitWord(room, count == 1); err != nil {
+			word, err = r.awaitWord(room, count == 1)
+			if err != nil {
 				return err
 			}
 			rest = r.rest
@@ -89,7 +90,8 @@ func (r *Reader) awaitWord(room int64, last bool) ([]byte, error) {
 // awaitHeader is parseHeader on input that may have yet to arrive.
 func (s *source) awaitHeader(mark byte) (n int64, size int, err error) {
 	for err == nil {
-		switch n, size = parseHeader(s.rest, mark); {
+		n, size = parseHeader(s.rest, mark)
+		switch {
 		case size > 0:
 			return n, size, nil
 		case size < 0:
@@ -109,7 +111,8 @@ func parseHeader(text []byte, mark byte) (n int64, size int) {
 	}
 	i := 1
 	for ; i < len(text) && text[i]-'0' < 10; i++ {
-		if n = n*10 + int64(text[i]-'0'); i > maxDigits {
+		n = n*10 + int64(text[i]-'0')
+		if i > maxDigits {
 			return pastEveryLimit, i
 		}
 	}

@@ -17,7 +17,8 @@ func (r *Reader) inline(s *splitter, line *Line) error {
 	}
 	r.linesRead++
 	if r.sawCR || startsOddly(text) {
-		if text, err = checkEncoding(text); err != nil {
+		text, err = checkEncoding(text)
+		if err != nil {
 			return err
 		}
 	}
@@ -41,7 +42,8 @@ func (r *Reader) inline(s *splitter, line *Line) error {
 	case text[start] == ':':
 		line.Kind = Shell
 		name := text[start:nameEnd:nameEnd]
-		if text = text[start:]; r.Unsplit != nil && r.Unsplit(name) {
+		text = text[start:]
+		if r.Unsplit != nil && r.Unsplit(name) {
 			s.words = append(s.words, name)
 			break
 		}
@@ -54,7 +56,8 @@ func (r *Reader) inline(s *splitter, line *Line) error {
 		}
 		if syntax := s.split(text); syntax != nil {
 			s.words = s.words[:first]
-			if text, err = r.mend(s, line, text, syntax); err != nil {
+			text, err = r.mend(s, line, text, syntax)
+			if err != nil {
 				return err
 			}
 		}

@@ -49,7 +49,8 @@ func AppendQuoted(dst, word []byte) []byte {
 	dst = append(dst, '"')
 	for {
 		n := Readable(word)
-		if dst = append(dst, word[:n]...); n == len(word) {
+		dst = append(dst, word[:n]...)
+		if n == len(word) {
 			return append(dst, '"')
 		}
 		dst, word = AppendEscape(dst, word[n]), word[n+1:]

@@ -132,7 +132,8 @@ func bareEnd(text []byte, i int) int {
 			i += 8
 			continue
 		}
-		if i += bits.TrailingZeros64(low) / 8; endsBare[text[i]] {
+		i += bits.TrailingZeros64(low) / 8
+		if endsBare[text[i]] {
 			return i
 		}
 		i++

@@ -26,13 +26,13 @@ func quoteIndex(quote rune) int {
 	return 1
 }
 
-// vital are the commands without which later lines would reach the wrong data, or run unguarded.
-var vital = []string{"SELECT", "AUTH", "HELLO", "WATCH", "MULTI", ":"}
+// unskippable are the commands without which later lines would reach the wrong data, or run unguarded.
+var unskippable = []string{"SELECT", "AUTH", "HELLO", "WATCH", "MULTI", ":"}
 
 // maySkip reports whether later lines can do without a bad one that starts with these words.
 func (r *Reader) maySkip(words [][]byte) bool {
 	name := bytes.ToUpper(words[0]) // the stray quote may be in it, so only its start counts
-	return r.SkipBad && !slices.ContainsFunc(vital, func(start string) bool { return bytes.HasPrefix(name, []byte(start)) })
+	return r.SkipBad && !slices.ContainsFunc(unskippable, func(start string) bool { return bytes.HasPrefix(name, []byte(start)) })
 }
 
 // isForgottenQuote reports whether a line's open quote, which the lines below failed to close, was
