@@ -43,7 +43,8 @@ func (l *Lesson) Beats() []Beat {
 		beats = appendBeats(beats, i, step.resolution())
 	}
 	first := len(beats)
-	if beats = appendBeats(beats, len(l.Steps), l.Ending); len(beats) > first {
+	beats = appendBeats(beats, len(l.Steps), l.Ending)
+	if len(beats) > first {
 		beats[first].NewTopic = true
 	}
 	return beats

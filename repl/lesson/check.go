@@ -158,7 +158,8 @@ func parseCheck(block Block) (check, error) {
 
 func (c *check) findSubject() error {
 	if len(c.subject) == 1 {
-		if c.fact = facts()[string(c.subject[0])]; c.fact != nil {
+		c.fact = facts()[string(c.subject[0])]
+		if c.fact != nil {
 			return nil
 		}
 	}

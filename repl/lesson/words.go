@@ -191,7 +191,8 @@ func plain(answer string) string {
 		if strings.Trim(word, "0123456789,.") == "" {
 			word = strings.ReplaceAll(word, ",", "")
 		}
-		if word = strings.Trim(strings.TrimRight(word, ".!"), "\"'`(),"); word != "" && word != "and" {
+		word = strings.Trim(strings.TrimRight(word, ".!"), "\"'`(),")
+		if word != "" && word != "and" {
 			words = append(words, word)
 		}
 	}

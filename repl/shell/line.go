@@ -78,6 +78,12 @@ func ColonName(line *argv.Line) string {
 	return ""
 }
 
+// NeedsNoColon reports whether a word is one of the shell's own commands as it stands, such as HELP or QUIT.
+func NeedsNoColon(name []byte) bool {
+	line := &argv.Line{Kind: argv.Command, Words: [][]byte{name}}
+	return ColonName(line) != "" || isQuit(line)
+}
+
 func isQuit(line *argv.Line) bool {
 	name := line.Words[0]
 	return commands.Is(name, "QUIT") || line.Kind != argv.Frame && commands.Is(name, "EXIT")

@@ -2,7 +2,6 @@ package teach
 
 import (
 	"bytes"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -17,7 +16,7 @@ import (
 func isGuess(s *shell.Shell, asked *lesson.Step, text string) bool {
 	words := strings.Fields(text)
 	switch {
-	case asked == nil, len(words) == 0, strings.ContainsAny(words[0][:1], ":#"), words[0] == "?":
+	case asked == nil, len(words) == 0, strings.ContainsAny(words[0][:1], ":#"):
 		return false
 	case asked.Foresees(text): // It may be a command too, as in "which of these is safe?"
 		return len(words) > 1 || !s.Assistant().Knows([]byte(words[0]))
@@ -28,7 +27,7 @@ func isGuess(s *shell.Shell, asked *lesson.Step, text string) bool {
 		return !s.Assistant().Knows([]byte(words[1])) && words[1][0] != ':' || lesson.IsSentence(words[2:])
 	}
 	switch {
-	case slices.Contains([]string{"help", "quit", "exit", "clear"}, strings.ToLower(words[0])):
+	case shell.NeedsNoColon([]byte(words[0])):
 		return false
 	case looksLikeCommand(s, words):
 		return (len(words) == 1 || lesson.IsSentence(words[1:])) && asked.Reads(text)
