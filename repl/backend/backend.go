@@ -63,6 +63,7 @@ type About struct {
 	OwnCommands  bool // it may have commands that scansh does not know
 	IdleTimes    bool // it knows how long each key has been unused
 	SlotInCursor bool // each node has a table for each slot
+	RoundTrips   bool // each batch costs a wait, so large ones are best
 	Lasting      bool // its data outlasts the shell, so a mistake costs something
 
 	Still bool // Nothing changes the data during a scan, so it returns no name twice.

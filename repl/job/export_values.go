@@ -80,7 +80,7 @@ func (e *exporter) writeEntries(c *copying, entries reply.Reader) {
 // checkPieces starts the second reading when the first is over, and compares them when that is.
 func (e *exporter) checkPieces(c *copying, piece reply.Reader) {
 	isOnePiece := c.complete && c.offset < c.count && c.firstSum == nil
-	if isOnePiece || !e.finder.session.Backend.About().Lasting { // Only other clients change a key meanwhile.
+	if isOnePiece || e.finder.session.Backend.About().Still {
 		return
 	}
 	c.sum = crc32.Update(c.sum, crc32.IEEETable, piece)

@@ -28,6 +28,18 @@ func PrintNames(ctx context.Context, s *session.Session, sel *Selection) error {
 // Count answers with the number of distinct names that are selected. If share is not 0, it answers
 // with an estimate from that share of the keys.
 func Count(ctx context.Context, s *session.Session, sel *Selection, share float64) error {
+	if share > 0 {
+		return estimateCount(ctx, s, sel, share)
+	}
+	count := 0
+	if err := Names(ctx, s, sel, func([]byte) { count++ }); err != nil {
+		return err
+	}
+	s.AnswerCount(count)
+	return nil
+}
+
+func estimateCount(ctx context.Context, s *session.Session, sel *Selection, share float64) error {
 	return withFinder(ctx, s, sel, func(f *finder) error {
 		err := f.trySample(share, func() error {
 			return f.find(ctx, 0, func([]*item) error { return nil })
@@ -35,10 +47,6 @@ func Count(ctx context.Context, s *session.Session, sel *Selection, share float6
 		if err != nil {
 			return err
 		}
-		if share > 0 {
-			return s.Out.Show(s.Out.Painter.Estimate(f.sample.estimate(f.found), f.noun()))
-		}
-		s.AnswerCount(f.found)
-		return nil
+		return s.Out.Show(s.Out.Painter.Estimate(f.sample.estimate(f.found), f.noun()))
 	})
 }

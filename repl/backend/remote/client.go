@@ -65,7 +65,7 @@ func (c *Client) Aside(db int) backend.Backend {
 func (c *Client) About() backend.About {
 	pool := c.main.pool
 	about := backend.About{Addr: pool.home, Software: pool.server.software, Cluster: pool.isCluster(), Lasting: true}
-	about.OwnCommands, about.IdleTimes = true, true
+	about.OwnCommands, about.IdleTimes, about.RoundTrips = true, true, true
 	about.SlotInCursor = about.Cluster && keepsSlotInCursor(about.Software)
 	about.Advice = advice(pool)
 	about.OneNode = about.Cluster && pool.options.OneNode
