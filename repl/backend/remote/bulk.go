@@ -33,6 +33,7 @@ func scanInBulk(ctx context.Context, s *session, query backend.Query, visit func
 	var lost error // the first node to have gone; the others are still walked
 	shares := make([]float64, max(len(place.Nodes), 1))
 	for remaining, calls := len(shares), 1; remaining > 0; calls++ {
+		queue.letPagesGather(calls)
 		result, err := awaitPage(ctx, queue.full, query.Stalled)
 		if isConnectionError(err) {
 			lost = cmp.Or(lost, err)
@@ -105,14 +106,24 @@ type pageQueue struct {
 	full, spare chan *bulkResult
 }
 
+const mostQueuedPages = 256
+
 // newPageQueue has room for the names that a job looks up at once, so the scan goes on meanwhile.
 func newPageQueue(query backend.Query) pageQueue {
-	const names, mostPages = 32_768, 256
-	pages := min(names/query.Count(), mostPages)
+	const names = 32_768
+	pages := min(names/query.Count(), mostQueuedPages)
 	if query.Cursors == 1 {
 		pages = 0
 	}
 	return pageQueue{full: make(chan *bulkResult, pages), spare: make(chan *bulkResult, pages+2)}
+}
+
+// letPagesGather waits a moment in a long scan of small pages. Waking this goroutine for each one
+// would cost the walker more than the page does.
+func (q pageQueue) letPagesGather(calls int) {
+	if cap(q.full) == mostQueuedPages && calls > mostQueuedPages && len(q.full) == 0 {
+		time.Sleep(4 * time.Millisecond)
+	}
 }
 
 func (q pageQueue) blank(node int) *bulkResult {
