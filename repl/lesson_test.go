@@ -176,7 +176,7 @@ var attempts = map[string]struct{ wrong, reply, right string }{
 	"11.4": {"a", "comes twice", "use a set"},
 	"11.5": {"the last one", "like any other", "an empty one"},
 	"12.1": {":for 1..30 SET k{i} x\nSCAN 0 MATCH z\n:all\nSCAN 0 MATCH z\n:all", "Keep going", "DEBUG POPULATE 99\nSCAN 0 TYPE set\n:next 4"},
-	"12.2": {"SET a 1\nSCAN 0\nSCAN 0", "Keep going", ":for 1..99 SET k{i} x\nSCAN 0 COUNT 50\n:seed 1\n:all"},
+	"12.2": {":for 1..200 SET k{i} x\nSCAN 0 COUNT 50\n:each k1* DEL {key}\n:all", "another, small COUNT", ":for 1..99 SET k{i} x\nSCAN 0 COUNT 50\n:seed 1\n:all"},
 	"12.3": {"SCAN 0 COUNT 2\nDEL job:1\n:all", "Keep going", "SCAN 0 COUNT 4\n:seed 1\n:all"},
 	"12.4": {"7", "test is right", "line 4"},
 	"12.5": {"3", "is right", "line 7, it has no match"},

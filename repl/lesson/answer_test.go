@@ -26,17 +26,24 @@ var spoken = map[string][3]string{
 	"1.5": {"two keys|2|two: mkey1 and mkey10|mkey1 and mkey10|I'd say 2|2 of the 10|it returns 2", "1|one key|3|twenty two", "1 or 2|more than 2|-|2+|mkey1 mkey2 mkey10"},
 	"2.1": {"none|zero|none of them|none are guaranteed|it could be empty|no admins", "all of them|at least one|3", "not none"},
 	"2.4": {"none|probably zero, it gives up too early|no admins|it won't find any|0 of 3|it looks at 50 keys, so none|nothing|most likely none|none at all", "all of them|3|1", "no idea"},
-	"2.5": {"cursor is 0|when the cursor comes back as zero|cursor == 0|b|only the cursor being 0", "page empty and cursor 0|fewer keys than COUNT", "the cursor is not 0|the cursor stops changing"},
+	"2.5": {"cursor is 0|when the cursor comes back as zero|cursor == 0|b|only the cursor being 0|when I get 0 back|it returns zero", "page empty and cursor 0|fewer keys than COUNT", "when I get nothing back|when I get 0 keys|the cursor is not 0|the cursor stops changing"},
 	"3.1": {"5|five keys|5, because the last bucket has 2|5, not 4", "4|3 keys", "4 or 5|not 5|at least 5|5, or 4|5, maybe 4|4 5"},
 	"3.4": {"about 300|300ish|around 333|~300 calls|three hundred|roughly 334|a few hundred|hundreds", "3|one call", "50"},
 	"4.4": {"the same|still 10|ten calls|same, 10|10 as well", "1|just one call", "fewer than 10"},
 	"5.1": {"no|nope|No, they jump around|it won't|I don't think so|not necessarily|n", "yes|yeah|I think so|y", "not sure|yes or no|maybe"},
 	"5.3": {"some other set of jobs|it returns some random jobs|the second one", "the first one|the last five|it fails|an error", "it returns jobs"},
-	"5.6": {"yes it can|it can|sure|Yes, the server keeps no state|yep, no problem|of course|yes as long as it didn't restart", "no|it can't|it cannot", "I don't know|yes no|it doesn't expire"},
+	"5.6": {
+		"yes it can|it can|sure|Yes, the server keeps no state|yep, no problem|of course|yes as long as it didn't restart|" +
+			"I don't see why not|why not?|sure why not|no reason why not|I see no reason it couldn't|can't see why it wouldn't|cant see why not|" +
+			"I can't think of a reason why it wouldnt work|why wouldn't it?|no problem|shouldn't be a problem|I don't see any issue|no doubt",
+		"no|it can't|it cannot|no way|no it can't|it won't work|I don't think it works",
+		"I don't know|yes no|it doesn't expire|I don't see why it would|can't see why it wouldn't expire|no state is kept|" +
+			"no need to start again|nothing stops it working|I wouldn't say no|I can't say",
+	},
 	"6.2": {"all of them|all five|5 players|all 5", "1|just one", "not all|all 4"},
 	"6.5": {"about three, in no order|3 random players|a few, unordered", "the three lowest|all 129|three players, sorted", "the top 3"},
 	"7.2": {"the old ones|the seven old keys|only the old 7|all the old ones", "all 15|none", "the old and the new"},
-	"7.5": {"a user comes twice|duplicates|a user may come again", "a user is skipped|neither|a", "no user comes twice"},
+	"7.5": {"a user comes twice|duplicates|a user may come again|we might get user:6 twice|user:6 comes again", "a user is skipped|user:3 is skipped|neither|a", "no user comes twice|user:6 won't come twice"},
 	"7.8": {"SET key 0|set|the SET one|SET is safe|the last one", `INCRBY key 10|APPEND key "!"`, "SET or APPEND|not the last one|the fourth"},
 	"8.3": {
 		"bucket 5|I think 5|five|it's in bucket 5|5.|37 % 16 = 5|37 mod 16 is 5|it goes from 37 to 5|5 (37 mod 16)",
@@ -46,12 +53,13 @@ var spoken = map[string][3]string{
 	"8.5":  {"next to each other|they're adjacent|side by side|a) next to each other", "half the table apart|far apart", "not adjacent|a) half the table apart"},
 	"8.9":  {"so that no key is missed when the table resizes|because merged buckets are neighbours|so a resize never moves a key behind the cursor", "it's faster", ""},
 	"9.2":  {"every command waits|they all wait|everything is blocked", "only writes wait|nothing", "nobody waits"},
-	"9.4":  {"no|it doesn't|none are skipped|no it does not skip any", "yes|it does", ""},
+	"9.4":  {"no|it doesn't|no problem|no keys are skipped|none are skipped|no it does not skip any", "yes|it does", ""},
 	"10.1": {"it may miss keys|keys may be missed|no error, but it might skip some keys", "an error|it goes on correctly", "it goes on"},
-	"10.4": {"no|it's not|no, different seed|it is not good|it's invalid|no longer valid|I doubt it, it has its own seed", "yes|it is still good", ""},
+	"10.4": {"no|it's not|no, different seed|it is not good|it's invalid|no longer valid|I doubt it, it has its own seed", "yes|it is still good|I don't see why not|no problem", ""},
 	"10.5": {"1000|about a thousand|1k|a third|only that node's 1,000", "3,000|all of them|none", ""},
 	"11.5": {"an empty one", "the last one", ""},
-	"12.4": {"the fourth line", "the seventh", "not the fourth line"},
+	"12.4": {"the fourth line|the fourth one", "the seventh", "not the fourth line"},
+	"12.5": {"the last one forgets the match|the last one|the second call|line 7", "line 3|the third line", "the second one|not the last one"},
 	"11.1": {"line 6|6|line 6, the `or not keys`", "line 3", "6 or 7"},
 }
 

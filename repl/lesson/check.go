@@ -211,6 +211,9 @@ func (s *Step) ChecksData() bool {
 	return slices.ContainsFunc(s.checks, func(c check) bool { return c.fact == nil })
 }
 
+// IsChallenge reports whether a task gives no recipe, so that a line may be one move of many.
+func (s *Step) IsChallenge() bool { return len(s.checks) > 0 && s.checks[0].otherwise == "" }
+
 // A Shortfall is the first check that a task has not passed.
 type Shortfall struct {
 	Line     int

@@ -90,6 +90,7 @@ func (r *reader) readClause(words []string) reading {
 
 // readOrdinal reads a clause that only points, as "the second one" and "the fourth line" do.
 func (r *reader) readOrdinal(words []string) reading {
+	isVague := slices.Contains(words, "ones") // "The second one" may count calls, where the question counts lines.
 	words = slices.DeleteFunc(slices.Clone(words), func(word string) bool {
 		return fillers.has(word) || word == "1" || slices.Contains(r.question, stem(word))
 	})
@@ -102,7 +103,9 @@ func (r *reader) readOrdinal(words []string) reading {
 	}
 	switch {
 	case n > 0 && r.kind == aNumber:
-		return r.findOption([]string{strconv.Itoa(n)})
+		if found := r.findOption([]string{strconv.Itoa(n)}); found.option != nil && (found.right || !isVague) {
+			return found
+		}
 	case n > 0 && n <= len(r.choices):
 		return r.findOption([]string{r.choices[n-1].letter})
 	}
@@ -135,7 +138,7 @@ func (r *reader) stems(words []string) []string {
 		isWhole := i > 0 && slices.ContainsFunc(gist(words[:i]), isNumber) && slices.Contains(words[max(0, i-2):i], "of") // as in "2 of the 10"
 		switch {
 		case !isNumber(word):
-			kept = append(kept, word)
+			kept = append(kept, r.generalize(word))
 		case !isWhole:
 			kept = append(kept, r.foresee(word, words))
 		}
@@ -145,6 +148,16 @@ func (r *reader) stems(words []string) []string {
 		stems = append(stems, "a")
 	}
 	return stems
+}
+
+// generalize reads user:6 as "a user", unless a choice is about that very key.
+func (r *reader) generalize(word string) string {
+	isNamed := func(o *option) bool { return strings.Contains(strings.ToLower(strings.Join(o.forms, " ")), word) }
+	prefix, _, isKey := strings.Cut(word, ":")
+	if !isKey || r.kind != aChoice || len(prefix) == 1 || hasDigit(prefix) || slices.ContainsFunc(r.options, isNamed) {
+		return word
+	}
+	return prefix
 }
 
 // isLetterA tells the choice from the article by the words that follow it.
@@ -203,7 +216,17 @@ func (r *reader) withZeroSpeltOut(words []string) []string {
 
 // nouns returns the stems of what an answer may count.
 func (r *reader) nouns() []string {
-	return append(gist([]string{"keys", "names", "matches", "results"}), r.question...)
+	return append(gist(strings.Fields(string(counted))), r.question...)
+}
+
+// countsNoKeys reports whether a clause says something like "nothing" or "0 keys".
+func countsNoKeys(words []string) bool {
+	for i, word := range words {
+		if word == "nothing" || word == "none" || i > 0 && words[i-1] == "0" && counted.has(word) {
+			return true
+		}
+	}
+	return false
 }
 
 // A match is the stems of a clause that an option accounts for.
@@ -263,6 +286,9 @@ func (r *reader) weigh(m match, words, stems []string) reading {
 		if (negations.has(word) || hedges.has(word) || word == "unsure") && !slices.Contains(m.stems, stem(word)) {
 			return reading{}
 		}
+	}
+	if strings.Contains(m.text, "cursor is 0") && countsNoKeys(words) { // That is another 0.
+		return reading{}
 	}
 	leftOver := slices.DeleteFunc(slices.Clone(stems), func(s string) bool {
 		return slices.Contains(m.stems, s) || slices.Contains(r.question, s)

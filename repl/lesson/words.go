@@ -27,6 +27,10 @@ const (
 	negations vocabulary = " not no never none nothing neither nor without "
 	// hedges leave more than one answer open.
 	hedges vocabulary = " or either than least most more less fewer over under above below between except half twice minus plus "
+	// counted are what a page holds.
+	counted vocabulary = " keys names matches results "
+	// pointers make a pronoun of the "one" that follows them.
+	pointers vocabulary = " first second third fourth fifth sixth seventh eighth ninth tenth last final later other top bottom "
 
 	affirmatives vocabulary = " y yes yeah yep yup sure true correct definitely certainly absolutely "
 	denials      vocabulary = " n no nope nah false "
@@ -36,18 +40,32 @@ const (
 var idioms = sync.OnceValue(func() *strings.Replacer {
 	return strings.NewReplacer(
 		"no idea", "unsure", "no clue", "unsure", "not sure", "unsure", "don't know", "unsure", "dont know", "unsure",
-		"dunno", "unsure", "doubt it", "not", "doubt that", "not", "no problem", "yes", "why not", "yes", "of course not", "no", "of course", "yes", "think so", "think it is",
+		"dunno", "unsure", "doubt it", "not", "doubt that", "not", "no doubt", "yes", "of course not", "no", "of course", "yes", "think so", "think it is",
+		"can't say", "unsure", "cannot say", "unsure", "couldn't say", "unsure", "no way", "no", "no chance", "no",
 		"definitely not", "no", "certainly not", "no", "absolutely not", "no", "not true", "no",
 		"no one", "none", "nobody", "none", "most likely", "", "a couple", "2", "any more", "", "anymore", "", "no longer", "not",
 		"believe so", "think it is", "guess so", "think it is", "or so", "", "more or less", "", "0ish", "0", "-ish", "", "out of", "of",
 		"anything but", "not", "all but", "not", "every single one", "every", "every one", "every", "single", "one", "few hundred", "hundreds",
 		"can't", "can not", "cannot", "can not", "won't", "will not", "n't", " not",
 		"doesnt", "does not", "dont", "do not", "isnt", "is not", "wont", "will not",
+		"wouldnt", "would not", "couldnt", "could not", "shouldnt", "should not",
 		"'s", "", "'d", "", "'ll", "", "'re", "", "'m", "",
 	)
 })
 
 var (
+	// noObjection affirms by denying, as in "I do not see why not" and "no reason it would not".
+	noObjection = sync.OnceValue(func() *regexp.Regexp {
+		const (
+			seesNoReason = `((not|cant) (see|imagine|think of)( any| a)?( reason)?|(see )?no reason)( why| that)?`
+			itWouldNot   = `(it|they|you|we) (\w+ not|cant)`
+		)
+		return regexp.MustCompile(`\b(` + seesNoReason + ` (not|` + itWouldNot + `)|why (\w+ )?not)\b`)
+	})
+	// noProblem says that all is well. Whether that is a yes depends on the question.
+	noProblem = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\b((see )?no|(not|cant)( be| see| have)? (an?|any)|without( an?| any)?) (problems?|issues?|trouble|worries)\b`)
+	})
 	// clauseEnd is punctuation, or a word that starts a new thought.
 	clauseEnd = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`[,;:.!?](\s|$)|\s-+>?\s|[()—–→]|\b(so|but|though|although|therefore|which)\b`)
@@ -65,7 +83,9 @@ var (
 
 // simplify puts text in lower case and spells out its idioms.
 func simplify(text string) string {
-	return idioms().Replace(strings.ReplaceAll(strings.ToLower(text), "’", "'"))
+	text = idioms().Replace(strings.ReplaceAll(strings.ToLower(text), "’", "'"))
+	text = noObjection().ReplaceAllString(text, "it does")
+	return noProblem().ReplaceAllString(text, "fine")
 }
 
 // withoutReason cuts off what follows a word such as "because".
@@ -85,6 +105,8 @@ func wordsOf(text string) []string {
 			word = "than" // A sum or a bound is a hedge, whichever it is.
 		case word == "cant":
 			word = "not"
+		case word == "one" && len(words) > 0 && pointers.has(words[len(words)-1]):
+			word = "ones"
 		}
 		n, isNumber := numberIn(word)
 		if !isNumber {

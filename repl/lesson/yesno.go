@@ -11,7 +11,7 @@ func (r *reader) readYesOrNo(words []string) reading {
 	switch {
 	case saysYes && saysNo, slices.Contains(words, "or"):
 		return reading{}
-	case opening == 0 && denials.has(words[0]):
+	case opensWithDenial(words):
 		return r.say(false, 0)
 	case opening >= 0 && affirmatives.has(words[opening]) && !slices.Contains(words, "not"):
 		return r.say(true, 0)
@@ -25,7 +25,19 @@ func (r *reader) readYesOrNo(words []string) reading {
 	if found.option == nil || !negated {
 		return found
 	}
+	// A negation may belong to any word that is left over, as in "no need to make it work".
+	if !isSubset(gist(rest), slices.Concat(found.match(gist(rest)).stems, r.question)) {
+		return reading{}
+	}
 	return r.say(!among("yes", found.forms), found.doubt)
+}
+
+// opensWithDenial tells the "no" of "no it cannot" from that of "no state is kept".
+func opensWithDenial(words []string) bool {
+	if len(words) > 1 && words[0] == "no" {
+		return fillers.has(words[1]) || negations.has(words[1])
+	}
+	return len(words) > 0 && denials.has(words[0])
 }
 
 func (r *reader) say(yes bool, doubt int) reading {

@@ -169,8 +169,11 @@ func (st *study) judge(ctx context.Context, s *shell.Shell, line *argv.Line, isA
 		return st.pass(ctx, s, text, lesson.Passed)
 	case short.Underway || !isAttempt:
 		return nil
-	case short.Reply == "": // The task gives no recipe, so this may be one move of many.
+	case short.Reply == "" || st.current().IsChallenge():
 		text := newNarration(s.Out)
+		if short.Reply != "" {
+			text.verdict(false, "Not yet. "+short.Reply)
+		}
 		text.footer("Keep going. Stuck? `:hint`, `:solution`, or `:lesson restart` to undo")
 		return st.show(s, text, "refused")
 	case st.countKeys() != st.keys && !st.current().ChecksData():

@@ -431,3 +431,15 @@ func TestACommandsOutputIsNotCutOff(t *testing.T) {
 		}
 	}
 }
+
+// Lesson 7 tells its learners to press s twice.
+func TestTwoShrinksMergeAReturnedKeyWithTheCursor(t *testing.T) {
+	d := open(t, ":for 1..8 SET user:{i} x\n:for 1..200 SET tmp:{i} x\nSCAN 0 MATCH user:* COUNT 25\n", engine.Scope{})
+	d.picked = []byte("user:6")
+	d.press("s")
+	d.expect("from 256 to 64 buckets")
+	d.press("s")
+	d.expect("from 64 to 16 buckets", "user:6, bucket 8", "cursor 56")
+	d.press("\r")
+	d.expect("◎ user:6")
+}
