@@ -161,7 +161,8 @@ func (b *Buffer) forecast(needed int) int {
 	const margin, mostRoom = 1.25, 256 << 20
 	guess := margin * float64(needed)
 	if written := b.longest - b.due; written > 0 && b.due > 0 {
-		guess *= float64(b.longest) / float64(written)
+		const bias = 2 // The first values may be the short ones, as when names are in order.
+		guess *= bias * float64(b.longest) / float64(written)
 	}
 	return needed + int(min(guess-float64(needed), max(mostRoom, float64(needed)/4)))
 }
