@@ -161,8 +161,14 @@ func (b *Buffer) forecast(needed int) int {
 	const margin, mostRoom = 1.25, 256 << 20
 	guess := margin * float64(needed)
 	if written := b.longest - b.due; written > 0 && b.due > 0 {
-		const bias = 2 // The first values may be the short ones, as when names are in order.
-		guess *= bias * float64(b.longest) / float64(written)
+		// The first few values may be the short ones, as when names are in order. So until it has
+		// seen enough of them, it plans only for that many.
+		const enough = 1.0 / 50
+		share := float64(written) / float64(b.longest)
+		if share < enough/4 {
+			share /= enough
+		}
+		guess /= share
 	}
 	return needed + int(min(guess-float64(needed), max(mostRoom, float64(needed)/4)))
 }
