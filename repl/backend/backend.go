@@ -61,12 +61,17 @@ type About struct {
 	Cluster      bool
 	OneNode      bool // of its cluster, only the node at Addr is used
 	OwnCommands  bool // it may have commands that scansh does not know
-	IdleTimes    bool // it knows how long each key has been unused
+	IdleTimes    bool // it knows how long each key has been unused, as a replica does not
 	SlotInCursor bool // each node has a table for each slot
 	RoundTrips   bool // each batch costs a wait, so large ones are best
 	Lasting      bool // its data outlasts the shell, so a mistake costs something
 
 	Still bool // Nothing changes the data during a scan, so it returns no name twice.
+
+	// Its memory in bytes, as last seen. In a cluster, that of the known primary with the least room.
+	MaxMemory   int64 // 0 is no limit
+	UsedMemory  int64
+	MemoryKnown bool
 }
 
 // A Batch is commands, and the receiver of their replies.

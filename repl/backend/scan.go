@@ -84,6 +84,10 @@ type Page struct {
 	Last   bool          // the iteration is over
 	Doubt  string        // why names may have been missed. Such a page is also the last
 	Note   string        // as in Reply
+
+	// Stale, on the last page, says why the data may be out of date: a replica that was walked was
+	// cut off from its primary at the start or at the end, or would not tell.
+	Stale string
 }
 
 // A Place is how far an iteration has come, apart from its cursor.
@@ -100,6 +104,7 @@ type NodeState struct {
 	Process   Process
 	Replica   bool
 	Unsynced  bool   // it is a replica that has never had its primary's data
+	Stale     string // as in Page
 	Promotion string // changes when it becomes a primary
 
 	// The rest is for a node of a cluster.

@@ -26,6 +26,7 @@ func scanInBulk(ctx context.Context, s *session, query backend.Query, visit func
 	if err != nil {
 		return err
 	}
+	s.pool.server = pool.server
 	pool.observer.stalled = nil // The walkers wait while visit runs, so they must tell nobody.
 	queue, stop := startWalkers(ctx, pool, place, query)
 	defer stop()

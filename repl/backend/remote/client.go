@@ -65,7 +65,13 @@ func (c *Client) Aside(db int) backend.Backend {
 func (c *Client) About() backend.About {
 	pool := c.main.pool
 	about := backend.About{Addr: pool.home, Software: pool.server.software, Cluster: pool.isCluster(), Lasting: true}
-	about.OwnCommands, about.IdleTimes, about.RoundTrips = true, true, true
+	about.OwnCommands, about.RoundTrips = true, true
+	about.IdleTimes = pool.server.primary || pool.routes() && pool.server.mode == "cluster"
+	memory := pool.server.memory
+	if pool.routes() {
+		memory = pool.memories.tightest()
+	}
+	about.MaxMemory, about.UsedMemory, about.MemoryKnown = memory.limit, memory.used, memory.known
 	about.SlotInCursor = about.Cluster && keepsSlotInCursor(about.Software)
 	about.Advice = advice(pool)
 	about.OneNode = about.Cluster && pool.options.OneNode

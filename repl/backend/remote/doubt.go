@@ -22,6 +22,9 @@ import (
 // missed, if they may, and what could not be checked.
 func judgeWalk(ctx context.Context, p *pool, page *backend.Page, isOnlyCall bool) (err error) {
 	place := page.Place
+	for _, before := range place.Before {
+		page.Stale = cmp.Or(page.Stale, before.Stale)
+	}
 	switch {
 	case place.Doubt != "" || place.Before == nil:
 		page.Doubt = place.Doubt
@@ -42,6 +45,7 @@ func judgeWalk(ctx context.Context, p *pool, page *backend.Page, isOnlyCall bool
 			return nil
 		}
 		page.Doubt = cmp.Or(page.Doubt, doubtNode(before, after))
+		page.Stale = cmp.Or(page.Stale, after.Stale)
 		served += countSlotsBelow(after.Slots, backend.SlotCount)
 	}
 	if page.Doubt == "" && place.Nodes != nil && served != backend.SlotCount {
@@ -60,7 +64,9 @@ func judgeKeyWalk(ctx context.Context, p *pool, from *conn, page *backend.Page) 
 		return err
 	}
 	p.learnFrom(from)
-	page.Doubt = doubtServer(p, page.Place.Before[0], from.state())
+	before, after := page.Place.Before[0], from.state()
+	page.Stale = cmp.Or(before.Stale, after.Stale)
+	page.Doubt = doubtServer(p, before, after)
 	if page.Doubt == "" {
 		return finishJudging(ctx, p, page)
 	}

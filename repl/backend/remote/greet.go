@@ -10,7 +10,7 @@ import (
 )
 
 // optionalCommands are those of the client's own that it can do without.
-var optionalCommands = []string{"HELLO", "INFO", "CLIENT", "CLUSTER", "EXISTS", "ASKING"}
+var optionalCommands = []string{"HELLO", "INFO", "ROLE", "CLIENT", "CLUSTER", "EXISTS", "ASKING"}
 
 // connectFirst makes the first connection. Some proxies hang up on a command that they do not support, so
 // it dials again after a hang-up, and learns which commands to avoid.
@@ -95,7 +95,7 @@ func (p *pool) introduce(ctx context.Context, to *conn) error {
 	if err := to.askInfo(ctx); err != nil {
 		return err
 	}
-	if err := to.guessSync(ctx); err != nil {
+	if err := to.askReplication(ctx); err != nil {
 		return err
 	}
 	if p.server.mode != "" {

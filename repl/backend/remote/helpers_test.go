@@ -84,6 +84,7 @@ func (s tester) check(steps ...string) {
 type walked struct {
 	names []string // sorted, each once
 	doubt string
+	stale string
 	notes string
 	err   error
 }
@@ -103,6 +104,7 @@ func (s tester) iterate(query backend.Query, meanwhile func()) (w walked) {
 		}
 		w.names = append(w.names, redistest.Strings(page.Items)...)
 		w.doubt = page.Doubt
+		w.stale = page.Stale
 		w.notes = joinNotes(w.notes, page.Note)
 		if meanwhile != nil {
 			meanwhile()

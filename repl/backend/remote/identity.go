@@ -12,16 +12,18 @@ import (
 	"scansh/repl/backend"
 )
 
-// An identity is what a server has said of itself, through HELLO and INFO. It may refuse either.
+// An identity is what a server has said of itself, through HELLO, INFO and ROLE. It may refuse any.
 type identity struct {
 	software string
 	mode     string // standalone, cluster or sentinel; empty if it has not said
 	process  backend.Process
+	memory   memory
 	asked    time.Time
 
+	primary   bool // if it has not told its role, it is neither this nor a replica
 	replica   bool
-	linkDown  bool     // a replica is cut off from its primary
-	unsynced  bool     // and has never had its data
+	link      string   // of a replica to its primary: up or down; empty if it has not said
+	unsynced  bool     // a replica has never had its primary's data
 	promotion string   // changes when a replica becomes a primary
 	monitored []string // a Sentinel's names for its primaries
 }
@@ -30,7 +32,31 @@ func (id *identity) readHello(answer reply.Reader) {
 	fields := answer.Fields()
 	id.software = strings.TrimSpace(fields["server"].Text() + " " + fields["version"].Text())
 	id.mode = fields["mode"].Text()
-	id.replica = fields["role"].Text() == "replica"
+	id.setRole(fields["role"].Text())
+}
+
+// setRole takes any server's word for a role. An empty one changes nothing.
+func (id *identity) setRole(role string) {
+	if role != "" {
+		id.primary = role == "master" || role == "primary"
+		id.replica = role == "slave" || role == "replica"
+	}
+}
+
+// readRole takes the reply to ROLE.
+func (id *identity) readRole(answer reply.Reader) {
+	const linkState = 3
+	values := answer.Values()
+	if len(values) > 0 {
+		id.setRole(values[0].Text())
+	}
+	switch {
+	case !id.replica || len(values) <= linkState:
+	case values[linkState].Text() == "connected":
+		id.link = "up"
+	default:
+		id.link = "down"
+	}
 }
 
 // readInfo takes the text of INFO, which is empty if that was refused.
@@ -49,11 +75,10 @@ func (id *identity) readInfo(info string) {
 	case id.mode == "" && enabled == "0":
 		id.mode = "standalone"
 	}
-	if role := infoField(info, "role"); role != "" {
-		id.replica = role != "master"
-	}
-	id.linkDown = infoField(info, "master_link_status") == "down"
-	id.unsynced = id.linkDown && (wasNeverLinked(info) || !strings.Contains(info, ":keys="))
+	id.memory = readMemory(info)
+	id.setRole(infoField(info, "role"))
+	id.link = infoField(info, "master_link_status")
+	id.unsynced = id.link == "down" && (wasNeverLinked(info) || !strings.Contains(info, ":keys="))
 	id.promotion = strings.TrimLeft(infoField(info, "master_replid2"), "0")
 
 	id.monitored = nil
@@ -99,10 +124,11 @@ func (c *conn) askInfo(ctx context.Context) error {
 
 // identify asks afresh who answers on a connection. A proxy can put another server behind it at any time.
 func (c *conn) identify(ctx context.Context) error {
-	if err := c.askInfo(ctx); err != nil || !c.server.process.Guessed {
+	c.server.primary = false
+	if err := c.askInfo(ctx); err != nil {
 		return err
 	}
-	if c.protocol != "" { // Without INFO, only HELLO tells the role.
+	if c.server.process.Guessed && c.protocol != "" { // ACL rules cannot refuse HELLO, which tells the role.
 		answer, err := c.ask(ctx, "HELLO", c.protocol)
 		if err != nil {
 			return err
@@ -111,14 +137,23 @@ func (c *conn) identify(ctx context.Context) error {
 			c.server.readHello(answer)
 		}
 	}
-	return c.guessSync(ctx)
+	return c.askReplication(ctx)
 }
 
-// guessSync is for a replica that will not tell whether it has synced. One that holds keys most likely has.
-func (c *conn) guessSync(ctx context.Context) error {
-	if !c.server.replica || !c.server.process.Guessed {
+// askReplication finds out what INFO has left untold of a server's role and link.
+func (c *conn) askReplication(ctx context.Context) error {
+	if c.server.primary || c.server.link != "" || c.server.mode == "sentinel" {
 		return nil
 	}
+	role, err := c.ask(ctx, "ROLE")
+	if err != nil {
+		return err
+	}
+	c.server.readRole(role)
+	if !c.server.replica || c.server.link == "up" {
+		return nil
+	}
+	// A replica that holds keys has most likely synced.
 	size, err := c.ask(ctx, "DBSIZE")
 	c.server.unsynced = err == nil && size.Text() == "0"
 	return err

@@ -37,10 +37,21 @@ func scanNote(p *pool) string {
 		return ""
 	case server.mode == "" && !p.options.OneNode && p.isUnlocked():
 		return p.home + " does not tell whether it is one node of a cluster; -c says that it is."
-	case server.linkDown && !server.unsynced: // which is a doubt, and no mere note
-		return p.home + " is a replica whose link to its primary is down, so its keys may be out of date."
+	case server.link == "down" && !server.unsynced: // which is a doubt, and no mere note
+		return staleness(p.home, server) + ", so its keys may be out of date."
 	}
 	return ""
+}
+
+// staleness says why a server's data may be out of date, if it may.
+func staleness(addr string, server identity) string {
+	switch {
+	case !server.replica || server.link == "up":
+		return ""
+	case server.link == "":
+		return addr + " is a replica that does not tell whether its link to its primary is up"
+	}
+	return addr + " is a replica whose link to its primary is down"
 }
 
 // advice is what a person should know about the server before typing.

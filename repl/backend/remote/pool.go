@@ -17,6 +17,8 @@ type pool struct {
 	server  identity        // of home, as last seen
 	avoided map[string]bool // the client's own commands that make the server hang up; fixed after connectFirst
 
+	memories *memories // shared with its siblings
+
 	conns    map[string]*conn
 	observer *observer // of all its connections
 }
@@ -26,7 +28,7 @@ func newPool(options Options) (*pool, error) {
 	if err != nil {
 		return nil, err
 	}
-	template := pool{options: options, tls: config, home: options.address(), avoided: map[string]bool{}}
+	template := pool{options: options, tls: config, home: options.address(), avoided: map[string]bool{}, memories: &memories{}}
 	return template.sibling(), nil
 }
 
@@ -65,8 +67,9 @@ func (p *pool) add(c *conn) {
 	p.learnFrom(c)
 }
 
-// learnFrom keeps what a connection has been told about home.
+// learnFrom keeps what a connection has been told about its server.
 func (p *pool) learnFrom(c *conn) {
+	p.memories.note(c.addr, c.server)
 	if c.addr == p.home {
 		mode := cmp.Or(c.server.mode, p.server.mode) // It is probed for only once.
 		p.server = c.server

@@ -178,6 +178,9 @@ func (s *stepScan) openKeyWalk(ctx context.Context, from *conn) error {
 	}
 	now := from.state()
 	page.Place.Before = []backend.NodeState{now}
+	if page.Last {
+		page.Stale = now.Stale
+	}
 	switch {
 	case now.Unsynced && !now.Process.Guessed:
 		page.Doubt = doubtUnsynced(now.Addr, now.Process)

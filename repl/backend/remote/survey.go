@@ -67,7 +67,7 @@ func surveyKeyspace(ctx context.Context, r *router) (place backend.Place, note s
 func chooseReplica(r *router, primary string) (chosen string) {
 	for _, addr := range r.replicas[primary] {
 		c := r.pool.conns[addr]
-		isFit := c != nil && c.server.replica && !c.server.linkDown && !c.server.unsynced
+		isFit := c != nil && c.server.replica && c.server.link != "down" && !c.server.unsynced
 		if isFit && (chosen == "" || addr == r.pool.home) {
 			chosen = addr
 		}
@@ -148,7 +148,12 @@ func inspect(ctx context.Context, p *pool, c *conn, mayReuse bool) (backend.Node
 func (c *conn) state() backend.NodeState {
 	server := c.server
 	return backend.NodeState{
-		Addr: c.addr, Process: server.process, Replica: server.replica, Unsynced: server.unsynced, Promotion: server.promotion,
+		Addr:      c.addr,
+		Process:   server.process,
+		Replica:   server.replica,
+		Unsynced:  server.unsynced,
+		Stale:     staleness(c.addr, server),
+		Promotion: server.promotion,
 	}
 }
 

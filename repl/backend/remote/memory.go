@@ -1,0 +1,65 @@
+package remote
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"sync"
+)
+
+// A memory is how full a server is, in bytes.
+type memory struct {
+	limit, used int64 // a limit of 0 is none
+	known       bool
+}
+
+func readMemory(info string) memory {
+	limit, limitErr := strconv.ParseInt(infoField(info, "maxmemory"), 10, 64)
+	used, usedErr := strconv.ParseInt(infoField(info, "used_memory"), 10, 64)
+	if limitErr != nil || usedErr != nil {
+		return memory{}
+	}
+	return memory{limit: limit, used: used, known: true}
+}
+
+// room is how much more fits. A server that has not told may have less than any other.
+func (m memory) room() int64 {
+	switch {
+	case !m.known:
+		return math.MinInt64
+	case m.limit == 0:
+		return math.MaxInt64
+	}
+	return m.limit - m.used
+}
+
+// memories holds the memory of each primary, as last seen by any session of a client.
+type memories struct {
+	mu     sync.Mutex
+	byAddr map[string]memory
+}
+
+func (m *memories) note(addr string, server identity) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.byAddr == nil {
+		m.byAddr = map[string]memory{}
+	}
+	m.byAddr[addr] = server.memory
+	if server.replica {
+		delete(m.byAddr, addr)
+	}
+}
+
+// tightest returns the memory with the least room.
+func (m *memories) tightest() memory {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if len(m.byAddr) == 0 {
+		return memory{}
+	}
+	all := slices.Collect(maps.Values(m.byAddr))
+	return slices.MinFunc(all, func(a, b memory) int { return cmp.Compare(a.room(), b.room()) })
+}
