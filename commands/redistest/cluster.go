@@ -15,6 +15,7 @@ type Node struct {
 	*Client // an administrator's connection, on the unix socket
 	Port    string
 	ID      string
+	busPort string
 }
 
 // Addr returns the address that the node announces.
@@ -28,7 +29,7 @@ type Cluster struct {
 
 // A ClusterPlan says which cluster to start.
 type ClusterPlan struct {
-	Program     string // redis-server or valkey-server
+	Program     string // redis-server, valkey-server, Redis62 or Redis74
 	Replicas    bool
 	Certificate *Certificate // if set, the nodes speak only TLS
 	Options     []string     // more options for each node
@@ -38,10 +39,10 @@ type ClusterPlan struct {
 func StartCluster(t testing.TB, plan ClusterPlan) *Cluster {
 	t.Helper()
 	c := &Cluster{t: t}
-	for i, slots := range [][2]string{{"0", "5460"}, {"5461", "10922"}, {"10923", "16383"}} {
+	for i, slots := range [][2]int{{0, 5460}, {5461, 10922}, {10923, 16383}} {
 		primary := c.startNode(plan)
 		c.Primaries = append(c.Primaries, primary)
-		primary.Must("CLUSTER", "ADDSLOTSRANGE", slots[0], slots[1])
+		primary.addSlots(slots[0], slots[1])
 		primary.Must("CLUSTER", "SET-CONFIG-EPOCH", strconv.Itoa(i+4))
 		if plan.Replicas {
 			replica := c.startNode(plan)
@@ -57,17 +58,32 @@ func StartCluster(t testing.TB, plan ClusterPlan) *Cluster {
 	return c
 }
 
+// addSlots names each slot, since Redis 6.2 has no command for a range.
+func (n *Node) addSlots(first, last int) {
+	words := []string{"CLUSTER", "ADDSLOTS"}
+	for slot := first; slot <= last; slot++ {
+		words = append(words, strconv.Itoa(slot))
+	}
+	n.Must(words...)
+}
+
 func (c *Cluster) startNode(plan ClusterPlan) *Node {
 	ports := FreePorts(c.t, 2)
 	options := []string{"--port", ports[0]}
 	if plan.Certificate != nil {
 		options = append(plan.Certificate.ServerOptions(ports[0]), "--tls-cluster", "yes", "--tls-replication", "yes")
 	}
+	if plan.Program == Redis62 { // Its bus is always 10,000 above its port, and it pings at its own pace.
+		port, _ := strconv.Atoi(ports[0])
+		ports[1] = strconv.Itoa(port + 10_000)
+	} else {
+		options = append(options, "--cluster-port", ports[1], "--cluster-ping-interval", "100")
+	}
 	options = append(options, plan.Options...)
-	server := StartProgram(c.t, plan.Program, append(options, "--cluster-enabled", "yes", "--cluster-port", ports[1],
-		"--cluster-node-timeout", "60000", "--cluster-ping-interval", "100", "--repl-diskless-sync-delay", "0",
+	server := StartProgram(c.t, plan.Program, append(options, "--cluster-enabled", "yes",
+		"--cluster-node-timeout", "60000", "--repl-diskless-sync-delay", "0",
 		"--cluster-allow-replica-migration", "no")...)
-	node := &Node{Server: server, Client: server.Dial(c.t), Port: ports[0]}
+	node := &Node{Server: server, Client: server.Dial(c.t), Port: ports[0], busPort: ports[1]}
 	node.ID = node.Must("CLUSTER", "MYID")
 	return node
 }
@@ -79,7 +95,7 @@ func (c *Cluster) introduce() {
 	nodes := c.Nodes()
 	for i, node := range nodes {
 		for _, other := range nodes[:i] {
-			node.Must("CLUSTER", "MEET", "127.0.0.1", other.Port, Strings(other.Do("CONFIG", "GET", "cluster-port"))[1])
+			node.Must("CLUSTER", "MEET", "127.0.0.1", other.Port, other.busPort)
 		}
 	}
 	for _, node := range nodes {
@@ -136,8 +152,8 @@ func (c *Cluster) Other(n *Node) *Node {
 
 // Fill replaces all data with the keys key:0 to key:n-1, and returns their names.
 func (c *Cluster) Fill(n int) []string {
-	const setOwnKeys = `#!lua flags=allow-cross-slot-keys
-		for i = 0, ARGV[1] - 1 do redis.pcall('SET', 'key:' .. i, i) end`
+	// A script that declares no flags may use any slot of its node.
+	const setOwnKeys = `for i = 0, ARGV[1] - 1 do redis.pcall('SET', 'key:' .. i, i) end`
 	for _, primary := range c.Primaries {
 		primary.Must("FLUSHALL")
 		primary.Must("EVAL", setOwnKeys, "0", strconv.Itoa(n))

@@ -35,22 +35,6 @@ func Missing(t testing.TB, what string) {
 	t.Skipf("needs %s", what)
 }
 
-// Need returns the path of a program. Redis's programs count only in version 8.8.
-func Need(t testing.TB, program string) string {
-	t.Helper()
-	path, err := exec.LookPath(program)
-	if err != nil {
-		Missing(t, program)
-	}
-	if strings.HasPrefix(program, "redis-") {
-		version, err := exec.Command(path, "--version").Output()
-		if err != nil || !strings.Contains(string(version), "8.8.") {
-			Missing(t, program+" 8.8")
-		}
-	}
-	return path
-}
-
 // Start runs Redis 8.8 on a private socket. Options are added to its command line.
 func Start(t testing.TB, options ...string) *Server {
 	t.Helper()
@@ -95,8 +79,16 @@ func launch(t testing.TB, server *exec.Cmd, options []string) *Server {
 	}
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
 	socket, log := filepath.Join(dir, "socket"), filepath.Join(dir, "log")
-	server.Args = append(server.Args, "--port", "0", "--bind", "127.0.0.1", "--unixsocket", socket,
-		"--dir", dir, "--logfile", log, "--save", "", "--enable-debug-command", "yes")
+	program, port := filepath.Base(server.Path), "0"
+	if program == Kvrocks { // It cannot do without a port, and logs to a stream.
+		port = FreePorts(t, 1)[0]
+		file, err := os.Create(log)
+		must(t, err)
+		t.Cleanup(func() { _ = file.Close() })
+		server.Stderr = file
+	}
+	server.Args = append(server.Args, "--port", port, "--bind", "127.0.0.1", "--unixsocket", socket)
+	server.Args = append(server.Args, ownOptions(program, dir, log)...)
 	server.Args = append(server.Args, options...)
 	if err := server.Start(); err != nil {
 		t.Fatal(err)

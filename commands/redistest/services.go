@@ -13,8 +13,14 @@ import (
 // StartNode runs Redis 8.8 on a loopback port, outside any cluster.
 func StartNode(t testing.TB, options ...string) *Node {
 	t.Helper()
+	return StartProgramNode(t, "redis-server", append([]string{"--repl-diskless-sync-delay", "0"}, options...)...)
+}
+
+// StartProgramNode is StartNode for another server, such as Redis62 or Kvrocks.
+func StartProgramNode(t testing.TB, program string, options ...string) *Node {
+	t.Helper()
 	port := FreePorts(t, 1)[0]
-	server := Start(t, append([]string{"--port", port, "--repl-diskless-sync-delay", "0"}, options...)...)
+	server := StartProgram(t, program, append([]string{"--port", port}, options...)...)
 	return &Node{Server: server, Client: server.Dial(t), Port: port}
 }
 
