@@ -83,7 +83,6 @@ linters:
         remote:
           files: ["**/repl/backend/remote/*.go", "!$test"]
           deny:
-            - { pkg: scansh/commands$, desc: a server has its own commands }
             - { pkg: scansh/engine, desc: a server has its own engine }
         backend:
           files: ["**/repl/backend/*.go", "**/repl/backend/remote/*.go", "!$test"]

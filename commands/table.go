@@ -1,7 +1,8 @@
 // Package commands runs Redis commands on the engine.
 //
 // Each command has one entry, in the file of its family. Dispatch, hints, completion, help and the
-// reference in the docs all derive from it.
+// reference in the docs all derive from it. What a command does on any server, whether or not the
+// engine runs it, is its line in names/commands.txt.
 package commands
 
 import (
@@ -125,15 +126,18 @@ func All() []*Command {
 
 // Lookup returns the command with a name in any letter case, or nil. For a name that only has
 // subcommands, such as CONFIG, it returns an entry that cannot run.
-func Lookup(name []byte) *Command {
-	var upper [32]byte
+func Lookup(name []byte) *Command { return lookUp(theTable().byName, name) }
+
+// lookUp finds a name in any letter case among names in capitals. It allocates nothing.
+func lookUp[Entry any](byName map[string]*Entry, name []byte) *Entry {
+	var upper [40]byte
 	if len(name) > len(upper) {
 		return nil
 	}
 	for i, char := range name {
 		upper[i] = toUpper(char)
 	}
-	return theTable().byName[string(upper[:len(name)])]
+	return byName[string(upper[:len(name)])]
 }
 
 // Find returns the command or subcommand that words call, or nil.

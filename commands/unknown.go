@@ -4,38 +4,12 @@ import (
 	"bytes"
 	_ "embed"
 	"fmt"
-	"slices"
-	"strings"
 )
 
-// The names that a real Redis knows, one a line. A test keeps them current.
-var (
-	//go:embed names/commands.txt
-	redisCommands string
-	//go:embed names/parameters.txt
-	redisParameters string
-)
-
-// modulePrefixes begin the commands of the modules that Redis is usually shipped with.
-var modulePrefixes = [...]string{"BF", "CF", "CMS", "FT", "JSON", "TDIGEST", "TOPK", "TS"}
-
-// IsRedis reports whether a real Redis has a command of this name.
-func IsRedis(name []byte) bool {
-	if prefix, _, dotted := bytes.Cut(name, []byte(".")); dotted {
-		return slices.ContainsFunc(modulePrefixes[:], func(known string) bool { return Is(prefix, known) })
-	}
-	return !bytes.ContainsRune(name, ' ') && redisHas(name)
-}
-
-// redisHas is IsRedis for a name that may include a subcommand.
-func redisHas(name []byte) bool {
-	for known := range strings.SplitSeq(strings.TrimSpace(redisCommands), "\n") {
-		if Is(name, known) {
-			return true
-		}
-	}
-	return false
-}
+// redisParameters are the settings that a real Redis knows, one a line. A test keeps them current.
+//
+//go:embed names/parameters.txt
+var redisParameters string
 
 const needsServerEnding = " needs a real server: connect to one with -u redis://HOST"
 
@@ -51,10 +25,10 @@ func unknownCommand(words [][]byte) failure {
 		return failure(fmt.Sprintf("ERR unknown command '%s'%s", clip(name, longestQuote), quoteArguments(words[1:])))
 	}
 	if Lookup(name) != nil {
-		name = bytes.Join(words[:2], []byte(" "))
-		if !redisHas(name) {
+		if factsOf(words) == factsOf(words[:1]) { // The subcommand has no line of its own.
 			return unknownSubcommand(words)
 		}
+		name = bytes.Join(words[:2], []byte(" "))
 	}
 	return needsServer(string(bytes.ToUpper(clip(name, longestQuote))))
 }

@@ -90,26 +90,13 @@ func TestAritiesAndFlagsMatchRedis(t *testing.T) {
 	}
 }
 
-func TestNamesOfRedisAreCurrent(t *testing.T) {
-	redis := redistest.Start(t).Dial(t)
-	var names, parameters []string
-	for _, name := range redistest.Strings(redis.Do("COMMAND", "LIST")) {
-		if parent, _, isSub := strings.Cut(name, "|"); !isSub || commands.Lookup([]byte(parent)) != nil {
-			names = append(names, strings.ToUpper(strings.ReplaceAll(name, "|", " ")))
-		}
-	}
-	for _, line := range redistest.Strings(redis.Do("DEBUG", "HELP"))[1:] {
-		if name := regexp.MustCompile(`^[A-Z]\S+`).FindString(line); name != "" {
-			names = append(names, "DEBUG "+name)
-		}
-	}
-	for pair := range slices.Chunk(redistest.Strings(redis.Do("CONFIG", "GET", "*")), 2) {
+func TestParametersOfRedisAreCurrent(t *testing.T) {
+	var parameters []string
+	for pair := range slices.Chunk(redistest.Strings(redistest.Start(t).Dial(t).Do("CONFIG", "GET", "*")), 2) {
 		parameters = append(parameters, pair[0])
 	}
-	for file, list := range map[string][]string{"commands": names, "parameters": parameters} {
-		slices.Sort(list)
-		keepCurrent(t, "../names/"+file+".txt", strings.Join(slices.Compact(list), "\n")+"\n")
-	}
+	slices.Sort(parameters)
+	keepCurrent(t, "../names/parameters.txt", strings.Join(slices.Compact(parameters), "\n")+"\n")
 }
 
 func TestWhatTheEngineLacksNeedsARealServer(t *testing.T) {

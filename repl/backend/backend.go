@@ -7,6 +7,7 @@ import (
 	"errors"
 	"iter"
 
+	"scansh/commands"
 	"scansh/commands/argv"
 	"scansh/commands/reply"
 	"scansh/engine"
@@ -25,8 +26,8 @@ type Backend interface {
 	// Peek runs a small read that the user did not ask for. It disturbs nothing, and gives up quickly.
 	Peek(ctx context.Context, words [][]byte) (reply.Reader, error)
 
-	// OnlyReads reports whether a command is known to change no data.
-	OnlyReads(ctx context.Context, words [][]byte) (bool, error)
+	// Describe says what a command does, and to which keys. Of one that nobody knows, it promises nothing.
+	Describe(ctx context.Context, words [][]byte) (commands.Conduct, error)
 
 	// Refresh is for after a long pause, such as a wait at the prompt. It fails only if a
 	// transaction was lost meanwhile, since the next command may have been meant for that.

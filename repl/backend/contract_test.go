@@ -168,9 +168,9 @@ func checkPairing(s subject) {
 		Next: backend.Lines(lines("INCR key:1", "INCR key:1", "INCR key:1")...),
 		Receive: func(_ *argv.Line, r *backend.Reply) bool {
 			peeked, peekErr := s.Peek(s.t.Context(), words("TYPE key:1"))
-			onlyReads, err := s.OnlyReads(s.t.Context(), words("STRLEN key:1"))
-			if peekErr != nil || err != nil || peeked.Text() != "string" || !onlyReads || r.Peek().Kind != reply.Int {
-				s.t.Errorf("asking from within Receive: %q, %v; %v, %v; the reply is %q", peeked, peekErr, onlyReads, err, r.Reader)
+			conduct, err := s.Describe(s.t.Context(), words("STRLEN key:1"))
+			if peekErr != nil || err != nil || peeked.Text() != "string" || !conduct.OnlyReads || r.Peek().Kind != reply.Int {
+				s.t.Errorf("asking from within Receive: %q, %v; %v, %v; the reply is %q", peeked, peekErr, conduct, err, r.Reader)
 			}
 			return true
 		},
@@ -239,7 +239,7 @@ func checkTransactions(s subject) {
 		s.t.Errorf("peeked %q, %v", got, err)
 	}
 	for command, want := range map[string]bool{"GET k": true, "DEL k": false, "NOSUCH k": false} {
-		if got, err := s.OnlyReads(s.t.Context(), words(command)); err != nil || got != want {
+		if got, err := s.Describe(s.t.Context(), words(command)); err != nil || got.OnlyReads != want {
 			s.t.Errorf("%s only reads: %v, %v", command, got, err)
 		}
 	}

@@ -100,9 +100,10 @@ func (e *Embedded) Peek(_ context.Context, words [][]byte) (reply.Reader, error)
 	return out.Reader(), nil
 }
 
-// OnlyReads implements Backend.
-func (e *Embedded) OnlyReads(_ context.Context, words [][]byte) (bool, error) {
-	return commands.ReadsKeys(words), nil
+// Describe implements Backend.
+func (e *Embedded) Describe(_ context.Context, words [][]byte) (commands.Conduct, error) {
+	conduct, _ := commands.Describe(words)
+	return conduct, nil
 }
 
 // Refresh implements Backend. Nothing here is lost by waiting.

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"scansh/commands"
 	"scansh/commands/argv"
 	"scansh/commands/redact"
 	"scansh/commands/reply"
@@ -31,14 +30,14 @@ func Each(ctx context.Context, s *session.Session, t *Template, sel *Selection, 
 	if options.DryRun {
 		return withFinder(ctx, s, sel, func(f *finder) error { return printCommands(ctx, f, t) })
 	}
-	onlyReads, err := s.OnlyReads(ctx, t.words)
+	conduct, err := s.Backend.Describe(ctx, t.words)
 	if err != nil {
 		return s.Report(err)
 	}
-	if onlyReads {
+	if conduct.OnlyReads {
 		return withFinderAside(ctx, s, s.Backend.DB(), sel, func(f *finder) error { return readEach(ctx, f, t, newThrottle(options.Rate)) })
 	}
-	if s.ReadOnly && !commands.IsHarmless(t.words) { // Say so now, and not after a long scan.
+	if s.ReadOnly && !conduct.Harmless { // Say so now, and not after a long scan.
 		return session.Mistake("under --read-only, :each runs only a command that reads")
 	}
 	return withFinder(ctx, s, sel, func(f *finder) error { return changeEach(ctx, s, f, t, options) })

@@ -28,14 +28,8 @@ func (s *Session) Ask(ctx context.Context, consequences ...string) error {
 // given on the command line never is.
 func (s *Session) guardsCommands() bool { return s.Out.HasTerminal() && s.MayAsk() }
 
-// mayHarm reports whether a command is one that harmOf looks into.
-func mayHarm(words [][]byte) bool {
-	name := words[0]
-	return commands.Is(name, "FLUSHALL") || commands.Is(name, "FLUSHDB") || commands.Is(name, "SHUTDOWN") || commands.Is(name, "KEYS")
-}
-
 func (s *Session) askIfHarmful(ctx context.Context, words [][]byte) error {
-	if !mayHarm(words) || !s.guardsCommands() || s.mayForbid(words) {
+	if !s.guardsCommands() || !commands.AsksFirst(words) || s.mayForbid(words) {
 		return nil
 	}
 	harm := s.harmOf(ctx, words)

@@ -9,22 +9,13 @@ import (
 	"scansh/commands/redact"
 )
 
-// OnlyReads reports whether a command reads keys and changes nothing. The backend vouches for those
-// that scansh does not know.
-func (s *Session) OnlyReads(ctx context.Context, words [][]byte) (bool, error) {
-	if commands.ReadsKeys(words) {
-		return true, nil
-	}
-	return s.Backend.OnlyReads(ctx, words)
-}
-
 // forbids returns why --read-only keeps a command from running, or "" if it does not.
 func (s *Session) forbids(ctx context.Context, words [][]byte) (reason string, err error) {
 	if !s.mayForbid(words) {
 		return "", nil
 	}
-	onlyReads, err := s.Backend.OnlyReads(ctx, words)
-	if onlyReads || err != nil {
+	conduct, err := s.Backend.Describe(ctx, words)
+	if conduct.Harmless || err != nil {
 		return "", err
 	}
 	masked, _ := redact.Mask(words)

@@ -139,7 +139,7 @@ func (e *execution) nextPart() []argv.Line {
 	asks := e.guardsCommands()
 	for ; n < len(e.waiting) && e.Pacer == nil; n++ {
 		line := &e.waiting[n]
-		if e.mayOpenWalk(line) || e.mayForbid(line.Words) || asks && mayHarm(line.Words) {
+		if e.mayOpenWalk(line) || e.mayForbid(line.Words) || asks && commands.AsksFirst(line.Words) {
 			break
 		}
 	}

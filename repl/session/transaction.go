@@ -19,12 +19,6 @@ type queuedCommand struct {
 	secret      [][]byte // its words, if they hold a credential
 }
 
-// MustSucceed reports whether later lines would reach the wrong data if this command failed.
-func MustSucceed(words [][]byte) bool {
-	name := words[0]
-	return commands.Is(name, "SELECT") || commands.Is(name, "AUTH") || commands.Is(name, "HELLO") && len(words) > 2
-}
-
 // followSession keeps track of the transaction. It returns ErrStopped if a reply shows that later
 // lines would run in the wrong database or as the wrong user.
 func (s *Session) followSession(words [][]byte, r reply.Reader) error {
@@ -38,7 +32,7 @@ func (s *Session) followSession(words [][]byte, r reply.Reader) error {
 		}
 		s.transaction = nil
 	}
-	if r.IsError() && MustSucceed(words) {
+	if r.IsError() && commands.MustSucceed(words) {
 		return ErrStopped
 	}
 	return err
@@ -48,7 +42,7 @@ func (t *transaction) add(words [][]byte, r reply.Reader) {
 	if string(r.Peek().Text) != "QUEUED" {
 		return
 	}
-	queued := queuedCommand{mustSucceed: MustSucceed(words)}
+	queued := queuedCommand{mustSucceed: commands.MustSucceed(words)}
 	if _, hadSecret := redact.Mask(words); hadSecret {
 		queued.secret = argv.Clone(words)
 	}

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"strings"
 
+	"scansh/commands"
 	"scansh/commands/argv"
 	"scansh/repl/lesson"
 	"scansh/repl/output"
@@ -193,7 +194,7 @@ func (p *presentation) play(ctx context.Context, s *shell.Shell) error {
 		switch {
 		case errors.Is(err, shell.ErrQuit): // It ends the script, and should not take the screen away.
 			p.beats = p.beats[:p.shown]
-		case err != nil && session.MustSucceed(block.Command.Words): // The lines after it would reach the wrong data.
+		case err != nil && commands.MustSucceed(block.Command.Words): // The lines after it would reach the wrong data.
 			p.shown--
 			return err
 		case err != nil:

@@ -162,16 +162,6 @@ func (c *Client) Peek(ctx context.Context, words [][]byte) (reply.Reader, error)
 	return out.Reader(), nil
 }
 
-// OnlyReads implements backend.Backend. It takes the server's word.
-func (c *Client) OnlyReads(ctx context.Context, words [][]byte) (bool, error) {
-	s := c.idleSession()
-	info, err := s.router.describe(ctx, words)
-	if err != nil {
-		return false, c.noteFailure(s.fail(err))
-	}
-	return info.readOnly, nil
-}
-
 // Refresh implements backend.Backend. It lets go of connections that servers have closed, so that
 // the next command goes out on a new one.
 func (c *Client) Refresh() error {

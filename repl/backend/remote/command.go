@@ -5,16 +5,20 @@ import (
 	"strconv"
 	"strings"
 
+	"scansh/commands"
 	"scansh/commands/reply"
 )
 
-// A commandInfo is what COMMAND INFO says of a command.
+// A commandInfo is what COMMAND INFO says of a command. For one in our own table, only firstKey
+// and blocks are filled in.
 type commandInfo struct {
-	firstKey    int  // its index; 0 if there is none, or it varies
-	keysVary    bool // where the keys are depends on the arguments
-	keysCounted bool // the third word says how many keys there are, as for EVAL
-	blocks      bool
-	readOnly    bool
+	firstKey int // its index; 0 if there is none, or it varies
+	lastKey  int // counted from the end if it is negative
+	keyStep  int
+	keysVary bool // where the keys are depends on the arguments
+	blocks   bool
+	readOnly bool
+	admin    bool
 
 	subcommands map[string]commandInfo // by lower-case name
 }
@@ -35,22 +39,33 @@ func (c commandInfo) key(words [][]byte) (key []byte, ok bool) {
 	return words[c.firstKey], true
 }
 
+// keys returns the keys at a command's fixed places.
+func (c commandInfo) keys(words [][]byte) (keys []commands.KeyUse) {
+	last := c.lastKey
+	if last < 0 {
+		last += len(words)
+	}
+	for at := c.firstKey; at > 0 && at <= last && at < len(words); at += min(max(c.keyStep, 1), len(words)) {
+		keys = append(keys, commands.KeyUse{At: at, Effect: commands.Unknown})
+	}
+	return keys
+}
+
 // hasKeys reports whether a command names keys, which decide the node that runs it.
 func (c commandInfo) hasKeys(words [][]byte) bool {
-	if c.keysCounted {
-		return len(words) > 2 && string(words[2]) != "0"
-	}
 	_, ok := c.key(words)
 	return ok || c.keysVary && len(words) > 1
 }
 
 func parseCommandInfo(entry reply.Reader) (info commandInfo) {
-	const flags, firstKey, subcommands = 2, 3, 9
+	const flags, firstKey, lastKey, keyStep, subcommands = 2, 3, 4, 5, 9
 	fields := entry.Values()
-	if len(fields) <= firstKey {
+	if len(fields) <= keyStep {
 		return info
 	}
 	info.firstKey, _ = strconv.Atoi(fields[firstKey].Text())
+	info.lastKey, _ = strconv.Atoi(fields[lastKey].Text())
+	info.keyStep, _ = strconv.Atoi(fields[keyStep].Text())
 	for _, flag := range fields[flags].Values() {
 		switch flag.Text() {
 		case "blocking":
@@ -59,8 +74,8 @@ func parseCommandInfo(entry reply.Reader) (info commandInfo) {
 			info.readOnly = true
 		case "movablekeys":
 			info.keysVary = true
-		case "no_mandatory_keys":
-			info.keysCounted = true
+		case "admin":
+			info.admin = true
 		}
 	}
 	if len(fields) <= subcommands {
@@ -80,22 +95,11 @@ func parseCommandInfo(entry reply.Reader) (info commandInfo) {
 	return info
 }
 
-// guessCommandInfo is for a server that will not describe its commands. Most have keys somewhere.
-func guessCommandInfo(name []byte) commandInfo {
-	switch string(appendLower(nil, name)) {
-	case "eval", "evalsha", "eval_ro", "evalsha_ro", "fcall", "fcall_ro":
-		return commandInfo{keysCounted: true}
-	case "acl", "bgsave", "client", "cluster", "config", "flushall", "flushdb", "function", "info", "keys", "latency",
-		"module", "pubsub", "scan", "script", "slowlog":
-		return commandInfo{}
-	}
-	return commandInfo{keysVary: true}
-}
-
 // mayBlock reports whether a server may rightly keep a command waiting. The server cannot be asked:
 // this matters when it is silent.
 func mayBlock(words [][]byte) bool {
-	switch string(appendLower(nil, words[0])) {
+	var room [32]byte
+	switch string(appendLower(room[:0], words[0])) {
 	case "blpop", "brpop", "brpoplpush", "blmove", "blmpop", "bzpopmin", "bzpopmax", "bzmpop":
 		return true
 	case "xread", "xreadgroup":

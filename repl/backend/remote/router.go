@@ -7,6 +7,7 @@ import (
 	"net"
 	"slices"
 
+	"scansh/commands"
 	"scansh/repl/backend"
 )
 
@@ -78,12 +79,16 @@ func (r *router) anyNode(ctx context.Context, preferred string) (*conn, error) {
 
 // described is describe for when there is no time to ask.
 func (r *router) described(words [][]byte) (info commandInfo, known bool) {
+	if at, known := commands.RoutingWord(words); known {
+		return commandInfo{firstKey: at, blocks: mayBlock(words)}, true
+	}
 	var room [32]byte
 	info, known = r.commands[string(appendLower(room[:0], words[0]))]
 	return info.of(words), known
 }
 
-// describe asks the server about a command, once. One that it does not describe has no known key.
+// describe finds what routing needs to know of a command: in our own table, or else by asking the
+// server, once.
 func (r *router) describe(ctx context.Context, words [][]byte) (commandInfo, error) {
 	info, known := r.described(words)
 	if known {
@@ -100,7 +105,7 @@ func (r *router) describe(ctx context.Context, words [][]byte) (commandInfo, err
 	if entries := answer.Values(); len(entries) == 1 {
 		info = parseCommandInfo(entries[0])
 	} else {
-		info = guessCommandInfo(words[0])
+		info = commandInfo{keysVary: true} // The server will not say, and most commands have keys somewhere.
 	}
 	r.commands[string(appendLower(nil, words[0]))] = info
 	return info.of(words), nil
