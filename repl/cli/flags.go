@@ -4,6 +4,9 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"strconv"
+	"strings"
+	"unicode"
 
 	"github.com/spf13/pflag"
 
@@ -72,6 +75,28 @@ func parse(args []string) (*options, error) {
 		o.command = append(o.command, []byte(word))
 	}
 	return o, o.check()
+}
+
+// isLetteredFlag reports whether the parser would take a word for flags with one dash, had it come
+// before the command. A word that could as well be a number or text is left to be data.
+func (o *options) isLetteredFlag(word []byte) bool {
+	letters, hasDash := strings.CutPrefix(string(word), "-")
+	if _, err := strconv.ParseFloat(string(word), 64); err == nil || !hasDash {
+		return false
+	}
+	for i := range len(letters) {
+		flag, rest := o.flags.ShorthandLookup(letters[i:i+1]), letters[i+1:]
+		takesValue := flag != nil && flag.NoOptDefVal == ""
+		switch {
+		case flag == nil:
+			return false
+		case rest == "" || rest[0] == '=':
+			return true
+		case takesValue: // -n3 and -s/tmp/socket are flags, but -new and -suffix are words.
+			return !unicode.IsLetter([]rune(rest)[0]) || strings.Contains(rest, "://")
+		}
+	}
+	return false
 }
 
 func (o *options) defineAbout() {

@@ -14,6 +14,7 @@ import (
 // RunScript runs the lines that in holds. name is what error messages call it.
 func (s *Shell) RunScript(ctx context.Context, name string, in io.Reader) error {
 	s = s.With(s.Out.InFile(name))
+	s.IsFlag = nil // The command line may have named the script, but these words are not from there.
 	lines := newFeed(s.NewScriptReader(in), s.Echo || s.Guide != nil)
 	defer lines.close()
 	replies := 0

@@ -21,6 +21,10 @@ type Shell struct {
 	Untimed  bool // the output is for print, so it leaves out times, which differ on each run
 	Depth    int  // of nested :load commands
 
+	// IsFlag reports whether a word is one of the program's lettered flags, such as -n or -n3.
+	// It is nil unless the running words came from the command line.
+	IsFlag func(word []byte) bool
+
 	*shared
 }
 
