@@ -32,9 +32,8 @@ func (l *launcher) run() error {
 	if err := l.readInputs(); err != nil {
 		return err
 	}
-	ctx, stopListening := signal.NotifyContext(context.Background(), os.Interrupt)
+	ctx, stopListening := listenForSignals()
 	defer stopListening()
-	context.AfterFunc(ctx, stopListening) // A second Ctrl-C ends even a command that cannot be stopped.
 
 	l.setTimeouts(l.interactive)
 	if term.CanAsk() && os.Getenv("CI") == "" { // A person has typed this.
@@ -50,7 +49,7 @@ func (l *launcher) run() error {
 	switch {
 	case err != nil:
 	case l.interactive:
-		stopListening() // The prompt has its own use for Ctrl-C.
+		stopListening() // The prompt has its own use for signals.
 		err = r.Interact(context.Background())
 	default:
 		err = l.runJob(ctx, r)
@@ -68,6 +67,17 @@ func (l *launcher) run() error {
 		return session.ErrStopped
 	}
 	return nil
+}
+
+// listenForSignals returns a context that Ctrl-C, SIGTERM and SIGHUP all end.
+func listenForSignals() (ctx context.Context, stop func()) {
+	ctx, cancel := signal.NotifyContext(context.Background(), os.Interrupt)
+	context.AfterFunc(ctx, cancel) // A second Ctrl-C ends even a command that cannot be stopped.
+	finish := term.CatchTermination(cancel)
+	return ctx, func() {
+		finish()
+		cancel()
+	}
 }
 
 // readInputs reads what flags take from standard input.
@@ -145,7 +155,9 @@ func (l *launcher) runJob(ctx context.Context, r *repl.REPL) error {
 	case len(l.command) == 0:
 		return r.RunScript(ctx, "stdin", l.stdin)
 	}
-	return r.RunWords(ctx, l.command, l.times)
+	commandLine := *r.Shell
+	commandLine.IsFlag = l.isLetteredFlag
+	return commandLine.RunWords(ctx, l.command, l.times)
 }
 
 // askPerson gives up in time, since a script that a person started may have been left to run.

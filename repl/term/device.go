@@ -52,6 +52,7 @@ type device struct {
 	in, out *os.File
 	events  queue
 	signals chan os.Signal
+	finish  func() // see CatchTermination
 
 	mu       sync.Mutex // guards the rest, and the terminal's settings
 	wanted   mode
@@ -71,6 +72,7 @@ func (d *device) open(in, out *os.File, m mode) error {
 	if err != nil {
 		return err
 	}
+	d.wanted = m // A signal may come before the mode is set.
 	d.signals = make(chan os.Signal, 8)
 	signal.Notify(d.signals, watchedSignals()...)
 	go func() {
@@ -78,6 +80,7 @@ func (d *device) open(in, out *os.File, m mode) error {
 			d.onSignal(s)
 		}
 	}()
+	d.finish = catchTermination(d.terminate, d.die)
 	d.setMode(m)
 	return nil
 }
@@ -98,6 +101,23 @@ func (d *device) close() {
 	d.setMode(released)
 	signal.Stop(d.signals)
 	close(d.signals)
+	d.finish()
+}
+
+// terminate stops the running command and ends the input, which leads the device's owner to close it.
+// During a pager or a password the owner would not notice, and has nothing to tidy up.
+func (d *device) terminate(s os.Signal) {
+	d.events.terminate()
+	if d.isIn(released) || d.isIn(unseen) {
+		d.die(s)
+	}
+}
+
+// die puts the terminal back, and ends the process.
+func (d *device) die(s os.Signal) {
+	d.mu.Lock() // It stays locked, so that nothing makes the terminal raw again.
+	d.apply(released)
+	die(s)
 }
 
 // setMode returns the mode that it replaces.

@@ -45,7 +45,7 @@ func inForeground(terminal *os.File) bool {
 func wasInterrupted(state *os.ProcessState) bool { return !state.Exited() }
 
 func watchedSignals() []os.Signal {
-	fatal := slices.DeleteFunc([]os.Signal{syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT}, signal.Ignored)
+	fatal := slices.DeleteFunc([]os.Signal{syscall.SIGQUIT}, signal.Ignored)
 	return append(fatal, syscall.SIGINT, syscall.SIGWINCH, syscall.SIGCONT)
 }
 
@@ -56,12 +56,9 @@ func (d *device) onSignal(s os.Signal) {
 	case syscall.SIGWINCH:
 		d.events.add(Event{Key: KeyResize})
 	case syscall.SIGCONT:
-		go d.resume() // It may wait, and a SIGTERM must not wait behind it.
+		go d.resume() // It may wait, and other signals must not wait behind it.
 	default:
-		d.mu.Lock() // It stays locked, so that nothing makes the terminal raw again.
-		d.apply(released)
-		signal.Reset(s)
-		_ = syscall.Kill(os.Getpid(), s.(syscall.Signal))
+		d.die(s)
 	}
 }
 
@@ -80,7 +77,7 @@ func (d *device) suspend() {
 // resume sets the terminal up again, since whoever had it meanwhile has changed its settings.
 func (d *device) resume() {
 	// This has to poll, because fg sends no signal to a job that bg has set running.
-	for !inForeground(d.in) {
+	for !inForeground(d.in) && !d.events.isTerminated() {
 		time.Sleep(50 * time.Millisecond)
 	}
 	d.mu.Lock()

@@ -12,10 +12,11 @@ import (
 type queue struct {
 	arrived chan struct{} // wakes take
 
-	mu        sync.Mutex
-	events    []Event
-	closed    bool
-	interrupt func() // stops the running command; nil while Ctrl-C is a key like any other
+	mu         sync.Mutex
+	events     []Event
+	closed     bool
+	terminated bool   // the process is to end: no event is given out, and every command is stopped
+	interrupt  func() // stops the running command; nil while Ctrl-C is a key like any other
 }
 
 func (q *queue) add(e Event) {
@@ -33,10 +34,30 @@ func (q *queue) add(e Event) {
 	default:
 		q.events = append(q.events, e)
 	}
+	q.wake()
+}
+
+func (q *queue) wake() {
 	select {
 	case q.arrived <- struct{}{}:
 	default:
 	}
+}
+
+func (q *queue) terminate() {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.terminated = true
+	if q.interrupt != nil {
+		q.interrupt()
+	}
+	q.wake()
+}
+
+func (q *queue) isTerminated() bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.terminated
 }
 
 // take waits for the next event. It returns io.EOF once the terminal has no more to give.
@@ -61,6 +82,8 @@ func (q *queue) pop() (e Event, ok bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	switch {
+	case q.terminated:
+		return Event{Key: keyClosed}, true
 	case len(q.events) > 0:
 		e = q.events[0]
 		q.events[0] = Event{} // Let go of its text, which may be a large paste.
@@ -109,6 +132,9 @@ func (q *queue) onInterrupt(interrupt func()) (restore func()) {
 	defer q.mu.Unlock()
 	previous := q.interrupt
 	q.interrupt = interrupt
+	if interrupt != nil && q.terminated {
+		interrupt()
+	}
 	// A Ctrl-C that came right after Enter was meant for the command that is only now starting.
 	if interrupt != nil && len(q.events) > 0 && q.events[0].Key == KeyInterrupt {
 		q.events = q.events[1:]
