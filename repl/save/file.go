@@ -13,13 +13,25 @@ import (
 	"strings"
 
 	"github.com/natefinch/atomic"
+
+	"scansh/commands"
 )
 
 // A saved file starts with signature, then its version. It is a command so that redis-cli takes it too.
 const (
-	signature = `ECHO "scansh save format `
+	greeting  = "scansh save format "
+	signature = `ECHO "` + greeting
 	firstLine = signature + `1"` + "\n"
 )
+
+// IsSignature reports whether a command is the one that starts a saved file, of any version.
+func IsSignature(words [][]byte) bool {
+	return len(words) == 2 && bytes.HasPrefix(words[1], []byte(greeting)) && commands.Is(words[0], "ECHO")
+}
+
+// NamesDatabase reports whether the command after the signature is that of a whole save, which
+// selects each of its databases. Any other save goes into the database that is selected.
+func NamesDatabase(words [][]byte) bool { return len(words) > 0 && commands.Is(words[0], "SELECT") }
 
 // File saves what write writes, at a path that Target returned. Whatever goes wrong, the old file stays whole.
 func File(path string, write func(*Script) error) error {
@@ -36,6 +48,9 @@ func File(path string, write func(*Script) error) error {
 	if err == nil {
 		err = script.finish()
 	}
+	if err == nil { // A save takes a while, and something else may be there by now.
+		err = checkReplaceable(path)
+	}
 	sink.CloseWithError(err)
 	storing := <-stored
 	return cmp.Or(err, storing)
@@ -44,7 +59,7 @@ func File(path string, write func(*Script) error) error {
 // Target returns the file that path leads to, and describes it if it exists. It refuses a file that
 // no save may replace.
 func Target(path string) (target string, old fs.FileInfo, err error) {
-	target, err = filepath.EvalSymlinks(path)
+	_, err = os.Lstat(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		_, err := os.Stat(filepath.Dir(path))
 		return path, nil, err
@@ -52,11 +67,24 @@ func Target(path string) (target string, old fs.FileInfo, err error) {
 	if err != nil {
 		return "", nil, err
 	}
-	old, err = os.Stat(target)
+	target, err = filepath.EvalSymlinks(path)
+	if err != nil {
+		return "", nil, errors.New("it is a link that leads to no regular file")
+	}
+	old, err = os.Lstat(target)
 	if err != nil || !old.Mode().IsRegular() {
-		return "", nil, errors.New("it is not a regular file")
+		return "", nil, errNotRegular
 	}
 	return target, old, checkFormat(target)
+}
+
+var errNotRegular = errors.New("it is not a regular file")
+
+func checkReplaceable(path string) error {
+	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
+		return errNotRegular
+	}
+	return nil
 }
 
 func checkFormat(path string) error {
