@@ -107,6 +107,11 @@ func (l *launcher) prepare(ctx context.Context, r *repl.REPL) error {
 		}
 		return r.Select(ctx, l.db)
 	}
+	for _, path := range l.load { // A server's connection is in that database already.
+		if err := r.VetFile(ctx, path); err != nil {
+			return err
+		}
+	}
 	load, lenient := r.Load, l.interactive && !l.config.StopOnError
 	if lenient {
 		load = r.LoadForPrompt

@@ -8,6 +8,7 @@ import (
 
 	"scansh/commands"
 	"scansh/commands/argv"
+	"scansh/repl/save"
 )
 
 // ErrQuit ends a run because a line asked for that.
@@ -92,5 +93,5 @@ func isQuit(line *argv.Line) bool {
 // isPlain reports whether a line is one command for the backend, and nothing else.
 func isPlain(line *argv.Line) bool {
 	isRedis := line.Kind == argv.Command || line.Kind == argv.Frame
-	return isRedis && line.Repeat == 1 && !isQuit(line) && ColonName(line) == ""
+	return isRedis && line.Repeat == 1 && !isQuit(line) && ColonName(line) == "" && !save.IsSignature(line.Words)
 }

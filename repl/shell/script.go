@@ -8,6 +8,7 @@ import (
 
 	"scansh/commands/argv"
 	"scansh/repl/output"
+	"scansh/repl/save"
 	"scansh/repl/session"
 )
 
@@ -31,6 +32,8 @@ func (s *Shell) RunScript(ctx context.Context, name string, in io.Reader) error 
 			return s.endOfScript(err)
 		case isPlain(line) && !s.Echo && s.Guide == nil: // RunLine would add nothing, so they go in bulk.
 			err = s.Session().Run(ctx, session.Work{Next: lines.takePlain})
+		case save.IsSignature(line.Words):
+			err = s.runSignature(ctx, lines)
 		case line.Kind == argv.Reply:
 			lines.take()
 			replies++
