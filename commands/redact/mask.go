@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"scansh/commands"
+	"scansh/commands/grammar"
 
 	"github.com/hbollon/go-edlib"
 )
@@ -129,19 +130,41 @@ func firstSecret(words [][]byte) int {
 	case resembles(name, "migrate"):
 		return firstMigrateSecret(words)
 	}
-	if i := slices.IndexFunc(words, isPasswordFlag); i > 0 { // a flag, put after the command by mistake
-		return i + 1
+	if i := slices.IndexFunc(words, isPasswordFlag); i > 0 && !isPlainData(words) {
+		return i + 1 // It is a flag, put after the command by mistake.
 	}
 	return len(words)
+}
+
+// isPlainData reports whether words are a command on keys that takes no credential, and has a place for
+// each of them. Only the engine's commands have a syntax to check that by.
+func isPlainData(words [][]byte) bool {
+	if !commands.CarriesData(words) {
+		return false
+	}
+	command := commands.Find(words)
+	if command == nil {
+		return true
+	}
+	syntax, _ := grammar.Parse(command.Syntax) // A test holds each to be readable.
+	matcher := syntax.Match()
+	nameWords := 1 + strings.Count(command.Name, " ")
+	for _, word := range words[nameWords:] {
+		if matcher.Take(word).Role == grammar.Mistake {
+			return false
+		}
+	}
+	return true
 }
 
 // nestedCommandAt returns where the Redis command starts in a : command that runs one. Options may
 // come first, and the range or the pattern may have been forgotten.
 func nestedCommandAt(words [][]byte) int {
+	secretTakers := commands.SecretTakers()
 	for i := 1; i < len(words); i++ {
 		word := lower(words[i])
 		isPattern := strings.ContainsAny(word, "*?[:")
-		takesSecret := slices.ContainsFunc(secretTakers, func(name string) bool { return resembles(word, name) })
+		takesSecret := slices.ContainsFunc(secretTakers, func(name string) bool { return resembles(word, strings.ToLower(name)) })
 		mayBeArgument := i == 1 || bytes.HasPrefix(words[i-1], []byte("--"))
 		if takesSecret && !isPattern || commands.IsRedis(words[i]) && !mayBeArgument {
 			return i
@@ -149,9 +172,6 @@ func nestedCommandAt(words [][]byte) int {
 	}
 	return 2
 }
-
-// secretTakers are the Redis commands that can hold a credential.
-var secretTakers = []string{"auth", "hello", "acl", "config", "sentinel", "migrate"}
 
 func firstHelloSecret(words [][]byte) int {
 	for i := 1; i < len(words); i++ {
@@ -205,7 +225,12 @@ func firstSecretSetting(words [][]byte) int {
 }
 
 func firstMigrateSecret(words [][]byte) int {
-	for i := 1; i < len(words); i++ {
+	const port, db, timeout = 2, 4, 5
+	first := 1
+	if len(words) > timeout && isNumber(lower(words[port])) && isNumber(lower(words[db])) && isNumber(lower(words[timeout])) {
+		first = timeout + 1 // The host and the key are in their places, and may have any name.
+	}
+	for i := first; i < len(words); i++ {
 		if word := lower(words[i]); resembles(word, "auth") || resembles(word, "auth2") {
 			return i + 1
 		}

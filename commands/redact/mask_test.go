@@ -46,8 +46,20 @@ func TestMask(t *testing.T) {
 		"SENTINEL CONFIG SET sentinel-pass pw":              "SENTINEL CONFIG SET sentinel-pass _",
 		"MIGRATE host 1 k 0 5 AUTH pw":                      "MIGRATE host 1 k 0 5 AUTH _",
 		"MIGRATE host 1 k 0 5 COPY AUTH2 ann pw":            "MIGRATE host 1 k 0 5 COPY AUTH2 _ _",
+		"MIGRATE host 1 auth 0 5 AUTH pw":                   "MIGRATE host 1 auth 0 5 AUTH _",
+		"MIGRATE host 1 AUTH pw":                            "MIGRATE host 1 AUTH _",
+		"GET k -a pw":                                       "GET k -a _",
+		"SET k v -a pw":                                     "SET k v -a _",
+		"MEMORY USAGE k --pass pw":                          "MEMORY USAGE k --pass _",
+		"INFO -a pw":                                        "INFO -a _",
+		"SCAN 0 -a pw":                                      "SCAN 0 -a _",
+		"CLIENT LIST -a pw":                                 "CLIENT LIST -a _",
+		"RPUHS argv ls -a pw":                               "RPUHS argv ls -a _",
 
-		"": "", "AUTH": "", "HELLO 3": "", "HELP AUTH": "", "ACL WHOAMI": "", "ACL DRYRUN": "", ":for": "",
+		"RPUSH argv ls -a logs": "", "HSET flags -a all --pass on": "", "SET k -a EX 10": "", "XADD s * -a all": "",
+		"ZADD z 1 -a 2 -b": "", "RENAME -a b": "", "EVAL script 0 -a all": "", ":each k* RPUSH {key} ls -a logs": "",
+		"MIGRATE host 1 oauth 0 5 COPY": "",
+		"":                              "", "AUTH": "", "HELLO 3": "", "HELP AUTH": "", "ACL WHOAMI": "", "ACL DRYRUN": "", ":for": "",
 		"SET auth token": "", "CONFIG GET requirepass": "", "CONFIG SET hz 5": "", "MIGRATE host 1 k 0 5": "",
 	} {
 		words := bytes.Fields([]byte(line))
