@@ -59,8 +59,10 @@ func countedKeys(words [][]byte, countAt, step int) span {
 		return span{}
 	}
 	count, _ := engine.ParseInt(words[countAt])
-	count = min(max(count, 0), int64(len(words)))
-	return span{countAt + 1, min(countAt+1+int(count)*step, len(words)), step}
+	if count < 0 || count > int64((len(words)-countAt-1)/step) { // The command will fail.
+		return span{}
+	}
+	return span{countAt + 1, countAt + 1 + int(count)*step, step}
 }
 
 // streamKeys are the first half of the words after STREAMS.
