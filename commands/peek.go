@@ -30,7 +30,9 @@ var streamInfo = Command{Name: "XINFO STREAM", run: func(c *call) {
 		fail(errNoSuchKey)
 	}
 	marks := stream.Marks()
-	c.out.Map(4)
+	c.out.Map(5)
+	c.out.BulkString("length")
+	c.out.Int(int64(stream.Len()))
 	c.out.BulkString("last-generated-id")
 	c.out.Bulk(marks.Last.Append(nil))
 	c.out.BulkString("max-deleted-entry-id")

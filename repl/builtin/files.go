@@ -16,7 +16,7 @@ func fileCommands() []shell.Command {
 			Example: "SET a 1\n:save demo.redis\nFLUSHALL\n:load demo.redis",
 		},
 		{
-			Name: ":save", Syntax: "[--replace] [--without-ttls] file " + job.SelectionSyntax + " [--] [pattern]", Min: 1, Max: shell.Unlimited, Unsplit: true, Run: saveFile,
+			Name: ":save", Syntax: "[--replace] [--without-ttls] [--rate count] file " + job.SelectionSyntax + " [--] [pattern]", Min: 1, Max: shell.Unlimited, Unsplit: true, Run: saveFile,
 			Summary: "Write the keys as a script that redis-cli can also run.",
 			Example: "SET a 1\n:save demo.redis",
 		},

@@ -22,7 +22,7 @@ func repeatCommands() []shell.Command {
 			Example: ":for 1..100 SET user:{i} name{i}",
 		},
 		{
-			Name: ":each", Syntax: job.SelectionSyntax + " [--dry-run] [--rate count] [--yes] [--] pattern command...", Min: 2, Max: shell.Unlimited, OnPattern: true, Run: repeatEach,
+			Name: ":each", Syntax: job.SelectionSyntax + " [--dry-run] [--rate count] [--replace] [--yes] [--] pattern command...", Min: 2, Max: shell.Unlimited, OnPattern: true, Run: repeatEach,
 			Summary: "Run a command for each matching key, filling in {key}.",
 			Example: ":for 1..100 SET session:{i} x\n:each session:* UNLINK {key}",
 		},
@@ -51,6 +51,7 @@ func repeatEach(ctx context.Context, c *shell.Call) error {
 	var how job.EachOptions
 	options.BoolVar(&how.Approved, "yes", false, "")
 	options.BoolVar(&how.DryRun, "dry-run", false, "")
+	options.BoolVar(&how.Replace, "replace", false, "")
 	options.Func("rate", "", option.Whole(&how.Rate, 1))
 	literal, err := c.TakeOptions(options)
 	if err != nil {
@@ -64,6 +65,10 @@ func repeatEach(ctx context.Context, c *shell.Call) error {
 	// Redis would take a misplaced option for a key or a value, and go ahead.
 	if !literal && slices.ContainsFunc(command, func(word []byte) bool { return looksLikeOption(word, options) }) {
 		return session.Mistake("the command has a word that looks like an option. Options start with --, and go before the pattern. If the word is data, put -- before the pattern")
+	}
+	if isFlag := c.Shell.IsFlag; !literal && isFlag != nil && slices.ContainsFunc(c.Args, isFlag) {
+		flag := c.Args[slices.IndexFunc(c.Args, isFlag)][:2] // The rest may be a password.
+		return session.Mistakef("%s is one of scansh's flags, which go before :each. If the word is data, put -- before the pattern", flag)
 	}
 	template, err := templateFor(command, sel.In, literal)
 	if err != nil {

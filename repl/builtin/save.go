@@ -4,10 +4,14 @@ import (
 	"context"
 	"io/fs"
 	"os"
+	"strconv"
 	"strings"
+
+	"github.com/dustin/go-humanize/english"
 
 	"scansh/commands/argv"
 	"scansh/repl/job"
+	"scansh/repl/option"
 	"scansh/repl/output"
 	"scansh/repl/save"
 	"scansh/repl/screen"
@@ -18,7 +22,9 @@ import (
 func saveFile(ctx context.Context, c *shell.Call) error {
 	sel, options := newSelection()
 	replace := options.Bool("replace", false, "")
-	withoutTTLs := options.Bool("without-ttls", false, "")
+	var how job.ExportOptions
+	options.BoolVar(&how.WithoutTTLs, "without-ttls", false, "")
+	options.Func("rate", "", option.Whole(&how.Rate, 1))
 	path, err := c.TakePath(options)
 	if err != nil {
 		return err
@@ -38,7 +44,7 @@ func saveFile(ctx context.Context, c *shell.Call) error {
 			return err
 		}
 	}
-	return export(ctx, c, saving{path: path, target: target, replaces: old != nil, withoutTTLs: *withoutTTLs, selection: sel})
+	return export(ctx, c, saving{path: path, target: target, replaces: old != nil, options: how, selection: sel})
 }
 
 // approveReplacing refuses to replace a saved file that may hold keys which the new one would not.
@@ -57,18 +63,18 @@ func approveReplacing(ctx context.Context, c *shell.Call, path string, old fs.Fi
 
 // A saving is a file that may be written, and what goes into it.
 type saving struct {
-	path        string // as the user gave it
-	target      string // where that leads
-	replaces    bool
-	withoutTTLs bool
-	selection   *job.Selection
+	path      string // as the user gave it
+	target    string // where that leads
+	replaces  bool
+	options   job.ExportOptions
+	selection *job.Selection
 }
 
 func export(ctx context.Context, c *shell.Call, s saving) error {
 	var exported job.Exported
 	var exportErr error
 	err := save.File(s.target, func(script *save.Script) error {
-		exported, exportErr = job.Export(ctx, c.Session, s.selection, script, s.withoutTTLs)
+		exported, exportErr = job.Export(ctx, c.Session, s.selection, script, s.options)
 		if exportErr == nil {
 			exportErr = s.vet(exported)
 		}
@@ -84,14 +90,32 @@ func export(ctx context.Context, c *shell.Call, s saving) error {
 		c.Files.Add(saved)
 	}
 	what := screen.Count(exported.Count, exported.Noun) + " to " + argv.Quote(s.path)
-	if exported.Lost > 0 {
-		return session.Mistakef("saved %s, but could not keep all of %s", what, screen.Count(exported.Lost, "key"))
+	switch {
+	case exported.Lost > 0:
+		return session.Mistakef("saved %s, but could not keep all of %s", what, screen.Count(exported.Lost, exported.Noun))
+	case exported.Stale != "":
+		return session.Mistakef("saved %s, but they may be out of date: %s", what, exported.Stale)
 	}
-	sentence := "Saved " + what + "."
+	sentence := "Saved " + what + "." + describeDatabases(exported.Databases)
 	if exported.Expiring > 0 && !s.selection.IsEverything() { // Such a copy is often for practice on another day.
 		sentence += " The copies of " + screen.Count(exported.Expiring, "key") + " expire when the originals do. --without-ttls makes them last."
 	}
 	return c.Out.Done(sentence)
+}
+
+// describeDatabases returns a further sentence for a file that names its databases.
+func describeDatabases(databases []int) string {
+	var numbers []string
+	for _, db := range databases {
+		numbers = append(numbers, strconv.Itoa(db))
+	}
+	switch len(numbers) {
+	case 0:
+		return ""
+	case 1:
+		return " It holds database " + numbers[0] + "."
+	}
+	return " It holds databases " + english.WordSeries(numbers, "and") + "."
 }
 
 // vet refuses to keep a file that would do harm.
@@ -100,7 +124,9 @@ func (s saving) vet(exported job.Exported) error {
 	isPlainWord := pattern != nil && !strings.ContainsAny(*pattern, "*?[")
 	switch {
 	case exported.Lost > 0 && s.replaces:
-		return session.Mistakef("could not keep all of %s, so %s is left as it was. Save to a new file to keep the rest", screen.Count(exported.Lost, "key"), s.path)
+		return session.Mistakef("could not keep all of %s, so %s is left as it was. Save to a new file to keep the rest", screen.Count(exported.Lost, exported.Noun), s.path)
+	case exported.Stale != "" && s.replaces:
+		return session.Mistakef("%s, so %s is left as it was. Save to a new file to rescue its keys", exported.Stale, s.path)
 	case exported.Count+exported.Lost == 0 && isPlainWord: // It may be the rest of the file's name.
 		return session.Mistake("no key has the name that follows the file. Put a file name in double quotes if it has a space")
 	}

@@ -33,10 +33,10 @@ func TestEachOnTheCommandLineAsksAPerson(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			port, judge := serverWithKeys(t, "5")
-			args := slices.Concat([]string{"-p", port, ":each"}, c.options, []string{"*", "UNLINK", "{key}", "other"})
+			args := slices.Concat([]string{"-p", port, ":each"}, c.options, []string{"*", "UNLINK", "{key}", "{key}:old"})
 			s := termtest.Start(t, termtest.Options{Args: args, Env: c.env})
 			if c.answer != "" {
-				s.Expect("5 keys", "UNLINK {key} other")
+				s.Expect("5 keys", "UNLINK a:0 a:0:old", "UNLINK a:4 a:4:old", "and 2 more")
 				s.ExpectLine("Go ahead? [y/N] ")
 				s.Type(c.answer)
 			}

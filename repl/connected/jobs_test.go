@@ -339,7 +339,7 @@ func TestStatsGivesNoFigureForSizesThatAreRefused(t *testing.T) {
 	run(t, "MSET a:1 x a:2 x b:1 x b:2 x\nACL SETUSER default -memory", "-s", socket).want(t, 0)
 	drawn := run(t, ":stats", "-s", socket).want(t, 0, "4 keys · ? ·", "Sizes are missing")
 	asJSON := run(t, ":stats", "-s", socket, "--json").want(t, 0, `"keys":4,"bytes":null`)
-	if both := drawn.stdout + asJSON.stdout; strings.Contains(both, "0 B") || strings.Contains(both, `"bytes":0`) {
+	if both := drawn.stdout + asJSON.stdout; strings.Contains(both, "0 B") || strings.Count(both, `"bytes":0`) > 1 { // No key is under "other".
 		t.Errorf("an unknown size shows as 0:\n%s", both)
 	}
 }
@@ -363,7 +363,10 @@ func TestEachChecksTheSelectionAgainBeforeItWrites(t *testing.T) {
 	t.Parallel()
 	asked, written := map[string]int{}, make(chan string, 10)
 	flags := keysMock(t, []string{"stays", "changes", "vanishes"}, func(words []string) string {
-		if words[0] != "PTTL" {
+		switch words[0] {
+		case "EVAL", "WATCH":
+			return "-ERR unknown command\r\n"
+		case "EXPIRE":
 			written <- words[1]
 			return ":1\r\n"
 		}
@@ -373,7 +376,7 @@ func TestEachChecksTheSelectionAgainBeforeItWrites(t *testing.T) {
 		}
 		return map[string]string{"stays": ":-1\r\n", "changes": ":5000\r\n", "vanishes": ":-2\r\n"}[words[1]]
 	})
-	run(t, ":each --no-ttl * UNLINK {key}", flags...).want(t, 0, "1\n", "Left out 2 keys")
+	run(t, ":each --no-ttl * EXPIRE {key} 60", flags...).want(t, 0, "1\n", "Left out 2 keys")
 	if len(written) != 1 || <-written != "stays" {
 		t.Error("it wrote to a key that was no longer selected")
 	}
@@ -392,7 +395,8 @@ func TestEachAccountsForEveryCommandAfterAnError(t *testing.T) {
 	}{
 		{"HDEL {key} f", "-2", 21, "20 ran in all and 1 failed"}, // in windows of 1, 4 and 16
 		{"HDEL {key} f", "-e", 8, "after 7 commands)"},
-		{"HSET {key} f v", "-2", 8, "after 7 commands)"},
+		{"HSET {key} f v", "-2", 21, "20 ran in all and 1 failed"},
+		{"HSET {key} f v", "-i=0.001", 8, "after 7 commands)"},
 	} {
 		sent := make(chan bool, len(keys))
 		flags := keysMock(t, keys, func(words []string) string {

@@ -33,7 +33,7 @@ func TestThePromptAsksBeforeDoingHarm(t *testing.T) {
 		"SHUTDOWN":              "SHUTDOWN stops",
 		":for 1..1 FLUSHALL":    "FLUSHALL deletes",
 		":load " + script:       "every key of database 0",
-		":each k1* DEL {key}":   "DEL will run for 11 keys on " + label + ": k1 k11",
+		":each k1* DEL {key}":   "DEL will run for 11 keys on " + label + ":",
 		":each k2 EVAL {key} 0": "EVAL will run for 1 key",
 	} {
 		s.Type("CLEAR\r" + line + "\r")

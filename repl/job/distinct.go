@@ -10,9 +10,10 @@ import (
 // chosen by its hash, so its repeats wait in the same part. At the end each part goes through a
 // distinct of its own.
 type distinct struct {
-	visit func(name []byte) error
-	limit int64 // bytes of names to remember
-	depth byte  // gives each level its own hash
+	visit    func(name []byte) error
+	repeated func(name []byte) error // if set, it is shown each repeat
+	limit    int64                   // bytes of names to remember
+	depth    byte                    // gives each level its own hash
 
 	store *dict.Store // The engine's kind of table costs the garbage collector nothing.
 	table *dict.Table
@@ -42,8 +43,10 @@ func (d *distinct) know(name []byte) error { return d.take(name, true) }
 
 func (d *distinct) take(name []byte, isKnown bool) error {
 	hash := d.store.Hash(name)
-	switch {
-	case d.table.Find(name, hash) != 0:
+	switch isRepeat := d.table.Find(name, hash) != 0; {
+	case isRepeat && d.repeated != nil:
+		return d.repeated(name)
+	case isRepeat:
 		return nil
 	case d.table.Len() > 0 && d.store.Used() > d.limit:
 		part := hash >> 26 // The table uses the low bits.
@@ -76,6 +79,7 @@ func (d *distinct) finish() error {
 func (d *distinct) finishPart(part *spool, known int) error {
 	defer part.close()
 	inner := newDistinct(d.limit, d.depth+1, d.visit)
+	inner.repeated = d.repeated
 	defer inner.close()
 	err := part.each(func(name []byte) error {
 		known--

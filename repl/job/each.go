@@ -5,8 +5,10 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
+	"scansh/commands"
 	"scansh/commands/argv"
 	"scansh/commands/redact"
 	"scansh/commands/reply"
@@ -18,6 +20,7 @@ import (
 type EachOptions struct {
 	Approved bool // ask no question
 	DryRun   bool // print the commands, and run none
+	Replace  bool // a RENAME may overwrite a key
 	Rate     int  // the most commands in a second; 0 for no limit
 }
 
@@ -27,39 +30,53 @@ func Each(ctx context.Context, s *session.Session, t *Template, sel *Selection, 
 	if err := s.OutsideTransaction(); err != nil {
 		return err
 	}
-	if options.DryRun {
-		return withFinder(ctx, s, sel, func(f *finder) error { return printCommands(ctx, f, t) })
-	}
 	conduct, err := s.Backend.Describe(ctx, t.words)
-	if err != nil {
+	renames := len(t.words) == 3 && commands.Is(t.words[0], "RENAME")
+	switch {
+	case err != nil:
 		return s.Report(err)
-	}
-	if conduct.OnlyReads {
-		return withFinderAside(ctx, s, s.Backend.DB(), sel, func(f *finder) error { return readEach(ctx, f, t, newThrottle(options.Rate)) })
-	}
-	if s.ReadOnly && !conduct.Harmless { // Say so now, and not after a long scan.
+	case options.Replace && !renames:
+		return session.Mistake("--replace is only for a RENAME of one key to another")
+	case options.DryRun:
+	case conduct.OnlyReads:
+		return withFinderAside(ctx, s, s.Backend.DB(), sel, func(f *finder) error { return readEach(ctx, f, t, options.Rate) })
+	case s.ReadOnly && !conduct.Harmless: // Say so now, and not after a long scan.
 		return session.Mistake("under --read-only, :each runs only a command that reads")
 	}
-	return withFinder(ctx, s, sel, func(f *finder) error { return changeEach(ctx, s, f, t, options) })
+	return withFinder(ctx, s, sel, func(f *finder) error {
+		p := &plan{Conduct: conduct, finder: f, template: t, keepsTargets: renames && !options.Replace}
+		defer p.close()
+		if err := p.make(ctx); err != nil {
+			return err
+		}
+		if options.DryRun {
+			return p.print()
+		}
+		return p.carryOut(ctx, s, options)
+	})
 }
 
 // approve asks before a command that may write runs on data that matters.
-func approve(ctx context.Context, s *session.Session, f *finder, t *Template, some someNames) error {
+func (p *plan) approve(ctx context.Context, s *session.Session) error {
+	const examples = 3
+	f, about := p.finder, s.Backend.About()
 	if !s.MayAsk() || f.found == 0 {
 		return nil
 	}
-	about := s.Backend.About()
 	place := about.Addr
 	if about.Cluster && !about.OneNode && f.selection.In == nil {
 		place = "the whole cluster"
 	}
-	slices.SortFunc(some, bytes.Compare)
-	masked, _ := redact.Mask(t.words)
-	consequences := []string{
-		fmt.Sprintf("%s will run for %s on %s: %s", argv.Quote(t.words[0]), screen.Count(f.found, f.noun()), place, screen.Sample(some, f.found)),
-		"The whole command is " + argv.Spell(masked),
+	consequences := []string{fmt.Sprintf("%s will run for %s on %s:", argv.Quote(p.template.words[0]), screen.Count(f.found, f.noun()), place)}
+	slices.SortFunc(p.some, bytes.Compare)
+	shown := min(len(p.some), examples)
+	for i := range shown { // They are spread out, to show the unlike.
+		consequences = append(consequences, p.spell(p.some[i*(len(p.some)-1)/max(shown-1, 1)]))
 	}
-	if spread := describeSpread(some); spread != "" {
+	if f.found > shown {
+		consequences = append(consequences, "and "+screen.Number(f.found-shown)+" more")
+	}
+	if spread := p.some.describeSpread(); spread != "" {
 		consequences = append(consequences, spread)
 	}
 	return s.Ask(ctx, consequences...)
@@ -75,11 +92,11 @@ func (s *someNames) add(name []byte) {
 	}
 }
 
-// describeSpread lists the prefixes of some names if they have several, since a pattern may catch more than was meant.
-func describeSpread(some someNames) string {
+// describeSpread lists the prefixes of the names if they have several, since a pattern may catch more than was meant.
+func (s *someNames) describeSpread() string {
 	const mostShown = 6
 	var sample nameSample
-	for _, name := range some {
+	for _, name := range *s {
 		sample.add(name, 1)
 	}
 	var patterns [][]byte
@@ -92,41 +109,36 @@ func describeSpread(some someNames) string {
 	return "The names have several prefixes, such as " + argv.Spell(patterns)
 }
 
-// commandsShown is how many commands of a dry run a person sees. A program gets them all.
-const commandsShown = 15
-
-// printCommands is the dry run. Except in JSON, its lines are a script.
-func printCommands(ctx context.Context, f *finder, t *Template) error {
-	out := f.session.Out
-	line, shown := t.line(0), 0
+// print is the dry run. Except in JSON, its lines are a script. A person sees only the first few.
+func (p *plan) print() error {
+	const mostShown = 15
+	s, total := p.finder.session, p.names.records
+	out, shown := s.Out, total
+	if out.IsPretty() {
+		shown = min(total, mostShown)
+	}
+	if db := s.Backend.DB(); db != 0 && total > 0 && !out.IsJSON() {
+		out.Listing().Script(argv.Words("SELECT", strconv.Itoa(db)))
+	}
 	var cells reply.Buffer
-	var some someNames
-	err := f.find(ctx, 0, func(items []*item) error {
-		for _, it := range items {
-			some.add(it.name)
-			if out.IsPretty() && shown == commandsShown {
-				continue
-			}
-			shown++
-			t.fill(line, it.name)
-			words, _ := redact.Mask(line.Words)
-			if !out.IsJSON() {
-				out.Listing().Script(words)
-				continue
-			}
-			cells.Reset()
-			cells.Bulk(it.name)
-			cells.Words(words)
-			out.Listing().Row([]string{"key", "command"}, cells.Reader())
+	for i := 0; i < shown && out.Err() == nil; i++ {
+		name, err := p.names.next()
+		if err != nil {
+			return err
 		}
-		return out.Err()
-	})
-	if err != nil {
-		return err
+		words, _ := redact.Mask(p.command(name))
+		if !out.IsJSON() {
+			out.Listing().Script(words)
+			continue
+		}
+		cells.Reset()
+		cells.Bulk(name)
+		cells.Words(words)
+		out.Listing().Row([]string{"key", "command"}, cells.Reader())
 	}
-	if f.found > shown {
-		out.Prose(out.Painter.Faint.Paint("(and "+screen.Number(f.found-shown)+" more)") + "\n")
+	if total > shown {
+		out.Prose(out.Painter.Faint.Paint("(and "+screen.Number(total-shown)+" more)") + "\n")
 	}
-	out.Note(strings.TrimSpace("Dry run: " + screen.Count(f.found, "command") + " would run, and none did. " + describeSpread(some)))
-	return nil
+	out.Note(strings.TrimSpace("Dry run: " + screen.Count(total, "command") + " would run, and none did. " + p.some.describeSpread()))
+	return out.Err()
 }

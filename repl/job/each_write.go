@@ -2,133 +2,169 @@ package job
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
 	"scansh/commands"
+	"scansh/commands/argv"
+	"scansh/commands/reply"
+	"scansh/repl/backend"
 	"scansh/repl/screen"
 	"scansh/repl/session"
 )
 
-// A window of pipelined commands starts at one, and grows while all is well.
-const (
-	windowGrowth  = 4
-	largestWindow = largestGroup
-)
-
-// removals are the writes that only remove or expire. If one fails, those sent after it do no more
-// than they were meant to, so they may be pipelined.
-var removals = []string{
-	"DEL", "UNLINK", "HDEL", "SREM", "ZREM", "XDEL", "LREM", "LTRIM", "XTRIM", "ZREMRANGEBYSCORE", "ZREMRANGEBYRANK", "ZREMRANGEBYLEX",
-	"EXPIRE", "PEXPIRE", "EXPIREAT", "PEXPIREAT", "PERSIST", "HEXPIRE", "HPEXPIRE", "HEXPIREAT", "HPEXPIREAT", "HPERSIST",
-}
-
-// A changer runs a write for each name in a list, a window at a time.
+// A changer carries a plan out. Just before each window of writes, it checks that the names are still selected.
 type changer struct {
-	finder    *finder
-	template  *Template
-	throttle  *throttle
-	writer    *writer
-	names     *spool
-	isRemoval bool
-	skipped   int
+	*runner
+	plan    *plan
+	writes  *Template // the plan's, as it is sent
+	recheck []fact
+
+	// attempt checks and writes some items. It returns those that changed between the two, and were not written.
+	attempt func(ctx context.Context, items []*item) (again []*item, err error)
+	close   func() // lets go of what that holds
+
+	replies tally
+	skipped int // names that had gone, or were no longer selected
 }
 
-// changeEach finds all the names first. So the command cannot feed the scan with keys that it makes,
-// and nothing is changed after a scan that was not complete.
-func changeEach(ctx context.Context, s *session.Session, f *finder, t *Template, options EachOptions) error {
-	names := &spool{limit: spoolMemory}
-	defer names.close()
-	some, err := collect(ctx, f, names)
+func (p *plan) carryOut(ctx context.Context, s *session.Session, options EachOptions) error {
+	c := newChanger(p, s, options.Rate)
+	err := c.chooseGuard(ctx)
+	defer c.close()
 	if err == nil && !options.Approved {
-		err = approve(ctx, s, f, t, some)
+		err = p.approve(ctx, s)
 	}
-	if err == nil && f.session != s { // Its connection may have been idle during a question.
-		err = f.session.Refresh()
+	if err == nil && p.finder.session != s { // Its connection may have been idle during a question.
+		err = p.finder.session.Refresh()
 	}
 	if err != nil {
 		return err
 	}
-	c := changer{finder: f, template: t, throttle: newThrottle(options.Rate), writer: startWriting(s, float64(f.found)), names: names}
-	c.isRemoval = slices.ContainsFunc(removals, func(name string) bool { return commands.Is(t.words[0], name) })
-	c.writer.replies = new(tally)
-	err = c.writer.finish(c.run(ctx))
-	if c.writer.done > 0 && !s.Out.IsQuiet() {
-		s.Out.Note(c.writer.replies.String())
+	c.showProgress(float64(p.names.records))
+	if err = c.run(ctx); errors.Is(err, errRefused) {
+		err = nil
+	}
+	err = c.finishWithCount(err)
+	if summary := c.replies.String(); summary != "" && !s.Out.IsQuiet() {
+		s.Out.Note(summary)
 	}
 	if c.skipped > 0 && !s.Out.IsQuiet() {
-		s.Out.Note("Left out " + screen.Count(c.skipped, f.noun()) + " that had gone or changed since the scan.")
+		s.Out.Note("Left out " + screen.Count(c.skipped, p.finder.noun()) + " that had gone or changed since the scan.")
 	}
 	return err
 }
 
-// collect puts every selected name in a spool, and returns the first of them as well.
-func collect(ctx context.Context, f *finder, names *spool) (some someNames, err error) {
-	err = f.find(ctx, 0, func(items []*item) error {
-		for _, it := range items {
-			some.add(it.name)
-			if err := names.add(it.name); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	return some, err
+func newChanger(p *plan, s *session.Session, rate int) *changer {
+	c := &changer{runner: newRunner(newLedger(s), p.finder, rate), plan: p, writes: p.template}
+	c.attempt, c.close = c.attemptPlainly, func() {}
+	if p.keepsTargets {
+		c.writes = p.template.calling("RENAMENX")
+	}
+	// Some commands do nothing to a name that has gone. Any other could bring it back, or act on its behalf.
+	onlyTakesAway := len(p.Keys) == 1 && p.has(commands.Removes, commands.Trims, commands.Expires)
+	if !onlyTakesAway || p.finder.selection.Type != nil {
+		c.recheck = []fact{typeFact}
+	}
+	return c
 }
 
 func (c *changer) run(ctx context.Context) error {
-	s := c.writer.session
-	pipelined := c.isRemoval && !s.StopOnError && s.Pacer == nil
 	var pending group
-	for window := 1; c.names.records > 0 && c.writer.failed == nil; {
-		if err := s.Proceed(ctx); err != nil { // Any wait must come before the names are checked.
-			return err
+	for names := &c.plan.names; names.records > 0; {
+		for names.records > 0 && !pending.isFull() {
+			name, err := names.next()
+			if err != nil {
+				return err
+			}
+			pending.add(name)
 		}
-		n, err := c.throttle.take(ctx, s.Out, min(window, c.names.records))
+		err := c.inWindows(ctx, pending.take(), func(items []*item) error { return c.write(ctx, slices.Clone(items), 0) })
 		if err != nil {
 			return err
-		}
-		items, err := c.nextItems(ctx, &pending, n)
-		if err != nil {
-			return err
-		}
-		start := time.Now()
-		if err := c.writer.run(ctx, c.template.commandsFor(items), pipelined); err != nil {
-			return err
-		}
-		window = min(window*windowGrowth, largestWindow)
-		if !pipelined {
-			window = fitWindow(window, n, time.Since(start)+s.Pacer.Interval())
 		}
 	}
 	return nil
 }
 
-// fitWindow shrinks a window of commands that go one at a time, so that the check before the first
-// is still fresh at the last. The previous n of them took elapsed.
-func fitWindow(window, n int, elapsed time.Duration) int {
-	const freshFor = 100 * time.Millisecond
-	return max(1, min(window, int(freshFor*time.Duration(n)/max(elapsed, 1))))
+// write makes attempts until each item is written or left out. Under WATCH one busy key undoes the
+// attempt for all, so the first repeats go in ever smaller parts.
+func (c *changer) write(ctx context.Context, items []*item, attempts int) error {
+	const mostSplits, mostAttempts = 8, 24
+	again, err := c.attempt(ctx, items)
+	switch {
+	case err != nil || c.failed != nil || len(again) == 0:
+		return err
+	case attempts == mostAttempts:
+		for _, it := range again {
+			c.finder.failFor(it.name, "it kept changing between the test and the write")
+		}
+		return nil
+	case len(again) > 1 && attempts < mostSplits:
+		half := len(again) / 2
+		if err := c.write(ctx, again[:half], attempts+1); err != nil || c.failed != nil {
+			return err
+		}
+		again = again[half:]
+	}
+	return c.write(ctx, again, attempts+1)
 }
 
-// nextItems takes n names from the list, and returns those that are still selected.
-func (c *changer) nextItems(ctx context.Context, pending *group, n int) ([]*item, error) {
-	for ; n > 0 && !pending.isFull(); n-- {
-		name, err := c.names.next()
-		if err != nil {
-			return nil, err
-		}
-		pending.add(name)
-	}
-	items := pending.take()
-	wanted := typeFact
-	if c.isRemoval && c.finder.selection.Type == nil { // It does no harm to a name that has gone.
-		wanted = 0
-	}
-	taken := len(items)
-	items, err := c.finder.inspect(ctx, items, wanted)
+// stillSelected looks at the items again, and returns those that are.
+func (c *changer) stillSelected(ctx context.Context, items []*item) ([]*item, error) {
+	before, failures := len(items), c.finder.failures
+	items, err := c.finder.inspect(ctx, items, c.recheck)
 	if err == nil {
-		c.skipped += taken - len(items)
+		c.skipped += before - len(items) - (c.finder.failures - failures)
 	}
 	return items, err
+}
+
+func (c *changer) attemptPlainly(ctx context.Context, items []*item) (again []*item, err error) {
+	items, err = c.stillSelected(ctx, items)
+	if err != nil {
+		return nil, err
+	}
+	return nil, send(ctx, c.session, c.writes.linesFor(items), func(i int, r reply.Reader) bool { return c.take(items[i], r) })
+}
+
+// send pipelines some commands, and gives receive each reply with its command's index. Commands that
+// have been sent run whether or not the user interrupts, so their replies are worth a short wait.
+func send(ctx context.Context, s *session.Session, lines []argv.Line, receive func(i int, r reply.Reader) bool) error {
+	const grace = 2 * time.Second
+	if err := backend.Ended(ctx); err != nil {
+		return err
+	}
+	graced, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancel()
+	stop := context.AfterFunc(ctx, func() { time.AfterFunc(grace, cancel) })
+	defer stop()
+	i := -1
+	return s.Run(graced, session.Work{Next: backend.Lines(lines...), Receive: func(_ [][]byte, r reply.Reader) bool {
+		i++
+		return receive(i, r)
+	}})
+}
+
+// take deals with the reply to an item's write, and reports whether more should be sent.
+func (c *changer) take(it *item, r reply.Reader) bool {
+	switch {
+	case r.IsError() && r.Text() == "ERR no such key" && c.plan.startsWithOwnKey(): // as RENAME says of one that went after the check
+		c.skipped++
+		return c.failed == nil
+	case r.IsError():
+		return c.count(c.plan.command(it.name), r)
+	case c.plan.keepsTargets && string(r) == ":0\r\n":
+		c.finder.failFor(it.name, argv.Quote(c.plan.command(it.name)[2])+" has appeared since the plan, and is not overwritten")
+		return c.failed == nil
+	case c.plan.keepsTargets:
+		r = reply.Reader("+OK\r\n")
+	}
+	if c.gauge(r) {
+		c.replies.add(r)
+	} else {
+		c.print(it, c.plan.command(it.name), r)
+	}
+	return c.count(nil, r)
 }

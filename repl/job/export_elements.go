@@ -2,46 +2,49 @@ package job
 
 import (
 	"context"
+	"slices"
 
-	"scansh/commands/reply"
-	"scansh/engine"
+	"scansh/commands/argv"
+	"scansh/repl/session"
 )
 
 // exportElements saves the selected elements of one key, and that key's expiry.
 func (e *exporter) exportElements(ctx context.Context) error {
 	f := e.finder
 	key := &copying{value: &value{item: &item{name: []byte(*f.selection.In)}, kind: f.inType, complete: true}}
-	err := f.find(ctx, sizeFact, func(items []*item) error {
-		key.written = true
-		cost := func(it *item) int64 { return it.bytes }
-		return askWithinBudget(ctx, f.asker, items, cost, e.elementLookups(key.name)...)
-	})
-	for err == nil && key.written && !key.settled {
-		err = ask(ctx, f.asker, []*copying{key}, e.round()...)
+	if err := e.findFieldDeadlines(ctx, key.value); err != nil {
+		return err
 	}
-	return err
+	write := func(it *item, text []byte) {
+		e.Count++
+		e.script.Element(key.kind, key.name, it.name, text)
+		e.noteField(key, it.name)
+	}
+	// A script that gave the key up would delete the rest of it too, so no file must be left.
+	completeKey := func() error {
+		if err := e.complete(ctx, []*copying{key}); err != nil || !key.gone {
+			return err
+		}
+		return session.Mistakef("%.80s could not be read to the end, so nothing was saved", argv.Quote(key.name))
+	}
+	key.settled = true // Its own expiry comes after all its elements.
+	err := e.find(ctx, []fact{sizeFact}, func(items []*item) error {
+		for some := range slices.Chunk(items, largestFieldList) {
+			if err := f.readElements(ctx, some, write); err != nil {
+				return err
+			}
+			if err := completeKey(); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil || e.Count == 0 {
+		return err
+	}
+	key.settled = false
+	return completeKey()
 }
 
-func (e *exporter) elementLookups(key []byte) []lookup[*item] {
-	kind := e.finder.inType
-	lookups := []lookup[*item]{{
-		words: aroundName(kind.Facts().Get, string(key)),
-		take: func(it *item, r reply.Reader) error {
-			if r.IsError() {
-				return refusal("value", it.name, r)
-			}
-			if !isAbsent(r) {
-				e.Count++
-				e.script.Element(kind, key, it.name, r.Peek().Text)
-			}
-			return nil
-		},
-	}}
-	if kind == engine.Hash {
-		lookups = append(lookups, lookup[*item]{
-			words: aroundName("HPEXPIRETIME", string(key), "FIELDS", "1"),
-			take:  func(it *item, r reply.Reader) error { return e.writeFieldExpiry(key, [][]byte{it.name}, r) },
-		})
-	}
-	return lookups
-}
+// largestFieldList keeps one call about the TTLs of fields brief.
+const largestFieldList = 4096

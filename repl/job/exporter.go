@@ -2,10 +2,8 @@ package job
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
-	"scansh/commands/argv"
 	"scansh/commands/reply"
 	"scansh/engine"
 	"scansh/repl/save"
@@ -15,50 +13,63 @@ import (
 // that is not finished, so many small keys cost one round trip, and a large one never a large call.
 type exporter struct {
 	Exported
+	ExportOptions
 	script      *save.Script
 	finder      *finder
-	withoutTTLs bool
+	throttle    *throttle
 	clockOffset int64 // how far the engine's clock is ahead of real time
 
-	noExpiryTimes bool // the server tells only how long a key has left, as before Redis 7
-	noFieldExpiry bool
+	deadlines      source
+	fieldDeadlines *source    // nil until a hash is met; it has no ways if no field's TTL is to be saved
+	grouped        []*copying // streams that may have consumer groups
 }
 
 // A copying is one key on its way into the script.
 type copying struct {
 	*value
-	count   int64    // elements to ask for in one call
 	written bool     // the script has a line for it
 	fields  [][]byte // of a hash, those whose expiry is still to be read
 	settled bool     // its own expiry is written, or it has been given up
+	rereads int      // of a stream
 
-	// A string or a list that takes several calls is read twice, since a change would shift its pieces.
+	expiry, fieldExpiry inquiry
+
+	// A value that shifts, and takes several calls, is read twice.
 	sum      uint32  // a checksum of the pieces so far
 	firstSum *uint32 // of the first reading; nil until that is over
-
-	asksTimeLeft bool // its expiry was asked for with PTTL
 }
 
 func (c *copying) isDone() bool { return c.settled && len(c.fields) == 0 }
 
 func (e *exporter) export(ctx context.Context, f *finder) error {
 	e.finder, e.Noun = f, f.noun()
+	f.failureLead = "could not keep"
 	f.byPage = !f.session.Backend.About().RoundTrips // With no round trips to save, what counts is staying in the cache.
 	if f.selection.In != nil {
 		return e.exportElements(ctx)
 	}
-	return f.find(ctx, typeFact|sizeFact, func(items []*item) error {
+	return e.find(ctx, []fact{typeFact, sizeFact}, func(items []*item) error {
 		copies, err := e.prepare(ctx, items)
 		if err != nil {
 			return err
 		}
 		e.Count += len(copies)
-		cost := func(c *copying) int64 { return min(c.count, c.length) * c.elementBytes() }
-		for len(copies) > 0 {
-			if err := askWithinBudget(ctx, f.asker, copies, cost, e.round()...); err != nil {
+		return e.complete(ctx, copies)
+	})
+}
+
+// find is finder.find at the export's rate.
+func (e *exporter) find(ctx context.Context, wanted []fact, visit func([]*item) error) error {
+	return e.finder.find(ctx, wanted, func(items []*item) error {
+		for len(items) > 0 && e.script.Err() == nil {
+			n, err := e.throttle.take(ctx, e.finder.session.Out, len(items))
+			if err == nil {
+				err = visit(items[:n])
+			}
+			if err != nil {
 				return err
 			}
-			copies = slices.DeleteFunc(copies, (*copying).isDone)
+			items = items[n:]
 		}
 		return e.script.Err()
 	})
@@ -66,29 +77,47 @@ func (e *exporter) export(ctx context.Context, f *finder) error {
 
 // prepare measures the keys, and leaves out those of a type that no plain command can rebuild.
 func (e *exporter) prepare(ctx context.Context, items []*item) (copies []*copying, err error) {
-	var values, unmeasured []*value
+	var values []*value
 	for _, it := range items {
 		v := newValue(it)
 		if v.kind == engine.None {
-			e.lose(it.name, "no plain command rebuilds a "+it.typeName)
+			e.finder.failFor(it.name, "no plain command rebuilds a "+it.typeName)
 			continue
 		}
+		if err := e.findFieldDeadlines(ctx, v); err != nil {
+			return nil, err
+		}
 		values = append(values, v)
-		if v.kind == engine.String && v.bytes != unknownSize { // That is close enough to plan by.
-			v.length = v.bytes
-		} else {
-			unmeasured = append(unmeasured, v)
-		}
 	}
-	err = measure(ctx, e.finder.asker, unmeasured)
+	err = measure(ctx, e.finder.asker, values)
+	budget := e.finder.replyBudget()
 	for _, v := range values {
-		count := max(1, pieceBytes/v.elementBytes())
-		if v.kind != engine.String {
-			count = min(count, bulkCount)
-		}
-		copies = append(copies, &copying{value: v, count: count})
+		v.choosePiece(budget)
+		copies = append(copies, &copying{value: v})
 	}
 	return copies, err
+}
+
+// complete makes rounds until nothing is left to read.
+func (e *exporter) complete(ctx context.Context, copies []*copying) error {
+	round := e.round()
+	for len(copies) > 0 {
+		if err := askWithinBudget(ctx, e.finder.asker, copies, (*copying).cost, round...); err != nil {
+			return err
+		}
+		copies = slices.DeleteFunc(copies, (*copying).isDone)
+	}
+	return e.nameGroupedStreams(ctx)
+}
+
+// cost estimates the bytes of the next round's replies.
+func (c *copying) cost() int64 {
+	const deadlineBytes = 16
+	cost := int64(1+len(c.fields)) * deadlineBytes
+	if !c.complete {
+		cost += c.value.cost()
+	}
+	return cost
 }
 
 // round returns the lookups of one round. Each is made only for the keys that need it.
@@ -101,11 +130,10 @@ func (e *exporter) round() []lookup[*copying] {
 				}
 				return words(dst, c)
 			},
-			take: func(c *copying, r reply.Reader) error {
+			take: func(c *copying, r reply.Reader) {
 				if !c.gone {
 					take(c, r)
 				}
-				return nil
 			},
 		}
 	}
@@ -114,26 +142,20 @@ func (e *exporter) round() []lookup[*copying] {
 	isStream := func(c *copying) bool { return c.kind == engine.Stream && !c.settled }
 	isUnsettled := func(c *copying) bool { return !c.settled }
 	return []lookup[*copying]{
-		when(hasFields, fieldExpiryWords, e.takeFieldExpiry),
-		when(isUnread, func(dst [][]byte, c *copying) [][]byte { return c.pieceWords(dst, c.count) }, e.takePiece),
-		when(isStream, streamInfoWords, e.takeStreamInfo),
+		when(hasFields, e.fieldExpiryWords, e.takeFieldExpiry),
+		when(isUnread, func(dst [][]byte, c *copying) [][]byte { return c.pieceWords(dst) }, e.takePiece),
+		when(isStream, streamInfoWords("STREAM"), e.takeStreamInfo),
 		when(isUnsettled, e.expiryWords, e.takeExpiry),
 	}
 }
 
-// lose names a key of which something is not in the script.
-func (e *exporter) lose(name []byte, reason string) {
-	e.Lost++
-	e.finder.session.Out.Log(fmt.Sprintf("could not keep %s: %s", argv.Quote(name), reason))
-}
-
-// drop takes a key out of the script again. With a reason, it counts as lost.
+// drop takes a key out of the script again. With a reason, it is named as lost.
 func (e *exporter) drop(c *copying, reason string) {
 	if c.written {
 		e.script.Command("DEL", c.name)
 	}
 	if reason != "" {
-		e.lose(c.name, reason)
+		e.finder.failFor(c.name, reason)
 	}
 	e.Count--
 	c.gone, c.settled, c.fields = true, true, nil

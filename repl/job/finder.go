@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,24 +10,27 @@ import (
 	"scansh/commands/argv"
 	"scansh/engine"
 	"scansh/repl/backend"
+	"scansh/repl/screen"
 	"scansh/repl/session"
 )
 
 // A finder finds what a selection chooses.
 type finder struct {
-	session   *session.Session
-	asker     *asker
-	selection *Selection
-	inType    engine.Type // of the key that --in names; None without --in
+	*inspector
+	selection  *Selection
+	conditions []condition
 
 	repeats bool // a name that the server returns twice may be found twice, which saves remembering them all
 	byPage  bool // items are passed on after each page, and not gathered into large groups
 	sample  keySample
-	seen    int // names that the scan has returned so far
-	found   int // and of those, selected
+	seen    int    // names that the scan has returned so far
+	found   int    // and of those, selected
+	stale   string // why the names may be out of date, if they may
 
-	lastTypeName string
-	sizeRefusal  string // why the server gives no sizes, if it does not
+	failures    int    // names for which the job could not be done
+	failureLead string // what is said before each
+	sizeless    int    // selected names whose size is unknown
+	sizeTrouble string // and why
 }
 
 // withFinder does work with a finder, and reports what ends it early. The work must read no values.
@@ -46,10 +50,17 @@ func withFinderAside(ctx context.Context, s *session.Session, db int, sel *Selec
 }
 
 func runFinder(ctx context.Context, s *session.Session, sel *Selection, work func(*finder) error) error {
-	f := &finder{session: s, asker: &asker{session: s}, selection: sel}
-	err := f.check(ctx)
+	f := &finder{selection: sel, conditions: sel.conditions(), failureLead: "skipped"}
+	f.inspector = newKeyInspector(&asker{session: s}, sel.ttlWays())
+	err := f.check()
+	if err == nil && sel.In != nil {
+		err = f.lookInside(ctx, *sel.In)
+	}
 	if err == nil {
 		err = work(f)
+	}
+	if err == nil && f.failures > 0 {
+		return s.Abort("the job is NOT COMPLETE: it left out " + screen.Count(f.failures, f.noun()) + ", and did the rest")
 	}
 	_, isMistake := errors.AsType[session.Mistake](err)
 	if err == nil || isMistake || errors.Is(err, session.ErrStopped) {
@@ -59,39 +70,51 @@ func runFinder(ctx context.Context, s *session.Session, sel *Selection, work fun
 }
 
 // check refuses a selection that cannot be judged here.
-func (f *finder) check(ctx context.Context) error {
-	sel := f.selection
+func (f *finder) check() error {
+	sel, about := f.selection, f.session.Backend.About()
 	switch {
 	case f.session.Backend.InTransaction():
 		return f.session.OutsideTransaction()
-	case sel.IdleAbove != nil && !f.session.Backend.About().IdleTimes:
+	case sel.IdleAbove != nil && !about.Lasting:
 		return session.Mistake("--idle-above needs a real server: the embedded engine keeps no idle times")
+	case sel.IdleAbove != nil && !about.IdleTimes:
+		return session.Mistakef("--idle-above needs a primary, and %s is not known to be one. On a replica, a key that is in use looks idle", about.Addr)
 	case sel.NoTTL && (sel.TTLBelow != nil || sel.TTLAbove != nil):
 		return session.Mistake("--no-ttl cannot be used with --ttl-below or --ttl-above, which choose only what expires")
-	case sel.In == nil:
-		return nil
-	case sel.Type != nil || sel.IdleAbove != nil:
+	case sel.In != nil && (sel.Type != nil || sel.IdleAbove != nil):
 		return session.Mistake("--type and --idle-above are about keys, so they cannot be used with --in")
 	}
-	key := &item{name: []byte(*sel.In)}
-	if err := ask(ctx, f.asker, []*item{key}, f.keyLookups(typeFact)...); err != nil {
+	return nil
+}
+
+// lookInside turns the finder from keys to the elements of one.
+func (f *finder) lookInside(ctx context.Context, name string) (err error) {
+	key := &item{name: []byte(name)}
+	if err := f.lookUp(ctx, []*item{key}, typeFact); err != nil {
 		return err
 	}
-	f.inType = engine.TypeNamed(key.typeName)
-	if key.gone { // It is scanned all the same, since a server that has not synced lacks every key.
-		f.inType = engine.Hash
+	t := engine.TypeNamed(key.typeName)
+	switch {
+	case key.gone: // It is scanned all the same, since a server that has not synced lacks every key.
+		t = engine.Hash
+	case !key.findings[typeFact].known:
+		return fmt.Errorf("cannot read the type of %.80s: %s", argv.Quote(name), key.trouble)
+	case t == engine.None || t.Facts().Scan == "":
+		return session.Mistakef("--in needs a hash, set or sorted set, but %.80s is a %s", argv.Quote(name), key.typeName)
 	}
-	if f.inType == engine.None || f.inType.Facts().Scan == "" {
-		return session.Mistakef("--in needs a hash, set or sorted set, but %.80s is a %s", argv.Quote(*sel.In), key.typeName)
+	var ttlWays []way
+	if t == engine.Hash {
+		ttlWays, err = fieldWays(ctx, f.asker, key.name, f.selection.ttlWays())
 	}
-	return nil
+	f.inspector = newElementInspector(f.asker, name, t, ttlWays)
+	return err
 }
 
 // noun is what the items are called.
 func (f *finder) noun() string { return f.inType.Facts().Element }
 
 // find shows visit the selected items, some at a time, with the wanted facts. They are valid until it returns.
-func (f *finder) find(ctx context.Context, wanted facts, visit func([]*item) error) error {
+func (f *finder) find(ctx context.Context, wanted []fact, visit func([]*item) error) error {
 	if f.selection.Limit > 0 && f.sample.Share > 0 {
 		return session.Mistake("--limit and --sample cannot be used together")
 	}
@@ -116,9 +139,10 @@ func (f *finder) find(ctx context.Context, wanted facts, visit func([]*item) err
 	cannotRepeat := f.session.Backend.About().Still && f.sample.Share == 0
 	once := newRepeatFilter(f.repeats || cannotRepeat, add)
 	defer once.close()
-	isFree := wanted|f.selection.needs() == 0 // With nothing to look up, there is no gain in waiting.
+	isFree := len(wanted)+len(f.conditions) == 0 // With nothing to look up, there is no gain in waiting.
 	err := f.scan(ctx, func(page *backend.Page, stride int) error {
 		f.sample.notePage(page)
+		f.stale = cmp.Or(f.stale, page.Stale)
 		add, err := once.adderFor(page)
 		if err == nil {
 			err = f.addNames(page, stride, add)

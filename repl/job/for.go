@@ -20,6 +20,8 @@ func For(ctx context.Context, s *session.Session, t *Template, first, last int64
 		next++
 		return digits, true
 	}
-	w := startWriting(s, float64(last)-float64(first)+1)
-	return w.finish(w.run(ctx, t.commands(nextNumber), false))
+	l := newLedger(s)
+	l.showProgress(float64(last) - float64(first) + 1)
+	err := s.Run(ctx, session.Work{Next: t.commands(nextNumber), Stepwise: true, Receive: l.count})
+	return l.finishWithCount(err)
 }

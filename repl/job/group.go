@@ -23,7 +23,7 @@ func (g *group) add(name []byte) {
 	}
 	start := len(g.names)
 	g.names = append(g.names, name...)
-	g.items = append(g.items, item{name: g.names[start:len(g.names):len(g.names)], ttl: noTTL, bytes: unknownSize})
+	g.items = append(g.items, item{name: g.names[start:len(g.names):len(g.names)]})
 }
 
 func (g *group) isFull() bool {

@@ -31,22 +31,36 @@ func Count(ctx context.Context, s *session.Session, sel *Selection, share float6
 	if share > 0 {
 		return estimateCount(ctx, s, sel, share)
 	}
-	count := 0
-	if err := Names(ctx, s, sel, func([]byte) { count++ }); err != nil {
+	return withFinder(ctx, s, sel, func(f *finder) error {
+		err := f.findNames(ctx, func([]byte) {})
+		if err == nil {
+			s.AnswerCount(f.found)
+		}
 		return err
-	}
-	s.AnswerCount(count)
-	return nil
+	})
 }
 
 func estimateCount(ctx context.Context, s *session.Session, sel *Selection, share float64) error {
 	return withFinder(ctx, s, sel, func(f *finder) error {
-		err := f.trySample(share, func() error {
-			return f.find(ctx, 0, func([]*item) error { return nil })
-		})
+		err := f.trySample(share, func() error { return f.findNames(ctx, func([]byte) {}) })
 		if err != nil {
 			return err
 		}
 		return s.Out.Show(s.Out.Painter.Estimate(f.sample.estimate(f.found), f.noun()))
+	})
+}
+
+// Names shows visit each selected name once. A name is valid until visit returns. If some may have
+// been missed, Names says so and returns an error.
+func Names(ctx context.Context, s *session.Session, sel *Selection, visit func(name []byte)) error {
+	return withFinder(ctx, s, sel, func(f *finder) error { return f.findNames(ctx, visit) })
+}
+
+func (f *finder) findNames(ctx context.Context, visit func(name []byte)) error {
+	return f.find(ctx, nil, func(items []*item) error {
+		for _, it := range items {
+			visit(it.name)
+		}
+		return nil
 	})
 }

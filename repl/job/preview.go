@@ -3,6 +3,7 @@ package job
 import (
 	"bytes"
 	"context"
+	"slices"
 	"unicode/utf8"
 
 	"scansh/commands/argv"
@@ -20,34 +21,33 @@ const (
 // A preview is the start of a value, as text.
 type preview struct {
 	*value
-	count int64 // of elements to read; 0 for none
-	text  []byte
+	text []byte
+	read bool
 }
 
-// preview reads the start of each item's value.
-func (f *finder) preview(ctx context.Context, items []*item) ([]screen.KeyRow, error) {
+// preview reads the start of each item's value. It leaves out those that have gone, or cannot be read.
+func (f *finder) preview(ctx context.Context, items []*item) (rows []screen.KeyRow, err error) {
 	previews := make([]*preview, len(items))
 	for i, it := range items {
 		previews[i] = &preview{value: newValue(it)}
 	}
-	read := f.previewKeys
 	if f.selection.In != nil {
-		read = f.previewElements
+		err = f.previewElements(ctx, previews)
+	} else {
+		err = f.previewKeys(ctx, slices.Clone(previews))
 	}
-	if err := read(ctx, previews); err != nil {
-		return nil, err
+	for _, p := range previews {
+		if !p.gone {
+			rows = append(rows, screen.KeyRow{Name: p.name, Type: p.typeName, TTL: p.ttl(), Bytes: p.size(), Value: startOf(p.text)})
+		}
 	}
-	rows := make([]screen.KeyRow, len(previews))
-	for i, p := range previews {
-		rows[i] = screen.KeyRow{Name: p.name, Type: p.typeName, TTL: p.ttl, Bytes: p.bytes, Value: startOf(p.text)}
-	}
-	return rows, nil
+	return rows, err
 }
 
 func (f *finder) previewKeys(ctx context.Context, previews []*preview) error {
 	var large []*value
 	for _, p := range previews {
-		if p.kind != engine.String && p.bytes > largeElement {
+		if p.size() > largeElement {
 			large = append(large, p.value)
 		}
 	}
@@ -55,37 +55,54 @@ func (f *finder) previewKeys(ctx context.Context, previews []*preview) error {
 		return err
 	}
 	for _, p := range previews {
-		switch {
-		case p.kind == engine.String:
-			p.count = previewBytes + 1
-		case p.length > 0 && p.elementBytes() > largeElement:
-			p.text = []byte("(" + screen.Count(int(p.length), "large element") + ")")
-		default:
-			p.count = previewElements
+		p.choosePiece()
+	}
+	read := lookup[*preview]{func(dst [][]byte, p *preview) [][]byte { return p.pieceWords(dst) }, f.takePreview}
+	for {
+		previews = slices.DeleteFunc(previews, func(p *preview) bool { return p.read || p.gone })
+		if len(previews) == 0 {
+			return nil
+		}
+		if err := askWithinBudget(ctx, f.asker, previews, (*preview).cost, read); err != nil {
+			return err
 		}
 	}
-	cost := func(p *preview) int64 { return min(p.bytes, p.count*p.elementBytes()) }
-	return askWithinBudget(ctx, f.asker, previews, cost, lookup[*preview]{previewWords, (*preview).take})
 }
 
-func previewWords(dst [][]byte, p *preview) [][]byte {
-	if p.count == 0 {
-		return dst
-	}
-	return p.pieceWords(dst, p.count)
-}
-
-// take keeps a string as it is, and a collection as words that could be typed.
-func (p *preview) take(r reply.Reader) error {
+func (p *preview) choosePiece() {
 	switch {
-	case r.IsError(): // The key was replaced, or may not be read. Its other facts are still worth a row.
-		p.text = []byte("(" + r.Text() + ")")
+	case p.kind == engine.None:
+		p.read = true
 	case p.kind == engine.String:
-		p.text = bytes.Clone(r.Peek().Text)
+		p.count = previewBytes + 1
+	case p.length > 0 && p.elementBytes() > largeElement:
+		p.text, p.read = []byte("("+screen.Count(int(p.length), "large element")+")"), true
 	default:
-		p.text = spellStart(p.takePiece(r, p.count))
+		p.count = previewElements
 	}
-	return nil
+}
+
+// cost allows for a small collection, which comes whole whatever the COUNT.
+func (p *preview) cost() int64 {
+	if p.length == unknownSize && p.size() != unknownSize {
+		return 2 * p.size()
+	}
+	return p.value.cost()
+}
+
+// takePreview keeps a string as it is, and a collection as words that could be typed.
+func (f *finder) takePreview(p *preview, r reply.Reader) {
+	elements, err := p.takePiece(r)
+	p.read = len(elements) > 0 || p.complete
+	switch {
+	case err != nil:
+		f.failFor(p.name, err.Error())
+		p.gone = true
+	case p.kind == engine.String:
+		p.text = []byte(elements.Text())
+	default:
+		p.text = spellStart(elements)
+	}
 }
 
 func spellStart(elements reply.Reader) (text []byte) {
@@ -107,21 +124,16 @@ func (f *finder) previewElements(ctx context.Context, previews []*preview) error
 	if f.inType == engine.Set {
 		return nil
 	}
-	words := aroundName(f.inType.Facts().Get, *f.selection.In)
-	cost := func(p *preview) int64 { return min(p.bytes, largeElement) }
-	return askWithinBudget(ctx, f.asker, previews, cost, lookup[*preview]{
-		words: func(dst [][]byte, p *preview) [][]byte {
-			if p.bytes > largeElement {
-				p.text = []byte("(too large to read here)")
-				return dst
-			}
-			return words(dst, p.item)
-		},
-		take: func(p *preview, r reply.Reader) error {
-			p.text = bytes.Clone(startOf(r.Peek().Text))
-			return nil
-		},
-	})
+	var small []*item
+	texts := map[*item]*[]byte{}
+	for _, p := range previews {
+		if p.size() > largeElement {
+			p.text = []byte("(too large to read here)")
+			continue
+		}
+		small, texts[p.item] = append(small, p.item), &p.text
+	}
+	return f.readElements(ctx, small, func(it *item, text []byte) { *texts[it] = bytes.Clone(startOf(text)) })
 }
 
 // startOf cuts text to previewBytes, between characters if it can.

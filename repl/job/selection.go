@@ -1,9 +1,13 @@
 // Package job does work on all keys that match: it lists, counts, shows, sums up, changes and exports
 // them. It does so through ordinary commands, so it works the same on any backend.
+//
+// A job never guesses. A finder selects names with facts, each known or unknown, and a name is gone
+// only if the server says so. A plan is checked whole before its first write. Replies that wait on a
+// server take its memory, so they are kept within a budget.
 package job
 
 import (
-	"strings"
+	"math"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -51,21 +55,42 @@ func (sel *Selection) Define(options *pflag.FlagSet) {
 
 // IsEverything reports whether the selection is all keys, with nothing said.
 func (sel *Selection) IsEverything() bool {
-	return sel.In == nil && sel.Pattern == nil && sel.Excluded == nil && sel.Type == nil && sel.Limit == 0 && sel.needs() == 0
+	return sel.In == nil && sel.Pattern == nil && sel.Excluded == nil && sel.Type == nil && sel.Limit == 0 && sel.conditions() == nil
 }
 
-// needs returns the facts without which the selection cannot be judged. SCAN itself filters by type.
-func (sel *Selection) needs() (needed facts) {
-	if sel.NoTTL || sel.TTLBelow != nil || sel.TTLAbove != nil {
-		needed |= ttlFact
+// A condition chooses the items for which a fact lies in a range.
+type condition struct {
+	fact        fact
+	least, most int64
+}
+
+// conditions returns the options that test a fact. SCAN itself filters by type.
+func (sel *Selection) conditions() (all []condition) {
+	if sel.NoTTL {
+		all = append(all, condition{ttlFact, noTTL, noTTL})
+	}
+	if sel.TTLBelow != nil {
+		all = append(all, condition{ttlFact, 0, sel.TTLBelow.Milliseconds() - 1})
+	}
+	if sel.TTLAbove != nil {
+		all = append(all, condition{ttlFact, sel.TTLAbove.Milliseconds() + 1, math.MaxInt64})
 	}
 	if sel.SizeAbove != nil {
-		needed |= sizeFact
+		all = append(all, condition{sizeFact, min(*sel.SizeAbove, math.MaxInt64-1) + 1, math.MaxInt64})
 	}
 	if sel.IdleAbove != nil {
-		needed |= idleFact
+		all = append(all, condition{sharersFact, 0, sharedByAll - 1})
+		all = append(all, condition{idleFact, int64(sel.IdleAbove.Seconds()) + 1, math.MaxInt64})
 	}
-	return needed
+	return all
+}
+
+// ttlWays leaves out deadlines where the time left decides, since our clock may differ from the server's.
+func (sel *Selection) ttlWays() []way {
+	if sel.TTLBelow != nil || sel.TTLAbove != nil {
+		return expiryWays[:2]
+	}
+	return expiryWays
 }
 
 func (sel *Selection) excludes(name []byte) bool {
@@ -75,24 +100,4 @@ func (sel *Selection) excludes(name []byte) bool {
 		}
 	}
 	return false
-}
-
-// rejects judges an item whose facts have been looked up.
-func (sel *Selection) rejects(it *item) bool {
-	hasTTL := it.ttl != noTTL
-	switch {
-	case it.gone:
-		return true
-	case sel.Type != nil && it.typeName != "" && !strings.EqualFold(it.typeName, *sel.Type):
-		return true
-	case sel.NoTTL && hasTTL:
-		return true
-	case sel.TTLBelow != nil && (!hasTTL || it.ttl >= sel.TTLBelow.Milliseconds()):
-		return true
-	case sel.TTLAbove != nil && (!hasTTL || it.ttl <= sel.TTLAbove.Milliseconds()):
-		return true
-	case sel.SizeAbove != nil && it.bytes <= *sel.SizeAbove:
-		return true
-	}
-	return sel.IdleAbove != nil && float64(it.idle) <= sel.IdleAbove.Seconds()
 }

@@ -13,13 +13,14 @@ import (
 // Show prints a row for each selected item: its name, type, TTL and size, and the start of its value.
 func Show(ctx context.Context, s *session.Session, sel *Selection) error {
 	return withFinderAside(ctx, s, s.Backend.DB(), sel, func(f *finder) error {
-		table := screen.KeyTable{Painter: &s.Out.Painter}
-		err := f.find(ctx, typeFact|ttlFact|sizeFact, func(items []*item) error {
+		table, shown := screen.KeyTable{Painter: &s.Out.Painter}, 0
+		err := f.find(ctx, everyColumn, func(items []*item) error {
 			slices.SortFunc(items, func(a, b *item) int { return bytes.Compare(a.name, b.name) })
 			rows, err := f.preview(ctx, items)
 			if err != nil {
 				return err
 			}
+			shown += len(rows)
 			if s.Out.IsPretty() {
 				s.Out.Prose(table.Rows(rows, f.noun()))
 			} else {
@@ -31,14 +32,17 @@ func Show(ctx context.Context, s *session.Session, sel *Selection) error {
 			return err
 		}
 		f.noteMissingSizes()
-		s.Out.Prose(s.Out.Painter.Faint.Paint(screen.Count(f.found, f.noun())) + "\n")
+		s.Out.Prose(s.Out.Painter.Faint.Paint(screen.Count(shown, f.noun())) + "\n")
 		return nil
 	})
 }
 
+// everyColumn is the facts that :show and :stats tell.
+var everyColumn = []fact{typeFact, ttlFact, sizeFact}
+
 func (f *finder) noteMissingSizes() {
-	if f.sizeRefusal != "" {
-		f.session.Out.Note("Sizes are missing, because MEMORY USAGE failed: " + f.sizeRefusal)
+	if f.sizeless > 0 {
+		f.session.Out.Note("Sizes are missing for " + screen.Count(f.sizeless, f.noun()) + ": " + f.sizeTrouble)
 	}
 }
 

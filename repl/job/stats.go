@@ -53,9 +53,6 @@ func Stats(ctx context.Context, s *session.Session, sel *Selection, options Stat
 		if options.Sample > 0 {
 			stats.ScaleUp(f.sample.estimate(f.found))
 		}
-		if f.sizeRefusal != "" {
-			stats.ForgetSizes()
-		}
 		f.noteMissingSizes()
 		return s.Out.Show(s.Out.Painter.Stats(stats, f.noun()))
 	})
@@ -64,7 +61,7 @@ func Stats(ctx context.Context, s *session.Session, sel *Selection, options Stat
 func takeCensus(ctx context.Context, f *finder, options StatsOptions) (*screen.Stats, error) {
 	c := census{top: options.Top, types: map[string]*screen.Sum{}, records: spool{limit: spoolMemory}}
 	defer c.records.close()
-	if err := f.find(ctx, typeFact|ttlFact|sizeFact, c.add); err != nil {
+	if err := f.find(ctx, everyColumn, c.add); err != nil {
 		return nil, err
 	}
 	return c.finish(ctx, options)
@@ -84,7 +81,7 @@ type census struct {
 
 func (c *census) add(items []*item) error {
 	for _, it := range items {
-		size, lasts := max(it.bytes, 0), it.ttl == noTTL
+		size, lasts := it.size(), it.ttl() == noTTL
 		c.total.Add(size, lasts)
 		if c.types[it.typeName] == nil {
 			c.types[it.typeName] = new(screen.Sum)
@@ -93,7 +90,7 @@ func (c *census) add(items []*item) error {
 		c.rank(it)
 		c.sample.add(it.name, size)
 
-		facts := uint64(size) << 1
+		facts := uint64(size-unknownSize) << 1
 		if lasts {
 			facts |= 1
 		}
@@ -107,10 +104,10 @@ func (c *census) add(items []*item) error {
 
 // rank keeps an item that may be among the largest. Sorting only now and then keeps that cheap.
 func (c *census) rank(it *item) {
-	if it.bytes <= c.bar {
+	if it.size() <= c.bar {
 		return
 	}
-	c.largest = append(c.largest, screen.LargeKey{Key: screen.Name(it.name), Type: it.typeName, Bytes: it.bytes})
+	c.largest = append(c.largest, screen.LargeKey{Key: screen.Name(it.name), Type: it.typeName, Bytes: it.size()})
 	if len(c.largest)/2 > c.top {
 		c.trimLargest()
 		c.bar = c.largest[c.top-1].Bytes
@@ -135,7 +132,7 @@ func (c *census) finish(ctx context.Context, options StatsOptions) (*screen.Stat
 	stats.Prefixes = choosePrefixes(c.sample.members(), options.Depth, options.Top)
 	err := c.records.each(func(record []byte) error {
 		facts, n := binary.Uvarint(record)
-		size, lasts := int64(facts>>1), facts&1 == 1
+		size, lasts := int64(facts>>1)+unknownSize, facts&1 == 1
 		if !countUnder(stats.Prefixes, record[n:], size, lasts) {
 			stats.Other.Add(size, lasts)
 		}

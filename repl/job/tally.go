@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"scansh/commands/argv"
 	"scansh/commands/reply"
 	"scansh/repl/screen"
 )
@@ -41,14 +42,7 @@ func (t *tally) String() string {
 	slices.SortStableFunc(t.counted, func(a, b countedReply) int { return cmp.Compare(b.times, a.times) })
 	var parts []string
 	for _, c := range t.counted {
-		text := string(spellStart(c.reply))
-		switch kind := c.reply.Peek().Kind; {
-		case kind == reply.Null:
-			text = "nil"
-		case text == "":
-			text = "an empty list"
-		}
-		parts = append(parts, screen.Number(c.times)+" replied "+text)
+		parts = append(parts, screen.Number(c.times)+" replied "+argv.Quote(c.reply.Text()))
 	}
 	if t.others > 0 {
 		parts = append(parts, screen.Number(t.others)+" gave other replies")

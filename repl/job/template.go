@@ -35,6 +35,15 @@ func (t *Template) HasGap() bool {
 	return slices.ContainsFunc(t.pieces, func(pieces [][]byte) bool { return len(pieces) > 1 })
 }
 
+func (t *Template) hasGapAt(word int) bool { return len(t.pieces[word]) > 1 }
+
+// calling returns the same template with another command's name.
+func (t *Template) calling(name string) *Template {
+	other := &Template{words: slices.Clone(t.words), pieces: slices.Clone(t.pieces)}
+	other.words[0], other.pieces[0] = []byte(name), argv.Words(name)
+	return other
+}
+
 // Fix fills every gap of another name with the same value.
 func (t *Template) Fix(gap, value string) {
 	replace := func(text []byte) []byte { return bytes.ReplaceAll(text, []byte(gap), []byte(value)) }
@@ -63,12 +72,12 @@ func (t *Template) commands(nextValue func() ([]byte, bool)) func() []argv.Line 
 	}
 }
 
-// commandsFor returns a session.Work.Next that gives the commands for all these items at once.
-func (t *Template) commandsFor(items []*item) func() []argv.Line {
+// linesFor returns the commands for these items. They are valid until the next call.
+func (t *Template) linesFor(items []*item) []argv.Line {
 	for i, it := range items {
 		t.fill(t.line(i), it.name)
 	}
-	return backend.Lines(t.lines[:len(items)]...)
+	return t.lines[:len(items)]
 }
 
 // line returns the room for command i of a part, which is at most one past those made before.

@@ -3,9 +3,11 @@ package job
 import (
 	"cmp"
 	"context"
+	"errors"
+	"math"
 	"strconv"
+	"strings"
 
-	"scansh/commands/argv"
 	"scansh/commands/reply"
 	"scansh/engine"
 )
@@ -14,91 +16,176 @@ import (
 type value struct {
 	*item
 	kind   engine.Type // None for a type that scansh does not know, such as a module's
-	length int64       // in elements, if it has been measured
+	length int64       // in elements, or unknownSize
+	count  int64       // elements to ask for in one call
 
 	offset   int64  // how many elements have been read
-	position string // the cursor, or the stream's last ID; empty before the first piece
+	position string // the cursor, or the stream's next ID; empty before the first piece
+	byGet    bool   // GETRANGE could not settle what the string is
 	complete bool
 }
 
 // pieceBytes is about the most that one call fetches.
 const pieceBytes = 1 << 20
 
-// greatestStreamID has none after it, so it cannot start a range.
-const greatestStreamID = "18446744073709551615-18446744073709551615"
-
-func newValue(it *item) *value { return &value{item: it, kind: engine.TypeNamed(it.typeName)} }
-
-// lengthWords appends the command that counts the value's elements.
-func (v *value) lengthWords(dst [][]byte) [][]byte {
-	if v.kind == engine.None {
-		return dst
+func newValue(it *item) *value {
+	v := &value{item: it, kind: engine.TypeNamed(it.typeName), length: unknownSize}
+	if v.kind == engine.String { // That is close enough to plan by.
+		v.length = it.size()
 	}
-	return append(dst, []byte(v.kind.Facts().Count), v.name)
+	return v
 }
 
-// measure finds out the length of each value.
+// measure finds out the lengths that are not known yet, as far as the server tells them.
 func measure(ctx context.Context, a *asker, values []*value) error {
 	return ask(ctx, a, values, lookup[*value]{
-		words: func(dst [][]byte, v *value) [][]byte { return v.lengthWords(dst) },
-		take: func(v *value, r reply.Reader) error {
-			v.length, _ = integer(r) // Reading the value will meet the same error.
-			return nil
+		words: func(dst [][]byte, v *value) [][]byte {
+			if v.kind == engine.None || v.length != unknownSize {
+				return dst
+			}
+			return append(dst, []byte(v.kind.Facts().Count), v.name)
+		},
+		take: func(v *value, r reply.Reader) {
+			if length, ok := integer(r); ok {
+				v.length = length
+			}
 		},
 	})
 }
 
-// elementBytes estimates the size of one element of a measured value.
+// elementBytes estimates what one element takes in a reply.
 func (v *value) elementBytes() int64 {
-	const guess = 10 << 10 // for a server that gives no sizes
+	const framing = 24
 	switch {
 	case v.kind == engine.String:
 		return 1
-	case v.bytes == unknownSize:
-		return guess
+	case v.size() == unknownSize:
+		return guessedSize
 	}
-	return max(1, v.bytes/max(1, v.length))
+	return v.size()/max(1, v.length) + framing
 }
 
-// pieceWords appends the call that reads about count more elements. It appends none for an unknown type.
-func (v *value) pieceWords(dst [][]byte, count int64) [][]byte {
-	number := func(n int64) []byte { return strconv.AppendInt(nil, n, 10) }
-	switch scan := v.kind.Facts().Scan; {
-	case v.kind == engine.None:
-		return dst
-	case scan != "":
-		return append(dst, []byte(scan), v.name, []byte(cmp.Or(v.position, "0")), []byte("COUNT"), number(count))
-	case v.kind == engine.String:
-		return append(dst, []byte("GETRANGE"), v.name, number(v.offset), number(v.offset+count-1))
-	case v.kind == engine.List:
-		return append(dst, []byte("LRANGE"), v.name, number(v.offset), number(v.offset+count-1))
-	case v.kind == engine.Stream:
-		start := "-"
-		if v.position != "" {
-			start = "(" + v.position
-		}
-		dst = append(dst, []byte("XRANGE"), v.name)
-		return append(dst, argv.Words(start, "+", "COUNT", string(number(count)))...)
+// cost estimates the bytes of the next piece.
+func (v *value) cost() int64 {
+	if v.length == unknownSize {
+		return v.count * v.elementBytes()
 	}
-	return dst
+	return min(v.count, v.length) * v.elementBytes()
 }
 
-// takePiece moves past the reply to pieceWords, and returns its elements. For a string they are one Bulk.
-func (v *value) takePiece(r reply.Reader, count int64) (elements reply.Reader) {
-	if cursor, items, isPage := r.Page(); isPage && v.kind.Facts().Scan != "" {
-		v.position, v.complete = string(cursor), string(cursor) == "0"
-		items.Next()
-		return items
+// choosePiece sets how much to ask for at once. Only one call sees a string or a list as it was at one
+// moment, so such a value is not cut up just to keep within the budget.
+func (v *value) choosePiece(budget int64) {
+	bytes := min(budget, pieceBytes)
+	if v.shifts() && v.length != unknownSize && v.length*v.elementBytes() < pieceBytes {
+		bytes = pieceBytes
 	}
-	elements = r
-	read := int64(len(r.Peek().Text))
+	v.count = max(1, bytes/v.elementBytes())
 	if v.kind != engine.String {
-		read = int64(elements.Next().Len)
+		v.count = min(v.count, bulkCount)
 	}
-	if v.kind == engine.Stream && read > 0 {
-		v.position = r.Values()[read-1].Values()[0].Text()
+}
+
+// shifts reports whether the pieces go by position, so that a change between two calls can tear the value.
+func (v *value) shifts() bool { return v.kind == engine.String || v.kind == engine.List }
+
+// pieceWords appends the call that reads the next piece.
+func (v *value) pieceWords(dst [][]byte) [][]byte {
+	number := func(n int64) []byte { return strconv.AppendInt(nil, n, 10) }
+	switch {
+	case v.byGet:
+		return append(dst, []byte("GET"), v.name)
+	case v.kind == engine.String:
+		return append(dst, []byte("GETRANGE"), v.name, number(v.offset), number(v.offset+v.count-1))
+	case v.kind == engine.List:
+		return append(dst, []byte("LRANGE"), v.name, number(v.offset), number(v.offset+v.count-1))
+	case v.kind == engine.Stream:
+		return append(dst, []byte("XRANGE"), v.name, []byte(cmp.Or(v.position, "-")), []byte("+"), []byte("COUNT"), number(v.count))
 	}
+	return append(dst, []byte(v.kind.Facts().Scan), v.name, []byte(cmp.Or(v.position, "0")), []byte("COUNT"), number(v.count))
+}
+
+// takePiece moves past the reply to pieceWords, and returns its elements, which may be none. A
+// string's are one Bulk. If the reply shows that the key does not exist, the item is gone.
+func (v *value) takePiece(r reply.Reader) (elements reply.Reader, err error) {
+	if v.kind == engine.String {
+		return v.takeText(r)
+	}
+	cursor, elements, ok := r.Page()
+	if v.kind.Facts().Scan == "" {
+		elements, ok = r, r.Peek().Kind.IsAggregate()
+	}
+	if !ok {
+		return nil, v.unreadable(r)
+	}
+	read := int64(elements.Next().Len)
 	v.offset += read
-	v.complete = read < count || v.position == greatestStreamID
-	return elements
+	v.complete = read < v.count
+	switch {
+	case v.kind.Facts().Scan != "":
+		v.position, v.complete = string(cursor), string(cursor) == "0"
+	case v.kind == engine.Stream && read > 0:
+		v.position = nextStreamID(r.Values()[read-1].Values()[0].Text())
+		v.complete = v.complete || v.position == ""
+	}
+	v.gone = v.complete && v.offset == 0 && v.kind != engine.Stream // Only a stream can exist with nothing in it.
+	return elements, nil
+}
+
+// takeText turns to GET if the first piece is empty, since GETRANGE says the same of a missing key.
+func (v *value) takeText(r reply.Reader) (reply.Reader, error) {
+	token := r.Peek()
+	isText := token.Kind == reply.Bulk
+	isShort := v.length != unknownSize && v.length < pieceBytes
+	switch {
+	case v.byGet && token.Kind == reply.Null:
+		v.gone = true
+		return nil, nil
+	case !v.byGet && v.offset == 0 && (isText && len(token.Text) == 0 || !isText && isShort):
+		v.byGet = true
+		return nil, nil
+	case !isText:
+		return nil, v.unreadable(r)
+	}
+	v.offset += int64(len(token.Text))
+	v.complete = v.byGet || int64(len(token.Text)) < v.count
+	return r, nil
+}
+
+func (v *value) unreadable(r reply.Reader) error {
+	return errors.New("its value is unknown: " + complaint(v.pieceWords(nil)[0], r))
+}
+
+// nextStreamID returns the least ID above one, or "" if there is none. Redis 5 has no exclusive range.
+func nextStreamID(id string) string {
+	timeText, sequenceText, _ := strings.Cut(id, "-")
+	time, _ := strconv.ParseUint(timeText, 10, 64)
+	sequence, _ := strconv.ParseUint(sequenceText, 10, 64)
+	switch {
+	case sequence < math.MaxUint64:
+		return timeText + "-" + strconv.FormatUint(sequence+1, 10)
+	case time < math.MaxUint64:
+		return strconv.FormatUint(time+1, 10) + "-0"
+	}
+	return ""
+}
+
+// readElements shows visit the value of each field, or the score of each member. One that has gone, or
+// cannot be read, is marked as gone instead.
+func (f *finder) readElements(ctx context.Context, items []*item, visit func(it *item, text []byte)) error {
+	command, key := []byte(f.inType.Facts().Get), []byte(*f.selection.In)
+	return askWithinBudget(ctx, f.asker, items, (*item).sizeOrGuess, lookup[*item]{
+		words: func(dst [][]byte, it *item) [][]byte { return append(dst, command, key, it.name) },
+		take: func(it *item, r reply.Reader) {
+			switch token := r.Peek(); {
+			case token.Kind == reply.Error, token.Kind == reply.Null && f.inType == engine.Set:
+				f.failFor(it.name, "its value is unknown: "+complaint(command, r))
+				it.gone = true
+			case token.Kind == reply.Null, string(r) == ":0\r\n":
+				it.gone = true
+			default:
+				visit(it, token.Text)
+			}
+		},
+	})
 }

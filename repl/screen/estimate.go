@@ -41,7 +41,9 @@ func (stats *Stats) ScaleUp(e *Estimate) {
 
 func (s *Sum) scaleUp(share float64) {
 	s.Keys = int(math.Round(float64(s.Keys) / share))
-	s.Bytes = TotalBytes(math.Round(float64(s.Bytes) / share))
+	if s.Bytes != unknownBytes {
+		s.Bytes = TotalBytes(math.Round(float64(s.Bytes) / share))
+	}
 	s.NoTTL = int(math.Round(float64(s.NoTTL) / share))
 }
 

@@ -21,11 +21,6 @@ type Stats struct {
 	Largest  []LargeKey `json:"largest"`
 }
 
-// ForgetSizes is for a server that would not tell the size of some keys. Any total would be too low.
-func (stats *Stats) ForgetSizes() {
-	stats.eachSum(func(s *Sum) { s.Bytes = unknownBytes })
-}
-
 func (stats *Stats) eachSum(visit func(*Sum)) {
 	visit(&stats.Sum)
 	visit(&stats.Other)
@@ -64,10 +59,14 @@ type Sum struct {
 	NoTTL int        `json:"no_ttl"`
 }
 
-// Add counts one key.
+// Add counts one key. If its bytes are unknown, and so negative, then so is their sum.
 func (s *Sum) Add(bytes int64, noTTL bool) {
 	s.Keys++
-	s.Bytes += TotalBytes(bytes)
+	if bytes < 0 || s.Bytes == unknownBytes {
+		s.Bytes = unknownBytes
+	} else {
+		s.Bytes += TotalBytes(bytes)
+	}
 	if noTTL {
 		s.NoTTL++
 	}

@@ -1,0 +1,183 @@
+package job
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"scansh/commands"
+	"scansh/commands/argv"
+	"scansh/commands/redact"
+	"scansh/repl/backend"
+	"scansh/repl/session"
+)
+
+// A plan is every command that :each will run: a template, and the names to fill it with. It is made
+// and checked whole before the first write. So a command cannot feed the scan with keys that it makes,
+// and nothing is changed after a scan that was not complete.
+type plan struct {
+	commands.Conduct // of the template
+	finder           *finder
+	template         *Template
+	names            spool
+	some             someNames
+
+	keepsTargets bool // it renames, and must replace no key
+	inCluster    bool
+	leavesSlot   bool // some command's keys are not in the slot of the key that the selection tests
+
+	destroyed *distinct // the keys that commands remove or overwrite whole; nil if no two can be the same
+	line      argv.Line
+}
+
+// A clashError names a key that two commands would remove or overwrite.
+type clashError struct{ key []byte }
+
+func (e *clashError) Error() string { return "two commands clash at " + argv.Quote(e.key) }
+
+// make finds the names, and refuses a plan that would lose data or fail halfway. Call close afterwards.
+func (p *plan) make(ctx context.Context) error {
+	p.names.limit = spoolMemory
+	p.inCluster = p.finder.session.Backend.About().Cluster
+	p.line.Words = make([][]byte, len(p.template.words))
+	if p.mayClash() {
+		p.destroyed = newDistinct(distinctMemory, 0, func([]byte) error { return nil })
+		p.destroyed.repeated = func(key []byte) error { return &clashError{bytes.Clone(key)} }
+		defer p.destroyed.close()
+	}
+	err := p.finder.find(ctx, nil, func(items []*item) error {
+		for _, it := range items {
+			if err := p.add(it.name); err != nil {
+				return err
+			}
+		}
+		return p.checkTargets(ctx, items)
+	})
+	if err == nil && p.destroyed != nil {
+		err = p.destroyed.finish()
+	}
+	if clash, ok := errors.AsType[*clashError](err); ok {
+		return p.explain(clash)
+	}
+	return err
+}
+
+func (p *plan) close() { p.names.close() }
+
+// command returns the words for a name. They are valid until the next call.
+func (p *plan) command(name []byte) [][]byte {
+	p.template.fill(&p.line, name)
+	return p.line.Words
+}
+
+// spell returns the command for a name as a message shows it.
+func (p *plan) spell(name []byte) string {
+	masked, _ := redact.Mask(p.command(name))
+	return fmt.Sprintf("%.120s", argv.Spell(masked))
+}
+
+// has reports whether the command has any of these effects on a key.
+func (p *plan) has(effects ...commands.Effect) bool {
+	return slices.ContainsFunc(p.Keys, func(use commands.KeyUse) bool { return slices.Contains(effects, use.Effect) })
+}
+
+// startsWithOwnKey reports whether the command's first key differs from name to name.
+func (p *plan) startsWithOwnKey() bool { return len(p.Keys) > 0 && p.template.hasGapAt(p.Keys[0].At) }
+
+func destroys(use commands.KeyUse) bool {
+	return use.Effect == commands.Removes || use.Effect == commands.Overwrites
+}
+
+// mayClash is false for the likes of UNLINK {key}, where different names give different keys.
+func (p *plan) mayClash() bool {
+	uses := slices.DeleteFunc(slices.Clone(p.Keys), func(use commands.KeyUse) bool { return !destroys(use) })
+	return len(uses) > 1 || len(uses) == 1 && !p.template.hasGapAt(uses[0].At)
+}
+
+// destroyedBy returns the keys that a command removes or overwrites whole. One that it also reads is
+// only added to, as by SUNIONSTORE all all more.
+func (p *plan) destroyedBy(words [][]byte) (keys [][]byte) {
+	for _, use := range p.Keys {
+		isSame := func(key []byte) bool { return bytes.Equal(key, words[use.At]) }
+		isRead := slices.ContainsFunc(p.Keys, func(other commands.KeyUse) bool {
+			return other.Effect == commands.Reads && isSame(words[other.At])
+		})
+		if destroys(use) && !isRead && !slices.ContainsFunc(keys, isSame) {
+			keys = append(keys, words[use.At])
+		}
+	}
+	return keys
+}
+
+func (p *plan) add(name []byte) error {
+	p.some.add(name)
+	if err := p.names.add(name); err != nil {
+		return err
+	}
+	if err := p.checkSlots(name); err != nil || p.destroyed == nil {
+		return err
+	}
+	for _, key := range p.destroyedBy(p.command(name)) {
+		if err := p.destroyed.add(key); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *plan) checkSlots(name []byte) error {
+	if !p.inCluster || len(p.Keys) == 0 {
+		return nil
+	}
+	words := p.command(name)
+	slot := backend.SlotOf(words[p.Keys[0].At])
+	for _, use := range p.Keys[1:] {
+		if backend.SlotOf(words[use.At]) != slot {
+			return refuse("the keys of %s are in different slots, so a cluster cannot run it", p.spell(name))
+		}
+	}
+	p.leavesSlot = p.leavesSlot || backend.SlotOf(p.finder.keyOf(name)) != slot
+	return nil
+}
+
+// checkTargets refuses a rename onto a key that exists. One that cannot be seen is safe all the same,
+// since each rename runs as RENAMENX.
+func (p *plan) checkTargets(ctx context.Context, items []*item) error {
+	if !p.keepsTargets {
+		return nil
+	}
+	targets := make([]*item, len(items))
+	for i, it := range items {
+		targets[i] = &item{name: bytes.Clone(p.command(it.name)[2])}
+	}
+	if err := newKeyInspector(p.finder.asker, nil).lookUp(ctx, targets, typeFact); err != nil {
+		return err
+	}
+	for i, target := range targets {
+		if target.findings[typeFact].known && !target.gone {
+			return refuse("%s would overwrite %.80s, which exists. --replace allows that", p.spell(items[i].name), argv.Quote(target.name))
+		}
+	}
+	return nil
+}
+
+// explain goes through the names again, to find two of the commands that clash.
+func (p *plan) explain(clash *clashError) error {
+	var pair []string
+	for len(pair) < 2 {
+		name, err := p.names.next()
+		if err != nil {
+			return err
+		}
+		if slices.ContainsFunc(p.destroyedBy(p.command(name)), func(key []byte) bool { return bytes.Equal(key, clash.key) }) {
+			pair = append(pair, p.spell(name))
+		}
+	}
+	return refuse("%s and %s would both remove or overwrite %.80s", pair[0], pair[1], argv.Quote(clash.key))
+}
+
+func refuse(format string, args ...any) error {
+	return session.Mistakef("nothing was changed: "+format, args...)
+}
