@@ -154,7 +154,7 @@ func checkHiddenCluster(t *testing.T, cluster *redistest.Cluster) {
 	}
 	run(t, "", "-p", port, "--scan", "--one-node").want(t, 0, "key:")
 	allow("")
-	run(t, "", "-p", port, "--scan").want(t, 0, "does not tell whether it is one node of a cluster")
+	run(t, "", "-p", port, "--scan").want(t, 1, "NOT COMPLETE", "does not tell whether it is one node of a cluster")
 	run(t, "", "-p", port, "--scan", "-c").want(t, 1, "cannot list the cluster's nodes")
 }
 

@@ -351,7 +351,9 @@ func keysMock(t *testing.T, keys []string, answer func(words []string) string) (
 			switch strings.ToUpper(words[0]) {
 			case "SCAN":
 				return redistest.Page("0", keys...)
-			case "HELLO", "INFO", "CLUSTER", "COMMAND", "CLIENT", "EXISTS", "ASKING", "PING", "DBSIZE", "ROLE", "READONLY", "RANDOMKEY":
+			case "CLUSTER":
+				return "-ERR This instance has cluster support disabled\r\n"
+			case "HELLO", "INFO", "COMMAND", "CLIENT", "EXISTS", "ASKING", "PING", "DBSIZE", "ROLE", "READONLY", "RANDOMKEY":
 				return "-ERR unknown command\r\n"
 			}
 			return answer(words)

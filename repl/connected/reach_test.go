@@ -92,14 +92,14 @@ func TestAProxyThatAnswersWithErrors(t *testing.T) {
 	}
 }
 
-// scanMock answers SCAN with next, and any other command with an error.
+// scanMock is a server on its own. It answers SCAN with next, and any other command with an error.
 func scanMock(t *testing.T, next func(cursor string) string) (port string) {
 	return redistest.Mock(t, func() func([]string) string {
 		return func(words []string) string {
 			if words[0] == "SCAN" {
 				return next(words[1])
 			}
-			return "-ERR unknown command\r\n"
+			return "-ERR This instance has cluster support disabled\r\n"
 		}
 	})
 }

@@ -48,7 +48,9 @@ func (f *finder) trySample(share float64, work func() error) error {
 	}
 	reason := errors.New("only keys are sampled, and not what is in one")
 	if f.selection.In == nil {
-		f.sample = keySample{Sample: stretch.Sample{Share: share, Seed: sampleSeed()}, inSlots: f.session.Backend.About().Cluster}
+		about := f.session.Backend.About()
+		mayBeInSlots := about.SlotInCursor || about.Cluster && about.Software == ""
+		f.sample = keySample{Sample: stretch.Sample{Share: share, Seed: sampleSeed()}, inSlots: mayBeInSlots}
 		switch err := work(); {
 		case errors.Is(err, stretch.ErrTooFew):
 			reason = stretch.ErrTooFew

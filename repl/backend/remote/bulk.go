@@ -22,11 +22,14 @@ func scanInBulk(ctx context.Context, s *session, query backend.Query, visit func
 	defer func() { s.pool.home = pool.home }() // Later commands must go to the primary that a Sentinel named.
 
 	pool.observer.stalled = query.Stalled
+	if err := probeWithReads(ctx, pool, query); err != nil {
+		return err
+	}
 	place, note, err := surveyKeyspace(ctx, s.router.sibling(pool))
+	s.pool.server = pool.server
 	if err != nil {
 		return err
 	}
-	s.pool.server = pool.server
 	pool.observer.stalled = nil // The walkers wait while visit runs, so they must tell nobody.
 	queue, stop := startWalkers(ctx, pool, place, query)
 	defer stop()
@@ -151,7 +154,7 @@ func startWalkers(ctx context.Context, pool *pool, place backend.Place, query ba
 	var walkers sync.WaitGroup
 	for node, state := range place.Before[:max(len(place.Nodes), 1)] {
 		w := &nodeWalker{conn: pool.conns[state.Addr], node: node, query: query, queue: queue}
-		if pool.isCluster() {
+		if pool.isCluster() && mayKeepSlotInCursor(w.conn.server.software) {
 			w.slots = slotsWalked(place, node)
 		}
 		walkers.Go(func() { w.walk(ctx) })

@@ -25,9 +25,12 @@ func judgeWalk(ctx context.Context, p *pool, page *backend.Page, isOnlyCall bool
 	for _, before := range place.Before {
 		page.Stale = cmp.Or(page.Stale, before.Stale)
 	}
+	page.Doubt = place.Doubt
+	if place.Before != nil {
+		page.Doubt = cmp.Or(page.Doubt, doubtAlone(p))
+	}
 	switch {
-	case place.Doubt != "" || place.Before == nil:
-		page.Doubt = place.Doubt
+	case page.Doubt != "" || place.Before == nil:
 		return nil
 	case isOnlyCall && !p.isCluster(): // Nothing can come between one call and itself.
 		page.Doubt = doubtNode(place.Before[0], place.Before[0])
@@ -55,6 +58,19 @@ func judgeWalk(ctx context.Context, p *pool, page *backend.Page, isOnlyCall bool
 		return finishJudging(ctx, p, page)
 	}
 	return nil
+}
+
+// doubtAlone says why a server that was walked on its own may not have all the keys.
+func doubtAlone(p *pool) string {
+	switch {
+	case p.isCluster() || p.options.OneNode:
+		return ""
+	case p.redirected.Load():
+		return p.home + " has redirected a command, so it is one node of a cluster (--one-node asks for no more)"
+	case p.server.mode == "":
+		return p.home + " does not tell whether it is one node of a cluster (--one-node asks for no more)"
+	}
+	return ""
 }
 
 // judgeKeyWalk is judgeWalk for a walk over one key, which needs only that one process answers

@@ -35,6 +35,19 @@ func (m memory) room() int64 {
 	return m.limit - m.used
 }
 
+// canHoldNames reports whether so many names may wait in replies. Those count toward a server's
+// limit, so a full cache evicts keys to make room for them.
+func (m memory) canHoldNames(names int) bool {
+	const (
+		nameSize  = 128  // generous, since nothing tells it beforehand
+		tolerated = 2000 // one part in so many of the limit
+	)
+	if !m.known || m.limit == 0 {
+		return true
+	}
+	return int64(names)*nameSize <= max(m.room(), 0)+m.limit/tolerated
+}
+
 // memories holds the memory of each primary, as last seen by any session of a client.
 type memories struct {
 	mu     sync.Mutex

@@ -35,8 +35,6 @@ func scanNote(p *pool) string {
 		return p.home + " is a replica, but scans go to the primaries. --replicas scans a replica of each, and --one-node only this one."
 	case p.routes():
 		return ""
-	case server.mode == "" && !p.options.OneNode && p.isUnlocked():
-		return p.home + " does not tell whether it is one node of a cluster; -c says that it is."
 	case server.link == "down" && !server.unsynced: // which is a doubt, and no mere note
 		return staleness(p.home, server) + ", so its keys may be out of date."
 	}

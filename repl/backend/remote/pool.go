@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 )
 
 // A pool keeps at most one connection to each node, all with the same user, database and protocol.
@@ -17,7 +18,9 @@ type pool struct {
 	server  identity        // of home, as last seen
 	avoided map[string]bool // the client's own commands that make the server hang up; fixed after connectFirst
 
-	memories *memories // shared with its siblings
+	// These are shared with its siblings.
+	memories   *memories
+	redirected *atomic.Bool // a command has been answered with a redirect
 
 	conns    map[string]*conn
 	observer *observer // of all its connections
@@ -28,7 +31,8 @@ func newPool(options Options) (*pool, error) {
 	if err != nil {
 		return nil, err
 	}
-	template := pool{options: options, tls: config, home: options.address(), avoided: map[string]bool{}, memories: &memories{}}
+	template := pool{options: options, tls: config, home: options.address(), avoided: map[string]bool{}}
+	template.memories, template.redirected = new(memories), new(atomic.Bool)
 	return template.sibling(), nil
 }
 

@@ -17,6 +17,10 @@ func keepsSlotInCursor(software string) bool {
 	return major >= 8 || name == "redis" && major == 7 && minor >= 4
 }
 
+// mayKeepSlotInCursor goes by the version where there is one, since cursors can mislead: the first of
+// a large table end in zeros, as those of slot 0 do.
+func mayKeepSlotInCursor(software string) bool { return software == "" || keepsSlotInCursor(software) }
+
 // slotPosition decodes the cursor of a page from a cluster's keyspace. It returns nil if that holds no slot.
 func (s *stepScan) slotPosition() *backend.SlotPosition {
 	page, pool := &s.page, s.session.pool

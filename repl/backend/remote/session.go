@@ -93,6 +93,9 @@ func (s *session) refuse(ctx context.Context, out *reply.Buffer, message string)
 
 // track notes what a command and its reply did to the session.
 func (s *session) track(ctx context.Context, v verb, words [][]byte, answer reply.Reader) error {
+	if isRedirect(answer) {
+		s.pool.redirected.Store(true)
+	}
 	switch {
 	case s.tx.open && v == exec:
 		return s.finishTransaction(ctx, answer)

@@ -70,7 +70,7 @@ func (w *nodeWalker) cursors(wait time.Duration) int {
 // sample walks the parts of the node that the query's sample chooses.
 func (w *nodeWalker) sample(ctx context.Context) error {
 	pace := &pace{count: w.query.Count()}
-	plan, err := w.query.Sample.Plan(w.slots, pace.count, w.quietCaller(ctx, pace))
+	plan, err := w.query.Sample.OfNode(w.node).Plan(w.slots, pace.count, w.quietCaller(ctx, pace))
 	if err == nil {
 		err = w.run(ctx, plan, pace)
 	}
@@ -161,6 +161,9 @@ func (w *nodeWalker) run(ctx context.Context, plan stretch.Plan, pace *pace) err
 // hasRoom reports whether one more call may join those under way, whose COUNTs add up to load.
 // A sample's calls are many and small, so they are limited by their sum.
 func (w *nodeWalker) hasRoom(calls, load int) bool {
+	if calls > 0 && !w.conn.server.memory.canHoldNames(load) {
+		return false
+	}
 	if w.query.Cursors > 0 {
 		return calls < w.query.Cursors
 	}

@@ -109,6 +109,9 @@ func (s *stepScan) findFirstPlace(ctx context.Context) (err error) {
 		err = s.surveyForClusterScan(ctx)
 	case s.query.InKey:
 	case s.isNew:
+		if err := probeWithReads(ctx, pool, s.query); err != nil {
+			return err
+		}
 		page.Place, page.Note, err = surveyKeyspace(ctx, router)
 	case pool.routes() && s.query.Purpose == backend.Look:
 		page.Place.Nodes, err = router.listPrimaries(ctx)

@@ -15,7 +15,7 @@ import (
 type nodeWalker struct {
 	conn  *conn
 	node  int
-	slots []int // nil outside a cluster
+	slots []int // nil if its cursors are known to hold no slot
 	query backend.Query
 	queue pageQueue
 

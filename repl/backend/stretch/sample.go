@@ -14,6 +14,13 @@ type Sample struct {
 	Seed  uint64
 }
 
+// OfNode returns the sample for one node of several. If all drew the same places, their errors would
+// add up and not cancel.
+func (s Sample) OfNode(node int) Sample {
+	s.Seed = rand.NewPCG(s.Seed, uint64(node)).Uint64()
+	return s
+}
+
 // A sampler covers one window, at a random place, in each of many parts of the line. In a newer
 // cluster the parts are the slots, so a heavy hash tag counts for neither more nor less than it is.
 //
