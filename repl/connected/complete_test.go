@@ -70,17 +70,21 @@ func TestAReplicaThatLacksItsPrimary(t *testing.T) {
 	primary := redistest.StartNode(t)
 	primary.Must("DEBUG", "POPULATE", "50")
 	unsynced := redistest.StartNode(t, "--replicaof", "127.0.0.1", primary.Port, "--masterauth", "wrong", "--masteruser", "nobody",
-		"--user", "reader", "on", ">secret", "~*", "+@read")
+		"--user", "reader", "on", ">secret", "~*", "+scan", "+hscan")
 	run(t, "", "-p", unsynced.Port, "--scan").want(t, 1, "NOT COMPLETE", "has not synced")
 	for _, script := range []string{"SCAN 0", "HSCAN h 0", ":each * TTL {key}"} {
 		run(t, script, "-p", unsynced.Port).want(t, 1, "NOT COMPLETE", "has not synced")
 	}
-	run(t, "", "-p", unsynced.Port, "--user", "reader", "-a", "secret", "--scan").want(t, 1, "NOT COMPLETE", "without INFO")
+	for _, script := range []string{"SCAN 0", "HSCAN h 0"} {
+		run(t, script, "-p", unsynced.Port, "--user", "reader", "-a", "secret").want(t, 1, "NOT COMPLETE", "without INFO")
+	}
 
 	replica := redistest.StartReplica(t, primary)
 	if got := run(t, "", "-p", replica.Port, "--scan").want(t, 0, "key:49"); got.stderr != "" {
 		t.Errorf("a replica in sync: %s", got.stderr)
 	}
+	replica.Must("ACL", "SETUSER", "reader", "on", ">secret", "~*", "+@read")
+	run(t, "", "-p", replica.Port, "--user", "reader", "-a", "secret", "--scan").want(t, 0, "key:49", "does not tell whether its link")
 	_ = primary.Process.Kill()
 	replica.Await("master_link_status:down", "INFO", "replication")
 	run(t, "", "-p", replica.Port, "--scan").want(t, 0, "key:49", "link to its primary is down")

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"flag"
 	"io"
+	"math"
 	"math/rand/v2"
 	"strconv"
 	"testing"
@@ -48,6 +49,10 @@ func TestIntervalsHoldTheTrueCount(t *testing.T) {
 			checkIntervals(t, dial(t, remote.Options{Host: "127.0.0.1", Port: port}), *clusterSamples)
 		})
 	}
+	t.Run("a cluster whose cursors hold no slot", func(t *testing.T) {
+		port, _ := strconv.Atoi(redistest.StartCluster(t, redistest.ClusterPlan{Program: redistest.Redis62}).Primaries[0].Port)
+		checkIntervals(t, dial(t, remote.Options{Host: "127.0.0.1", Port: port}), *clusterSamples)
+	})
 }
 
 // checkIntervals samples data with both traps: a heavy hash tag, and a delete that was interrupted.
@@ -80,7 +85,11 @@ func checkIntervals(t *testing.T, b backend.Backend, samples int) {
 		widths += e.High - e.Low
 	}
 	t.Logf("%d of %d intervals held %d, and were %d wide on average", held, samples, want, widths/samples)
-	if samples >= 200 && held < samples*9/10 || widths/samples > want*3/4 {
+	widest := want * 3 / 4
+	if !b.About().SlotInCursor { // Keys are then drawn one by one, so the count is binomial.
+		widest = int(1.2 * 2 * 1.96 * math.Sqrt(float64(want)/0.01))
+	}
+	if samples >= 200 && held < samples*9/10 || widths/samples > widest {
 		t.Fail()
 	}
 }

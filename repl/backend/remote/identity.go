@@ -128,7 +128,7 @@ func (c *conn) identify(ctx context.Context) error {
 	if err := c.askInfo(ctx); err != nil {
 		return err
 	}
-	if c.server.process.Guessed && c.protocol != "" { // ACL rules cannot refuse HELLO, which tells the role.
+	if !c.server.primary && c.server.link == "" && c.protocol != "" { // ACL rules cannot refuse HELLO, which tells the role.
 		answer, err := c.ask(ctx, "HELLO", c.protocol)
 		if err != nil {
 			return err
@@ -154,7 +154,11 @@ func (c *conn) askReplication(ctx context.Context) error {
 		return nil
 	}
 	// A replica that holds keys has most likely synced.
-	size, err := c.ask(ctx, "DBSIZE")
-	c.server.unsynced = err == nil && size.Text() == "0"
-	return err
+	answer, err := c.ask(ctx, "SCAN", "0", "COUNT", "1")
+	if err != nil {
+		return err
+	}
+	cursor, names, isPage := answer.Page()
+	c.server.unsynced = isPage && string(cursor) == "0" && names.Peek().Len == 0
+	return nil
 }

@@ -35,7 +35,7 @@ func scanNote(p *pool) string {
 		return p.home + " is a replica, but scans go to the primaries. --replicas scans a replica of each, and --one-node only this one."
 	case p.routes():
 		return ""
-	case server.link == "down" && !server.unsynced: // which is a doubt, and no mere note
+	case server.replica && server.link != "up" && !server.unsynced: // which is a doubt, and no mere note
 		return staleness(p.home, server) + ", so its keys may be out of date."
 	}
 	return ""

@@ -185,7 +185,7 @@ func (s *stepScan) openKeyWalk(ctx context.Context, from *conn) error {
 		page.Stale = now.Stale
 	}
 	switch {
-	case now.Unsynced && !now.Process.Guessed:
+	case now.Unsynced:
 		page.Doubt = doubtUnsynced(now.Addr, now.Process)
 	case now.Process != known && !page.Last:
 		page.Doubt = "the server at " + now.Addr + " was replaced, perhaps after this call"

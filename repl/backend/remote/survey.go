@@ -50,7 +50,7 @@ func surveyKeyspace(ctx context.Context, r *router) (place backend.Place, note s
 		if walked != primary {
 			spared = append(spared, states[primary])
 		} else if r.pool.options.Replicas {
-			note = joinNotes(note, primary+" has no replica that is in sync, so it is scanned itself.")
+			note = joinNotes(note, primary+" has no replica that is known to be in sync, so it is scanned itself.")
 		}
 		place.Nodes = append(place.Nodes, walked)
 		place.Before = append(place.Before, states[walked])
@@ -62,12 +62,12 @@ func surveyKeyspace(ctx context.Context, r *router) (place backend.Place, note s
 	return place, note, nil
 }
 
-// chooseReplica returns a replica of a primary that answers and is in sync, or "" if there is none.
+// chooseReplica returns a replica of a primary that says it is in sync, or "" if there is none.
 // It prefers the one that was dialled.
 func chooseReplica(r *router, primary string) (chosen string) {
 	for _, addr := range r.replicas[primary] {
 		c := r.pool.conns[addr]
-		isFit := c != nil && c.server.replica && c.server.link != "down" && !c.server.unsynced
+		isFit := c != nil && c.server.replica && c.server.link == "up"
 		if isFit && (chosen == "" || addr == r.pool.home) {
 			chosen = addr
 		}
