@@ -156,7 +156,7 @@ func withAnswers(exec string, answers []string) string {
 func (c *Cluster) Front(hookFor func(*Node) Hook) (port string) {
 	var ports []string
 	for _, node := range c.Nodes() {
-		port := node.Server.Front(c.t, hookFor(node))
+		port := node.Front(c.t, hookFor(node))
 		node.Must("CONFIG", "SET", "cluster-announce-port", port)
 		ports = append(ports, port)
 	}
