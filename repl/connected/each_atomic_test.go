@@ -119,3 +119,22 @@ func TestWithoutScriptsOrWATCHEachRefusesOnlyATestedRemoval(t *testing.T) {
 	run(t, ":each --no-ttl a EXPIRE {key} 9000\n:each b UNLINK {key}\n:each --type hash * UNLINK {key}", flags...).want(t, 0)
 	keyspaceOf(node).want(t, keyspace{"a": {kind: "string", value: "x", expires: true}})
 }
+
+func TestANilInPlaceOfAScriptsReplyIsNoProofOfAWrite(t *testing.T) {
+	t.Parallel()
+	node := redistest.StartNode(t)
+	send(node, "DEBUG POPULATE 20")
+	scripts := 0
+	port := node.Front(t, func(words []string) string {
+		if redistest.Is(words, "EVAL", "EVALSHA") {
+			if scripts++; scripts == 10 {
+				return redistest.Nil
+			}
+		}
+		return ""
+	})
+	got := run(t, ":each --no-ttl * UNLINK {key}", at(port)...)
+	if left := keyspaceOf(node).names(); len(left) > 0 {
+		got.want(t, 1)
+	}
+}

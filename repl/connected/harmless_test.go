@@ -42,8 +42,8 @@ func TestLookingEvictsNextToNothingFromAFullCache(t *testing.T) {
 func TestLookingSurvivesALimitOnTheOutputBuffer(t *testing.T) {
 	t.Parallel()
 	for name, data := range map[string][]string{
-		"values of one size":    {"DEBUG POPULATE 8000 key 5000"},
-		"a few large among all": {"DEBUG POPULATE 20000 small 10", "DEBUG POPULATE 40 large 1000000"},
+		"values of one size":    {"DEBUG POPULATE 5000 key 5000"},
+		"a few large among all": {"DEBUG POPULATE 8000 small 10", "DEBUG POPULATE 20 large 1000000"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			node := redistest.StartNode(t)

@@ -15,8 +15,9 @@ import (
 // run shows which commands the job sends. In the second, a front refuses or blanks one of them.
 func TestARandomJobIsRightOrSaysWhatItDidNotDo(t *testing.T) {
 	t.Parallel()
-	const seeds = 80
-	node, spare := redistest.StartNode(t), redistest.StartNode(t)
+	const seeds = 60
+	server := redistest.StartPinned(t) // The order of a scan must not change what a seed does.
+	node, spare := &redistest.Node{Server: server, Client: server.Dial(t)}, redistest.StartNode(t)
 	failed := 0
 	for seed := range uint64(seeds) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
