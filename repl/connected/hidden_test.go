@@ -11,7 +11,7 @@ import (
 
 // allowing is a front that passes on only these commands, and gives any other a fixed answer.
 func allowing(t *testing.T, node *redistest.Node, commands, answer string) (port string) {
-	return node.Server.Front(t, func(words []string) string {
+	return node.Front(t, func(words []string) string {
 		if redistest.Is(words, strings.Fields("AUTH SCAN UNLINK "+commands)...) {
 			return ""
 		}
@@ -53,7 +53,7 @@ func TestOneSlotElsewhereShowsACluster(t *testing.T) {
 	t.Parallel()
 	server := redistest.StartNode(t)
 	slots := redistest.StartNode(t, "--cluster-enabled", "yes", "--cluster-port", redistest.FreePorts(t, 1)[0])
-	port := server.Server.Front(t, func(words []string) string {
+	port := server.Front(t, func(words []string) string {
 		switch {
 		case words[0] == "SCAN":
 			return ""
