@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 
+	"scansh/commands"
 	"scansh/commands/argv"
 	"scansh/engine"
 	"scansh/repl/backend"
@@ -140,12 +141,12 @@ func (f *finder) find(ctx context.Context, wanted []fact, visit func([]*item) er
 	once := newRepeatFilter(f.repeats || cannotRepeat, add)
 	defer once.close()
 	isFree := len(wanted)+len(f.conditions) == 0 // With nothing to look up, there is no gain in waiting.
-	err := f.scan(ctx, func(page *backend.Page, stride int) error {
+	err := f.scan(ctx, func(page *backend.Page, scan *commands.Scan) error {
 		f.sample.notePage(page)
 		f.stale = cmp.Or(f.stale, page.Stale)
 		add, err := once.adderFor(page)
 		if err == nil {
-			err = f.addNames(page, stride, add)
+			err = f.addNames(page, scan, add)
 		}
 		if err != nil {
 			return err

@@ -11,12 +11,11 @@ import (
 )
 
 // guardScript runs the command in ARGV[2] onward if its tests hold. KEYS[1] is the key that they are
-// about, and ARGV[1] is the item's name. It goes with every call, since a server may forget a script.
+// about, and ARGV[1] is the item's name. It returns a list with the command's reply, or an empty one.
+// It goes with every call, since a server may forget a script.
 const guardScript = `local function within(least,most,n) ` +
 	`if type(n)=='table' then n=n[1] end return type(n)=='number' and n>=least and n<=most end ` +
-	`if %s then return redis.pcall(unpack(ARGV,2)) end return {ok='` + notRun + `'}`
-
-const notRun = "not run by scansh"
+	`if %s then return {redis.pcall(unpack(ARGV,2))} end return {}`
 
 // tryScript says why a script cannot make the tests here, or returns "" if it can.
 func (c *changer) tryScript(ctx context.Context, name []byte) (obstacle string, err error) {
@@ -45,8 +44,12 @@ func (c *changer) attemptByScript(ctx context.Context, items []*item) (again []*
 		lines[i].Words = c.eval(script, items[i].name, line.Words)
 	}
 	err = send(ctx, c.session, lines, func(i int, r reply.Reader) bool {
-		if string(r) != "+"+notRun+"\r\n" {
-			return c.take(items[i], r)
+		results := r.Values()
+		switch {
+		case len(results) == 1:
+			return c.take(items[i], results[0])
+		case r.Peek().Kind != reply.Array:
+			return c.take(items[i], asError([]byte("EVAL"), r))
 		}
 		again = append(again, items[i])
 		return c.failed == nil

@@ -92,7 +92,5 @@ func (w *watcher) require(ctx context.Context, words [][]byte) (ok bool, err err
 	if err != nil || answer.Text() == "OK" {
 		return err == nil, err
 	}
-	var refusal reply.Buffer
-	refusal.Error(complaint(words[0], answer))
-	return w.count(words, refusal.Reader()), nil
+	return w.count(words, asError(words[0], answer)), nil
 }

@@ -21,9 +21,10 @@ type incompleteError struct{ cause error }
 func (e *incompleteError) Error() string { return "the scan is NOT COMPLETE: " + e.cause.Error() }
 func (e *incompleteError) Unwrap() error { return e.cause }
 
-// scan passes visit each page of one iteration, with how many of its values each name comes in.
-func (f *finder) scan(ctx context.Context, visit func(page *backend.Page, stride int) error) error {
-	query, stride := f.query(ctx)
+// scan passes visit each page of one iteration, with what its calls ask for.
+func (f *finder) scan(ctx context.Context, visit func(*backend.Page, *commands.Scan) error) error {
+	query, scan := f.query(ctx)
+	stride := scan.Stride()
 	progress := f.session.Out.StartProgress()
 	defer progress.Stop()
 	seenOn := map[int]int{}
@@ -41,7 +42,7 @@ func (f *finder) scan(ctx context.Context, visit func(page *backend.Page, stride
 		}
 		f.seen += page.Len / stride
 		seenOn[page.Node] += page.Len / stride
-		if err := visit(page, stride); err != nil {
+		if err := visit(page, &scan); err != nil {
 			return err
 		}
 		if page.Doubt != "" {
@@ -61,10 +62,12 @@ func (f *finder) scan(ctx context.Context, visit func(page *backend.Page, stride
 	return nil
 }
 
-// addNames gives add each name that is not excluded.
-func (f *finder) addNames(page *backend.Page, stride int, add func(name []byte) error) error {
-	for name := range page.Names(stride) {
-		if f.selection.excludes(name) {
+// addNames gives add each name that is not excluded. It does not take a server's word that they match:
+// inside a key, Kvrocks goes only by the start of a pattern.
+func (f *finder) addNames(page *backend.Page, scan *commands.Scan, add func(name []byte) error) error {
+	isTrusted := !f.session.Backend.About().Lasting
+	for name := range page.Names(scan.Stride()) {
+		if f.selection.excludes(name) || !isTrusted && !scan.Filter.PassesName(name) {
 			continue
 		}
 		if err := add(name); err != nil {
@@ -77,14 +80,13 @@ func (f *finder) addNames(page *backend.Page, stride int, add func(name []byte) 
 // bulkCount is the COUNT of a scan that nobody watches: few round trips, each still brief for a server.
 const bulkCount = 1000
 
-// query returns the scan, and how many of a page's values each name comes in.
-func (f *finder) query(ctx context.Context) (_ backend.Query, stride int) {
+// query returns the scan's first call, for the backend and as it is parsed.
+func (f *finder) query(ctx context.Context) (backend.Query, commands.Scan) {
 	sel := f.selection
 	words := []string{f.inType.Facts().Scan}
 	if sel.In != nil {
 		words = append(words, *sel.In)
 	}
-	cursorAt := len(words)
 	words = append(words, "0", "COUNT", strconv.Itoa(cmp.Or(sel.Count, bulkCount)))
 	if sel.Pattern != nil {
 		words = append(words, "MATCH", *sel.Pattern)
@@ -95,11 +97,12 @@ func (f *finder) query(ctx context.Context) (_ backend.Query, stride int) {
 	if f.inType == engine.Hash && f.knowsNoValues(ctx) {
 		words = append(words, "NOVALUES")
 	}
-	scan, _ := commands.ParseScan(argv.Words(words...))
+	call := argv.Words(words...)
+	scan, _ := commands.ParseScan(call)
 	return backend.Query{
-		Words: argv.Words(words...), CursorAt: cursorAt, InKey: sel.In != nil,
+		Words: call, CursorAt: scan.CursorAt(), InKey: sel.In != nil,
 		Purpose: backend.Bulk, Cursors: sel.Cursors, Sample: f.sample.Sample,
-	}, scan.Stride()
+	}, scan
 }
 
 // knowsNoValues reports whether HSCAN can leave the values out, as it can since Redis 7.4.

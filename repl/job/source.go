@@ -101,6 +101,13 @@ func complaint(command []byte, r reply.Reader) string {
 	return string(command) + " gave no answer"
 }
 
+// asError is complaint as an error reply.
+func asError(command []byte, r reply.Reader) reply.Reader {
+	var refusal reply.Buffer
+	refusal.Error(complaint(command, r))
+	return refusal.Reader()
+}
+
 // integer reads a number, which may stand alone in an array. ok is false for any other reply.
 func integer(r reply.Reader) (n int64, ok bool) {
 	token := r.Next()
