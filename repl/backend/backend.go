@@ -73,6 +73,7 @@ type About struct {
 	MaxMemory   int64 // 0 is no limit
 	UsedMemory  int64
 	MemoryKnown bool
+	RoughSizes  bool // MEMORY USAGE may be wrong by a factor of thousands
 }
 
 // A Batch is commands, and the receiver of their replies.

@@ -31,14 +31,14 @@ func TestEveryJobOnOtherServers(t *testing.T) {
 		t.Run(fmt.Sprintf("%s cluster=%v", c.program, c.cluster), func(t *testing.T) {
 			t.Parallel()
 			s := startOtherServer(t, c.program, c.cluster)
-			sized := bySize
+			sized, forWrites := bySize, []modelSelection{byPattern, byNoTTL, bySize}
 			if c.program == redistest.Kvrocks { // Its sizes are rough: it has given 4 bytes of text more than 12,000.
-				sized = modelSelection{"--size-above 1 *", everything.chooses}
+				sized, forWrites = modelSelection{"--size-above 1 *", everything.chooses}, forWrites[:2]
 			}
 			for _, selection := range []modelSelection{everything, byPattern, byType, byNoTTL, byTTL, sized} {
 				t.Run("read "+selection.words, func(t *testing.T) { s.checkReads(t, selection) })
 			}
-			for _, selection := range []modelSelection{byPattern, byNoTTL, sized} {
+			for _, selection := range forWrites {
 				for _, write := range keyWrites {
 					t.Run(selection.words+" "+write.words, func(t *testing.T) { s.checkWrite(t, selection, write) })
 				}

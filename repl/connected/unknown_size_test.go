@@ -19,8 +19,8 @@ func TestKvrocksKeysWithoutASizeAreNotGone(t *testing.T) {
 	run(t, ":save "+file, at(node.Port)...).wantNamed(t, "document", "visitors")
 	restored(t, redistest.StartNode(t), file).want(t, keyspace{"plain": {kind: "string", value: "text"}})
 
-	run(t, ":each --size-above 1 * UNLINK {key}", at(node.Port)...).wantNamed(t, "document", "visitors")
-	wantOnly(t, node, "document", "visitors")
+	run(t, ":each --size-above 1 * UNLINK {key}", at(node.Port)...).want(t, 1, "only guesses at the size")
+	wantOnly(t, node, "document", "plain", "visitors")
 }
 
 func TestANilSizeIsUnknown(t *testing.T) {

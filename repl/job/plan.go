@@ -40,7 +40,11 @@ func (e *clashError) Error() string { return "two commands clash at " + argv.Quo
 // make finds the names, and refuses a plan that would lose data or fail halfway. Call close afterwards.
 func (p *plan) make(ctx context.Context) error {
 	p.names.limit = spoolMemory
-	p.inCluster = p.finder.session.Backend.About().Cluster
+	about, sel := p.finder.session.Backend.About(), p.finder.selection
+	if about.RoughSizes && sel.SizeAbove != nil && sel.In == nil && !p.OnlyReads {
+		return refuse("this server only guesses at the size of a key, so --size-above cannot choose keys for a write")
+	}
+	p.inCluster = about.Cluster
 	p.line.Words = make([][]byte, len(p.template.words))
 	if p.mayClash() {
 		p.destroyed = newDistinct(distinctMemory, 0, func([]byte) error { return nil })

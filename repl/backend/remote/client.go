@@ -72,6 +72,7 @@ func (c *Client) About() backend.About {
 		memory = pool.memories.tightest()
 	}
 	about.MaxMemory, about.UsedMemory, about.MemoryKnown = memory.limit, memory.used, memory.known
+	about.RoughSizes = memory.onDisk
 	about.SlotInCursor = about.Cluster && keepsSlotInCursor(about.Software)
 	about.Advice = advice(pool)
 	about.OneNode = about.Cluster && pool.options.OneNode

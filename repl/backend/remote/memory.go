@@ -13,15 +13,14 @@ import (
 type memory struct {
 	limit, used int64 // a limit of 0 is none
 	known       bool
+	onDisk      bool // its keys are elsewhere, so their sizes are only the shares of some files
 }
 
 func readMemory(info string) memory {
 	limit, limitErr := strconv.ParseInt(infoField(info, "maxmemory"), 10, 64)
 	used, usedErr := strconv.ParseInt(infoField(info, "used_memory"), 10, 64)
-	if limitErr != nil || usedErr != nil {
-		return memory{}
-	}
-	return memory{limit: limit, used: used, known: true}
+	onDisk := infoField(info, "kvrocks_version") != ""
+	return memory{limit: limit, used: used, known: limitErr == nil && usedErr == nil, onDisk: onDisk}
 }
 
 // room is how much more fits. A server that has not told may have less than any other.
