@@ -200,15 +200,13 @@ func (op operation) storeSet(c *call) {
 }
 
 func sinter(c *call) {
-	members := make([][]byte, 0, 64)
+	start, found := c.out.Len(), 0
 	c.operands(1, len(c.args)).eachShared(func(member []byte) bool {
-		members = append(members, member)
+		c.out.Bulk(member)
+		found++
 		return true
 	})
-	c.out.Set(len(members))
-	for _, member := range members {
-		c.out.Bulk(member)
-	}
+	c.out.InsertSet(start, found)
 }
 
 func sinterCard(c *call) {

@@ -1,6 +1,9 @@
 package commands
 
 import (
+	"fmt"
+	"unsafe"
+
 	"scansh/commands/argv"
 	"scansh/commands/reply"
 )
@@ -21,6 +24,22 @@ func (s *Session) replyTooLong() failure {
 		return "OOM reply is past its limit, a quarter of 'maxmemory'"
 	}
 	return errLongReply
+}
+
+// noRoomForReply is for any reply past reply.Limit, which shows only once the command has run.
+func noRoomForReply() failure {
+	return failure(fmt.Sprintf("OOM the command ran, but its reply is past %s. Ask for less at a time, as SCAN does", reply.DescribeLimit()))
+}
+
+// checkUnionSize refuses a union of sorted sets whose members could not all be listed for sorting.
+func checkUnionSize(all operands) {
+	members := 0
+	for i := range all {
+		members += all[i].Len()
+	}
+	if members > reply.Limit/int(unsafe.Sizeof(scored{})) {
+		failf("OOM the members to unite are past %s", reply.DescribeLimit())
+	}
 }
 
 // checkLength refuses to write n bytes at an offset if the string would be too long.

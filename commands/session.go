@@ -110,11 +110,18 @@ func (s *Session) run(command *Command, words [][]byte, out *reply.Buffer) {
 	}
 	start := out.Len()
 	defer catch(func(f failure) {
+		out.Unbound()
 		out.Truncate(start)
 		out.Error(string(f))
 	})
 	s.call = call{Session: s, command: command, args: words, out: out}
+	out.Bound()
 	command.run(&s.call)
+	if out.Unbound() {
+		out.Truncate(start)
+		out.Shrink()
+		fail(noRoomForReply())
+	}
 }
 
 // Prefetch hints that these lines will run next, so that their data can be fetched in one go.

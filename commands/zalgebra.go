@@ -183,6 +183,7 @@ func (op operation) combineSorted(c *call, all operands, rest options) (result [
 	}
 	switch op {
 	case union:
+		checkUnionSize(all)
 		all.sortBySize() // The order of a sum shows in its last digit.
 		result = how.unite(all)
 	case intersection:

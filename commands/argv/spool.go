@@ -80,3 +80,20 @@ func (s *spool) close() {
 func spoolError(err error) error {
 	return errors.New("cannot hold input in a temporary file: " + err.Error())
 }
+
+// ErrPastLimit is what ReadAll returns for input that is too long.
+var ErrPastLimit = errors.New("the input is past its limit")
+
+// ReadAll is io.ReadAll for input of up to limit bytes. It takes no more memory than the result.
+func ReadAll(in io.Reader, limit int) ([]byte, error) {
+	var held spool
+	defer held.close()
+	n, err := io.CopyBuffer(&held, io.LimitReader(in, int64(limit)+1), make([]byte, windowSize))
+	if err != nil {
+		return nil, err
+	}
+	if n > int64(limit) {
+		return nil, ErrPastLimit
+	}
+	return held.join([]byte{})
+}

@@ -5,6 +5,7 @@
 package reply
 
 import (
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,11 +20,15 @@ type Buffer struct {
 	wire  []byte
 
 	longest, due int // the values in the longest aggregate, and those announced but not yet written
+
+	bounded, dropping bool // see Bound
 }
 
 const (
 	longReply    = 64 << 10 // from here on, the buffer plans its growth
 	keptCapacity = 1 << 20  // how much memory it may hold on to between replies
+
+	longestFraming = 24 // around one value
 )
 
 // Reset empties the buffer.
@@ -46,9 +51,15 @@ func (b *Buffer) Truncate(n int) { b.wire = b.wire[:n] }
 // Reserve makes room for about n more bytes, if that is many. Room that is never written costs no
 // memory, while each regrowth leaves a copy behind.
 func (b *Buffer) Reserve(n int) {
-	if len(b.wire)+n > max(cap(b.wire), longReply) {
-		b.wire = append(make([]byte, 0, len(b.wire)+n), b.wire...) // slices.Grow would write to it all.
+	size := len(b.wire) + n
+	if size <= max(cap(b.wire), longReply) || cap(b.wire) >= Limit {
+		return
 	}
+	if size > Limit/4 {
+		size = Limit // There is no memory for more copies of this size, so this step is the last.
+		runtime.GC() // Nor is there any for an earlier reply. Go would crash sooner than collect it.
+	}
+	b.wire = append(make([]byte, 0, size), b.wire...) // slices.Grow would write to it all.
 }
 
 // Raw appends bytes that are already well-formed RESP.
@@ -67,11 +78,11 @@ func (b *Buffer) Int(n int64) { b.header(Int, n) }
 
 // Bulk appends a binary-safe string.
 func (b *Buffer) Bulk(text []byte) {
-	const longestFraming = 24
-	if needed := len(b.wire) + len(text) + longestFraming; needed > max(cap(b.wire), longReply) {
-		b.Reserve(b.forecast(needed) - len(b.wire))
+	if !b.hasRoom(len(text)) {
+		return
 	}
-	b.header(Bulk, int64(len(text)))
+	b.due--
+	b.wire = appendHeader(b.wire, Bulk, int64(len(text)))
 	b.wire = append(append(b.wire, text...), '\r', '\n')
 }
 
@@ -94,6 +105,9 @@ func (b *Buffer) Double(f float64) {
 	text := AppendDouble(digits[:0], f)
 	if !b.RESP3 {
 		b.Bulk(text)
+		return
+	}
+	if !b.hasRoom(len(text)) {
 		return
 	}
 	b.due--
@@ -125,9 +139,20 @@ func (b *Buffer) Map(n int) { b.aggregate(Map, n, 2*n) }
 
 // InsertArray makes an array of the n values written since Len returned start. It serves replies
 // whose length is known only at their end.
-func (b *Buffer) InsertArray(start, n int) {
-	var room [24]byte
-	b.wire = slices.Insert(b.wire, start, appendHeader(room[:0], Array, int64(n))...)
+func (b *Buffer) InsertArray(start, n int) { b.insert(Array, start, n) }
+
+// InsertSet is InsertArray for unordered values.
+func (b *Buffer) InsertSet(start, n int) { b.insert(Set, start, n) }
+
+func (b *Buffer) insert(kind Kind, start, n int) {
+	if !b.RESP3 {
+		kind = Array
+	}
+	if !b.hasRoom(0) {
+		return
+	}
+	var room [longestFraming]byte
+	b.wire = slices.Insert(b.wire, start, appendHeader(room[:0], kind, int64(n))...)
 }
 
 func (b *Buffer) null(flatKind Kind) {
@@ -147,11 +172,17 @@ func (b *Buffer) aggregate(kind Kind, n, values int) {
 }
 
 func (b *Buffer) line(kind Kind, text string) {
+	if !b.hasRoom(len(text)) {
+		return
+	}
 	b.due--
 	b.wire = append(append(append(b.wire, byte(kind)), text...), '\r', '\n')
 }
 
 func (b *Buffer) header(kind Kind, n int64) {
+	if !b.hasRoom(0) {
+		return
+	}
 	b.due--
 	b.wire = appendHeader(b.wire, kind, n)
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"scansh/commands/argv"
+	"scansh/commands/reply"
 	"scansh/repl/option"
 	"scansh/repl/output"
 )
@@ -94,14 +95,16 @@ func (o *options) readCommand(stdin io.Reader) (err error) {
 }
 
 func readValue(name string, in io.Reader) ([]byte, error) {
-	value, err := io.ReadAll(io.LimitReader(in, argv.MaxLength+1))
-	if err != nil {
+	value, err := argv.ReadAll(in, min(reply.Limit, argv.MaxLength))
+	switch {
+	case err == nil:
+		return value, nil
+	case !errors.Is(err, argv.ErrPastLimit):
 		return nil, fmt.Errorf("%s: %w", name, output.WithoutPath(err))
+	case reply.Limit < argv.MaxLength:
+		return nil, fmt.Errorf("%s is longer than %s", name, reply.DescribeLimit())
 	}
-	if len(value) > argv.MaxLength {
-		return nil, fmt.Errorf("%s is longer than the limit for a value, 512 MiB", name)
-	}
-	return value, nil
+	return nil, fmt.Errorf("%s is longer than the limit for a value, 512 MiB", name)
 }
 
 var (

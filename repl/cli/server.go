@@ -138,16 +138,23 @@ func (o *options) askPassword(stdin io.Reader) (err error) {
 	} else {
 		o.remote.Password, err = readFirstLine(stdin)
 	}
-	if err != nil {
+	if err != nil && !errors.Is(err, errLongPassword) {
 		return errors.New("--askpass: no password was given")
 	}
-	return nil
+	return err
 }
+
+const longestPassword = 64 << 10
+
+var errLongPassword = fmt.Errorf("--askpass: the first line of standard input is past the limit for a password, %d KiB", longestPassword>>10)
 
 // readFirstLine takes a byte at a time, to leave the rest for the script.
 func readFirstLine(in io.Reader) (string, error) {
 	var line []byte
 	for next := make([]byte, 1); ; line = append(line, next[0]) {
+		if len(line) > longestPassword {
+			return "", errLongPassword
+		}
 		if _, err := io.ReadFull(in, next); err != nil && len(line) == 0 {
 			return "", err
 		} else if err != nil || next[0] == '\n' {

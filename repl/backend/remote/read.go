@@ -29,6 +29,8 @@ var (
 	crlf = []byte("\r\n")
 )
 
+func errNoRoom() error { return errors.New("its reply is past " + reply.DescribeLimit()) }
+
 // readValue copies one value from in to out, checking all that a reply.Reader relies on.
 // It takes memory only as bytes arrive, whatever length a header claims.
 func readValue(in *bufio.Reader, out *reply.Buffer, depth int) error {
@@ -61,7 +63,9 @@ func readLine(in *bufio.Reader, out *reply.Buffer) (reply.Kind, []byte, error) {
 	start := out.Len()
 	for {
 		part, err := in.ReadSlice('\n')
-		out.Raw(part)
+		if !out.Receive(part) {
+			return 0, nil, errNoRoom()
+		}
 		if err == nil {
 			break
 		}
@@ -87,13 +91,17 @@ func readString(in *bufio.Reader, out *reply.Buffer, header []byte) error {
 		return err
 	case n > argv.MaxLength:
 		return errTooLong
+	case n > reply.Limit-out.Len():
+		return errNoRoom()
 	}
 	for n += len(crlf); n > 0; {
 		part, err := in.Peek(min(n, max(in.Buffered(), 1)))
 		if err != nil {
 			return err
 		}
-		out.Raw(part)
+		if !out.Receive(part) {
+			return errNoRoom()
+		}
 		n -= len(part)
 		_, _ = in.Discard(len(part))
 	}
