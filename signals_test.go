@@ -101,7 +101,8 @@ func TestTerminatedJobSaysHowFarItCame(t *testing.T) {
 
 func TestTerminatedSaveLeavesOnlyTheOldFile(t *testing.T) {
 	server := redistest.Start(t)
-	server.Dial(t).Do("MSET", "a", "1", "b", "1")
+	// More than a page of keys, so that -i holds the save up.
+	server.Dial(t).Do("EVAL", "for i = 1, 30000 do redis.call('SET', i, i) end", "0")
 	terminateEachWay(t, func(t *testing.T, begin func([]string, ...string) func() string) {
 		const old = "ECHO \"scansh save format 1\"\nSELECT 0\nSET old 1\n"
 		dir := t.TempDir()
@@ -117,7 +118,7 @@ func TestTerminatedSaveLeavesOnlyTheOldFile(t *testing.T) {
 		waitUntil(t, func() bool { return len(files()) > 1 })
 		stop()
 		if now, _ := os.ReadFile(path); string(now) != old || len(files()) != 1 {
-			t.Errorf("left %v, with %q", files(), now)
+			t.Errorf("left %v, with %.80q", files(), now)
 		}
 	})
 }

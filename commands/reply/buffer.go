@@ -21,7 +21,7 @@ type Buffer struct {
 
 	longest, due int // the values in the longest aggregate, and those announced but not yet written
 
-	bounded, dropping bool // see Bound
+	bounded, dropped bool // see Bound
 }
 
 const (

@@ -20,8 +20,8 @@ func (b *Buffer) Bound() { b.bounded = true }
 
 // Unbound reports whether anything was dropped. If so, truncate the reply, which is malformed.
 func (b *Buffer) Unbound() (dropped bool) {
-	dropped = b.dropping
-	b.bounded, b.dropping = false, false
+	dropped = b.dropped
+	b.bounded, b.dropped = false, false
 	return dropped
 }
 
@@ -43,15 +43,15 @@ func (b *Buffer) Receive(wire []byte) bool {
 // hasRoom reports whether a value of n bytes may be added, and grows a long reply to take it.
 func (b *Buffer) hasRoom(n int) bool {
 	needed := len(b.wire) + n + longestFraming
-	return needed <= longReply || b.grow(needed)
+	return needed <= cap(b.wire) || b.grow(needed)
 }
 
 func (b *Buffer) grow(needed int) bool {
 	if b.bounded && needed > Limit {
-		b.dropping = true
+		b.dropped = true
 		return false
 	}
-	if needed > cap(b.wire) {
+	if needed > longReply {
 		b.Reserve(b.forecast(needed) - len(b.wire))
 	}
 	return true
