@@ -59,7 +59,7 @@ func isOne(n int64, complaint failure) bool {
 func getBit(c *call) {
 	index, mask := bitOffset(c.args[2])
 	k := c.key(1, engine.String)
-	text := k.Text()
+	text := k.Str().Text()
 	c.yesNo(index < len(text) && text[index]&mask != 0)
 }
 
@@ -68,11 +68,11 @@ func setBit(c *call) {
 	index, mask := bitOffset(c.args[2])
 	bit := isOne(integerOr(c.args[3], complaint), complaint)
 	k := c.key(1, engine.String)
-	if index >= len(k.Text()) {
+	if index >= len(k.Str().Text()) {
 		c.checkLength(int64(index), 1)
-		k.WriteAt(index, []byte{0})
+		k.Str().WriteAt(index, []byte{0})
 	}
-	text := k.Edit()
+	text := k.Str().Edit()
 	old := text[index]&mask != 0
 	if old != bit {
 		text[index] ^= mask
@@ -117,7 +117,7 @@ func bitCount(c *call) {
 		fail(errSyntax)
 	}
 	k := c.key(1, engine.String)
-	text := k.Text()
+	text := k.Str().Text()
 	first, last := r.within(text)
 	if first > last || r.end < r.start && r.start < 0 {
 		c.count(0)
@@ -152,8 +152,8 @@ func bitPos(c *call) {
 		r.end = integer(c.args[4])
 	}
 	k := c.key(1, engine.String)
-	first, last := r.within(k.Text())
-	found := findBit(k.Text(), bit, first, last)
+	first, last := r.within(k.Str().Text())
+	found := findBit(k.Str().Text(), bit, first, last)
 	switch {
 	case !bit && !k.Exists():
 		c.count(0)

@@ -35,7 +35,7 @@ func bitOp(c *call) {
 	length := 0
 	for i := 3; i < len(c.args); i++ {
 		k := c.key(i, engine.String)
-		length = max(length, len(k.Text()))
+		length = max(length, len(k.Str().Text()))
 	}
 	target := c.db.Key(c.args[2])
 	if length == 0 {
@@ -47,7 +47,7 @@ func bitOp(c *call) {
 	var sources [][]byte
 	for _, name := range c.args[3:] { // Making room may have moved one of them.
 		k := c.db.Key(name)
-		sources = append(sources, k.Text())
+		sources = append(sources, k.Str().Text())
 	}
 	op.fill(result, sources)
 	c.count(length)
@@ -56,14 +56,14 @@ func bitOp(c *call) {
 // makeRoom makes a key a string of some length with no deadline, and returns it to be filled. A string
 // that is no longer than that keeps its bytes, since it may be a source too.
 func makeRoom(k *engine.Key, length int) []byte {
-	if !k.Exists() || k.Type() != engine.String || len(k.Text()) > length {
-		k.SetText(nil, engine.NoDeadline)
+	if !k.Exists() || k.Type() != engine.String || len(k.Str().Text()) > length {
+		k.Str().SetText(nil, engine.NoDeadline)
 	}
-	if len(k.Text()) < length {
-		k.WriteAt(length-1, []byte{0})
+	if len(k.Str().Text()) < length {
+		k.Str().WriteAt(length-1, []byte{0})
 	}
 	k.SetDeadline(engine.NoDeadline)
-	return k.Edit()
+	return k.Str().Edit()
 }
 
 // bitStretch is how many bytes BITOP works on at once. So few stay in the processor's nearest cache.

@@ -60,9 +60,9 @@ func decrBy(c *call) {
 func increment(c *call, by int64) {
 	k, old := c.key(1, engine.String), int64(0)
 	if k.Exists() {
-		old = integer(k.Text())
+		old = integer(k.Str().Text())
 	}
-	k.SetText(replySum(c, old, by), k.Deadline())
+	k.Str().SetText(replySum(c, old, by), k.Deadline())
 }
 
 func hincrBy(c *call) {
@@ -88,9 +88,9 @@ func incrByFloat(c *call) {
 	k := c.key(1, engine.String)
 	var old longdouble.Number
 	if k.Exists() {
-		old = longDoubleOr(k.Text(), errNotFloat)
+		old = longDoubleOr(k.Str().Text(), errNotFloat)
 	}
-	k.SetFloatText(replyFloatSum(c, old, longDoubleOr(c.args[2], errNotFloat)))
+	k.Str().SetFloatText(replyFloatSum(c, old, longDoubleOr(c.args[2], errNotFloat)))
 }
 
 func hincrByFloat(c *call) {

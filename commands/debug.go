@@ -51,7 +51,7 @@ func populate(c *call) {
 			value = padded
 		}
 		if k := c.db.Key(name); !k.Exists() {
-			k.SetText(value, engine.NoDeadline)
+			k.Str().SetText(value, engine.NoDeadline)
 		}
 	}
 	c.db.GrowToFit(int(count))

@@ -104,7 +104,7 @@ func geoAdd(c *call) {
 }
 
 func placeOf(zset *engine.Collection, member []byte) (_ geo.Point, found bool) {
-	score, found := zset.Score(member)
+	score, found := zset.Scores().Score(member)
 	return geo.PointOf(score), found
 }
 

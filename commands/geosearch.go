@@ -62,7 +62,7 @@ func geoSearchStore(c *call) {
 		if q.storeDistance {
 			p.score = geo.Distance(q.area.Centre, geo.PointOf(p.score)) / q.unit
 		}
-		result.SetScore(p.name, p.score)
+		result.Scores().SetScore(p.name, p.score)
 	}
 	c.store(&result)
 }

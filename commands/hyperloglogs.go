@@ -26,7 +26,7 @@ var hyperLogLogCommands = []Command{
 // sketchKey looks up the key named by argument i, which must be missing or a HyperLogLog.
 func sketchKey(c *call, i int) engine.Key {
 	k := c.key(i, engine.String)
-	if k.Exists() && !hyperloglog.Sketch(k.Text()).IsValid() {
+	if k.Exists() && !hyperloglog.Sketch(k.Str().Text()).IsValid() {
 		fail("WRONGTYPE Key is not a valid HyperLogLog string value.")
 	}
 	return k
@@ -37,7 +37,7 @@ func editSketch(c *call, k *engine.Key) hyperloglog.Sketch {
 	if !k.Exists() {
 		return hyperloglog.New()
 	}
-	sketch := hyperloglog.Sketch(k.Edit())
+	sketch := hyperloglog.Sketch(k.Str().Edit())
 	if !sketch.IsSparse() {
 		return sketch
 	}
@@ -48,10 +48,10 @@ func editSketch(c *call, k *engine.Key) hyperloglog.Sketch {
 }
 
 func storeSketch(k *engine.Key, sketch hyperloglog.Sketch) {
-	if len(sketch) != len(k.Text()) {
-		k.SetText(sketch, k.Deadline())
+	if len(sketch) != len(k.Str().Text()) {
+		k.Str().SetText(sketch, k.Deadline())
 	}
-	copy(k.Edit(), sketch)
+	copy(k.Str().Edit(), sketch)
 	k.Touch()
 }
 
@@ -110,7 +110,7 @@ func pfmerge(c *call) {
 func includeSketches(c *call, all *hyperloglog.Union) {
 	for i := 1; i < len(c.args); i++ {
 		if k := sketchKey(c, i); k.Exists() {
-			needIntact(all.Include(k.Text()))
+			needIntact(all.Include(k.Str().Text()))
 		}
 	}
 }

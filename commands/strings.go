@@ -71,7 +71,7 @@ var stringCommands = []Command{
 func readString(c *call, k *engine.Key) {
 	k.Open(c.db, c.args[1])
 	needType(k, engine.String)
-	c.bulkOrNull(k.Text(), k.Exists())
+	c.bulkOrNull(k.Str().Text(), k.Exists())
 }
 
 func get(c *call) { readString(c, new(engine.Key)) }
@@ -85,7 +85,7 @@ func getDel(c *call) {
 func getSet(c *call) {
 	var k engine.Key
 	readString(c, &k)
-	k.SetText(c.args[2], engine.NoDeadline)
+	k.Str().SetText(c.args[2], engine.NoDeadline)
 }
 
 func getEx(c *call) {
@@ -108,7 +108,7 @@ func getEx(c *call) {
 func mget(c *call) {
 	c.replyValues(c.args[1:], func(name []byte) ([]byte, bool) {
 		if k := c.db.Key(name); k.Type() == engine.String {
-			return k.Text(), true
+			return k.Str().Text(), true
 		}
 		return nil, false
 	})
@@ -136,14 +136,14 @@ func setStrings(c *call) {
 	for i := 1; i < len(c.args); i += 2 {
 		var k engine.Key
 		k.Open(c.db, c.args[i])
-		k.SetText(c.args[i+1], engine.NoDeadline)
+		k.Str().SetText(c.args[i+1], engine.NoDeadline)
 	}
 }
 
 func (t timescale) setEx(c *call) {
 	deadline := t.deadline(c, c.args[2], 1)
 	k := c.db.Key(c.args[1])
-	k.SetText(c.args[3], deadline)
+	k.Str().SetText(c.args[3], deadline)
 	c.ok()
 }
 
@@ -168,7 +168,7 @@ func set(c *call) {
 	allowed := o.allow(&k)
 	switch {
 	case o.get:
-		c.bulkOrNull(k.Text(), k.Exists())
+		c.bulkOrNull(k.Str().Text(), k.Exists())
 	case allowed:
 		c.ok()
 	default:
@@ -177,11 +177,11 @@ func set(c *call) {
 	switch {
 	case !allowed:
 	case o.expiry.bare:
-		k.SetText(c.args[2], k.Deadline())
+		k.Str().SetText(c.args[2], k.Deadline())
 	case o.expiry.timed && deadline <= c.Engine.Clock.Now():
 		k.Delete()
 	default:
-		k.SetText(c.args[2], deadline)
+		k.Str().SetText(c.args[2], deadline)
 	}
 }
 
@@ -189,7 +189,7 @@ func (o *setOptions) allow(k *engine.Key) bool {
 	if !k.Exists() {
 		return !o.xx && !o.ifEqual
 	}
-	return !o.nx && (!o.ifEqual && !o.ifUnequal || bytes.Equal(k.Text(), o.old) == o.ifEqual)
+	return !o.nx && (!o.ifEqual && !o.ifUnequal || bytes.Equal(k.Str().Text(), o.old) == o.ifEqual)
 }
 
 // parseSetOptions is as lopsided as Redis: NX may follow IFEQ, but IFEQ may not follow NX.

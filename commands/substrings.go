@@ -32,24 +32,24 @@ var substringCommands = []Command{
 
 func strlen(c *call) {
 	k := c.key(1, engine.String)
-	c.count(len(k.Text()))
+	c.count(len(k.Str().Text()))
 }
 
 func appendText(c *call) {
 	k, text := c.key(1, engine.String), c.args[2]
 	if k.Exists() {
-		c.checkLength(int64(len(k.Text())), int64(len(text)))
-		k.WriteAt(len(k.Text()), text)
+		c.checkLength(int64(len(k.Str().Text())), int64(len(text)))
+		k.Str().WriteAt(len(k.Str().Text()), text)
 	} else {
-		k.SetText(text, engine.NoDeadline)
+		k.Str().SetText(text, engine.NoDeadline)
 	}
-	c.count(len(k.Text()))
+	c.count(len(k.Str().Text()))
 }
 
 func getRange(c *call) {
 	start, end := integer(c.args[2]), integer(c.args[3])
 	k := c.key(1, engine.String)
-	text := k.Text()
+	text := k.Str().Text()
 	if start >= 0 || start <= end { // Unlike in a list, an end before the first byte means that byte.
 		end = max(end, -int64(len(text)))
 	} else {
@@ -67,7 +67,7 @@ func setRange(c *call) {
 	k := c.key(1, engine.String)
 	if len(text) > 0 {
 		c.checkLength(offset, int64(len(text)))
-		k.WriteAt(int(offset), text)
+		k.Str().WriteAt(int(offset), text)
 	}
-	c.count(len(k.Text()))
+	c.count(len(k.Str().Text()))
 }

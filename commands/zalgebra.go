@@ -227,7 +227,7 @@ func (op operation) storeSorted(c *call) {
 		result.StartTable(len(members))
 	}
 	for _, member := range members {
-		result.AppendScore(member.name, member.score)
+		result.Scores().AppendScore(member.name, member.score)
 	}
 	c.store(&result)
 }

@@ -158,9 +158,9 @@ func zrangeStore(c *call) {
 	}
 	for member, score := range zset.Ranking().Range(from, to, q.reverse) {
 		if q.reverse {
-			result.SetScore(member, score)
+			result.Scores().SetScore(member, score)
 		} else {
-			result.AppendScore(member, score)
+			result.Scores().AppendScore(member, score)
 		}
 	}
 	c.store(&result)

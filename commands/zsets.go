@@ -75,15 +75,15 @@ func putScores(c *call, how scoring, scores []float64, words [][]byte, step int)
 	for i, score := range scores {
 		member := words[i*step]
 		if how == (scoring{}) { // The old score does not matter, which saves a lookup.
-			if zset.SetScore(member, score) {
+			if zset.Scores().SetScore(member, score) {
 				counted++
 			}
 			continue
 		}
-		old, found := zset.Score(member)
+		old, found := zset.Scores().Score(member)
 		score, allowed := how.decide(old, score, found)
 		if allowed && (!found || score != old) {
-			if zset.SetScore(member, score) || how.countChanged {
+			if zset.Scores().SetScore(member, score) || how.countChanged {
 				counted++
 			}
 		}
@@ -137,14 +137,14 @@ func (s *scoring) decide(old, given float64, found bool) (score float64, allowed
 
 func zscore(c *call) {
 	zset := c.subject()
-	c.scoreOrNull(zset.Score(c.args[2]))
+	c.scoreOrNull(zset.Scores().Score(c.args[2]))
 }
 
 func zmscore(c *call) {
 	zset := c.subject()
 	c.out.Array(len(c.args) - 2)
 	for _, member := range c.args[2:] {
-		c.scoreOrNull(zset.Score(member))
+		c.scoreOrNull(zset.Scores().Score(member))
 	}
 }
 
@@ -156,7 +156,7 @@ func replyRank(c *call, reverse bool) {
 	withScore := rest.take("WITHSCORE", 0)
 	rest.end()
 	zset := c.subject()
-	score, found := zset.Score(c.args[2])
+	score, found := zset.Scores().Score(c.args[2])
 	if !found {
 		c.null(withScore)
 		return

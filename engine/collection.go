@@ -101,16 +101,18 @@ func (c *Collection) eachStored(yield func(name, stored []byte) bool) {
 // could pack, it gets a table of that size at once, even if many of them turn out to be repeats.
 func (c *Collection) Expect(n int) {
 	c.expected = n
-	if c.Exists() && c.object() == nil && int64(n) > c.entryLimit(c.tag.encoding()) {
-		c.box(c.kind, c.tabulate(n))
+	if c.Exists() && c.object() == nil && int64(n) > c.encoder().entryLimit(c.tag.encoding()) {
+		c.boxing().box(c.kind, c.encoder().tabulate(n))
 	}
 }
 
 // StartPacked creates a missing set in a form that keeps members as they come, even if they are integers.
-func (c *Collection) StartPacked() { clear(c.reset(newTag(c.kind, packed), packedHeader, NoDeadline)) }
+func (c *Collection) StartPacked() {
+	clear(c.record().reset(newTag(c.kind, packed), packedHeader, NoDeadline))
+}
 
 // StartTable creates a missing collection with a table for n elements.
-func (c *Collection) StartTable(n int) { c.box(c.kind, c.tabulate(n)) }
+func (c *Collection) StartTable(n int) { c.boxing().box(c.kind, c.encoder().tabulate(n)) }
 
 // HasTable reports whether the collection has outgrown its compact form.
 func (c *Collection) HasTable() bool { return c.object() != nil }
@@ -122,7 +124,7 @@ func (c *Collection) ExpectBytes(total int) { c.expectedBytes = total }
 // Put sets the value of a name, and reports whether the name is new. A field keeps its deadline.
 func (c *Collection) Put(name, value []byte) (added bool) {
 	if !c.Exists() {
-		c.create(name)
+		c.encoder().create(name)
 	}
 	if c.isTimed() {
 		deadline, _ := c.FieldExpiry().Of(name)
@@ -130,9 +132,9 @@ func (c *Collection) Put(name, value []byte) (added bool) {
 	}
 	var result outcome
 	if o := c.object(); o != nil {
-		result = c.putBoxed(o, name, value)
+		result = c.encoder().putBoxed(o, name, value)
 	} else {
-		result = c.putCompact(name, value)
+		result = c.encoder().putCompact(name, value)
 	}
 	if result == inserted {
 		c.report(Added, name)
@@ -146,15 +148,15 @@ func (c *Collection) Put(name, value []byte) (added bool) {
 // Append is a quicker Put for a draft. The name must be new and, in a sorted set, rank last.
 func (c *Collection) Append(name, value []byte) {
 	if !c.Exists() {
-		c.create(name)
+		c.encoder().create(name)
 	}
 	switch o := c.object(); {
 	case o != nil:
-		c.appendBoxed(o, name, c.db.engine.store.Hash(name), value)
-	case c.tag.encoding() == packed && c.encodingWith(name, value, false) == packed:
-		c.packing().put(span{start: len(c.value), end: len(c.value)}, name, c.packable(value))
+		c.encoder().appendBoxed(o, name, c.db.engine.store.Hash(name), value)
+	case c.tag.encoding() == packed && c.encoder().encodingWith(name, value, false) == packed:
+		c.packing().put(span{start: len(c.value), end: len(c.value)}, name, c.encoder().packable(value))
 	default:
-		c.putCompact(name, value)
+		c.encoder().putCompact(name, value)
 	}
 }
 
@@ -169,7 +171,7 @@ const (
 
 // outcomeOf says what putting a value will do. To WATCH, rewriting a field is a change even if the
 // value is the same, and rewriting a score is not.
-func (c *Collection) outcomeOf(found bool, old, value []byte) outcome {
+func (c encoder) outcomeOf(found bool, old, value []byte) outcome {
 	switch {
 	case !found:
 		return inserted

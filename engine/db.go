@@ -122,7 +122,7 @@ func (db *DB) Flush() {
 	e.reportReplacedDB(db, &emptied)
 	if len(e.objects) > len(e.freeObjects) {
 		for k := range db.Keys() {
-			k.releaseObject()
+			k.boxing().releaseObject()
 		}
 	}
 	db.keys.Release()

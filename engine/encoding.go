@@ -2,18 +2,21 @@ package engine
 
 import "scansh/engine/dict"
 
-// This file puts elements into a collection in each of its encodings, and moves it from one to the next.
+// An encoder puts elements into a collection in each of its encodings, and moves it from one to the next.
+type encoder struct{ *Collection }
 
-func (c *Collection) create(first []byte) {
+func (c *Collection) encoder() encoder { return encoder{c} }
+
+func (c encoder) create(first []byte) {
 	enc := packed
 	if c.kind == Set {
 		if _, isInt := ParseInt(first); isInt && int64(c.expected) <= c.entryLimit(intset) {
 			enc = intset
 		}
 	}
-	clear(c.reset(newTag(c.kind, enc), packedHeader, NoDeadline))
+	clear(c.record().reset(newTag(c.kind, enc), packedHeader, NoDeadline))
 	if c.kind == SortedSet && int64(len(first)) > c.db.engine.Limits.SortedSet.Value {
-		c.box(c.kind, c.tabulate(c.expected)) // Only a sorted set looks at its first member's length this early.
+		c.boxing().box(c.kind, c.tabulate(c.expected)) // Only a sorted set looks at its first member's length this early.
 	}
 	c.Expect(c.expected)
 	const lengthsPerElement, mostReserved = 2, 4 << 10
@@ -22,7 +25,7 @@ func (c *Collection) create(first []byte) {
 	}
 }
 
-func (c *Collection) entryLimit(enc encoding) int64 {
+func (c encoder) entryLimit(enc encoding) int64 {
 	if enc == intset {
 		return c.db.engine.Limits.IntsetEntries
 	}
@@ -30,7 +33,7 @@ func (c *Collection) entryLimit(enc encoding) int64 {
 }
 
 // putCompact is Put for a collection with no table yet.
-func (c *Collection) putCompact(name, value []byte) outcome {
+func (c encoder) putCompact(name, value []byte) outcome {
 	s, found := c.packing().find(name)
 	result := c.outcomeOf(found, s.value, value)
 	if result == unchanged {
@@ -44,7 +47,7 @@ func (c *Collection) putCompact(name, value []byte) outcome {
 			room++
 		}
 		o := c.tabulate(room)
-		c.box(c.kind, o)
+		c.boxing().box(c.kind, o)
 		if o.table.Len() == 0 { // The record did not get shorter, so it still has the room that create reserved.
 			c.load(c.db.keys.Reserve(c.ref, 0))
 		}
@@ -59,7 +62,7 @@ func (c *Collection) putCompact(name, value []byte) outcome {
 		value = c.packable(value)
 		s = c.packing().gapAfter(func(other, score []byte) bool { return precedes(ScoreOf(score), other, ScoreOf(value), name) })
 	case enc != c.tag.encoding():
-		c.setEncoding(enc)
+		c.record().setEncoding(enc)
 		s = c.packing().spanAt(c.Len())
 	}
 	c.packing().put(s, name, value)
@@ -67,7 +70,7 @@ func (c *Collection) putCompact(name, value []byte) outcome {
 }
 
 // encodingWith returns the encoding that a compact collection needs if it is to hold this element.
-func (c *Collection) encodingWith(name, value []byte, replacing bool) encoding {
+func (c encoder) encodingWith(name, value []byte, replacing bool) encoding {
 	enc, count, longest := c.tag.encoding(), c.packing().count(), len(name)
 	if !replacing {
 		count++
@@ -94,7 +97,7 @@ func (c *Collection) encodingWith(name, value []byte, replacing bool) encoding {
 }
 
 // tabulate returns a copy of the elements in a table that fits them, or fits n if that is more.
-func (c *Collection) tabulate(n int) *object {
+func (c encoder) tabulate(n int) *object {
 	store := c.db.engine.store
 	o := &object{table: store.NewTable(max(n, c.Len()))}
 	if c.kind == SortedSet {
@@ -122,7 +125,7 @@ func (c *Collection) tabulate(n int) *object {
 	return o
 }
 
-func (c *Collection) appendBoxed(o *object, name []byte, hash uint32, value []byte) {
+func (c encoder) appendBoxed(o *object, name []byte, hash uint32, value []byte) {
 	ref, room := o.table.Insert(name, hash, 0, len(value))
 	copy(room, value)
 	if c.kind == SortedSet {
@@ -130,7 +133,7 @@ func (c *Collection) appendBoxed(o *object, name []byte, hash uint32, value []by
 	}
 }
 
-func (c *Collection) putBoxed(o *object, name, value []byte) outcome {
+func (c encoder) putBoxed(o *object, name, value []byte) outcome {
 	store := c.db.engine.store
 	hash := store.Hash(name)
 	ref, result := o.table.Find(name, hash), inserted

@@ -23,13 +23,14 @@ const Databases = 16
 type Engine struct {
 	Limits       Limits
 	MaxMemory    int64 // 0 means no limit
-	Reserved     int64 // counts against it, for a copy of the data that is kept elsewhere
-	Loan         Loan
-	ActiveExpiry bool // if false, an expired key or field stays until a command meets it
-	Looking      bool // if true, not even that command removes it
+	ActiveExpiry bool  // if false, an expired key or field stays until a command meets it
+	Looking      bool  // if true, not even that command removes it
 	Clock        Clock
 	Random       *rand.Rand
 	LastScan     ScanTrace
+
+	reserved int64 // counts against MaxMemory, for a copy of the data that is kept elsewhere
+	loan     loan
 
 	store       *dict.Store
 	dbs         [Databases + 1]DB // the extra one holds results while they are built
@@ -93,7 +94,7 @@ func (e *Engine) Clone() *Engine {
 	clone.store = e.store.Clone()
 	clone.Random = rand.New(&clone.entropy)
 	clone.found, clone.moving, clone.incoming, clone.observers = nil, nil, piece{}, nil
-	clone.Reserved, clone.Loan = 0, Loan{}
+	clone.reserved, clone.loan = 0, loan{}
 	clone.watched = maps.Clone(e.watched)
 	clone.objects, clone.freeObjects = slices.Clone(e.objects), slices.Clone(e.freeObjects)
 	for i, o := range e.objects {

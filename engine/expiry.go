@@ -37,7 +37,7 @@ func (k *Key) SetDeadline(deadline int64) {
 		binary.LittleEndian.PutUint64(stored[end:], uint64(deadline))
 	}
 	k.ref = ref
-	k.setTag(t)
+	k.record().setTag(t)
 	k.Touch()
 	if deadline != old {
 		k.db.retime(k.hash, old, deadline)

@@ -69,7 +69,7 @@ func (f FieldExpiry) Allow() {
 	} else {
 		f.stampPacked()
 	}
-	f.setTag(f.tag | timed)
+	f.record().setTag(f.tag | timed)
 }
 
 func (f FieldExpiry) stampPacked() {
@@ -79,14 +79,14 @@ func (f FieldExpiry) stampPacked() {
 		packed = append(binary.AppendUvarint(packed, uint64(len(s.name))), s.name...)
 		packed = appendStamped(binary.AppendUvarint(packed, uint64(len(s.value)+deadlineSize)), s.value, NoDeadline)
 	}
-	copy(f.splice(packedHeader, len(f.value), len(packed)), packed)
+	copy(f.record().splice(packedHeader, len(f.value), len(packed)), packed)
 	e.moving = packed
 }
 
 // Set makes a stored field expire, or with NoDeadline stops it from expiring.
 func (f FieldExpiry) Set(name []byte, deadline int64) {
 	if deadline != NoDeadline {
-		f.tabulateIfValkey()
+		f.encoder().tabulateIfValkey()
 	}
 	stored, _ := f.stored(name)
 	if f.hasLapsed(stored) { // It was as good as gone, and is back.

@@ -60,14 +60,14 @@ func (p packing) putInteger(gap span, name []byte) {
 	count, old := p.count(), p.stride()
 	index, stride := (gap.start-packedHeader)/max(1, old), max(old, dict.SizedLen(len(name))+1)
 	if stride > old {
-		p.splice(len(p.value), len(p.value), count*(stride-old))
+		p.record().splice(len(p.value), len(p.value), count*(stride-old))
 		for i := count - 1; i >= 0; i-- {
 			var room [20]byte
 			padInteger(p.value[packedHeader+i*stride:][:stride], append(room[:0], p.integerAt(i, old).name...))
 		}
 	}
 	at := packedHeader + index*stride
-	padInteger(p.splice(at, at, stride), name)
+	padInteger(p.record().splice(at, at, stride), name)
 	binary.LittleEndian.PutUint32(p.value, uint32(count+1))
 }
 

@@ -1,10 +1,6 @@
 package engine
 
-import (
-	"encoding/binary"
-
-	"scansh/engine/dict"
-)
+import "scansh/engine/dict"
 
 // A Key is a name in a database and what is stored under it, which may be nothing.
 //
@@ -32,7 +28,7 @@ func (k *Key) Type() Type { return k.tag.valueType() }
 func (k *Key) Encoding() string {
 	switch enc := k.tag.encoding(); {
 	case k.Type() == String:
-		return k.stringEncoding()
+		return k.Str().stringEncoding()
 	case enc == packed && k.isTimed():
 		return "listpackex"
 	case enc == packed:
@@ -49,7 +45,7 @@ func (k *Key) Delete() bool {
 		return false
 	}
 	k.dropValue(&Key{db: k.db})
-	k.remove()
+	k.record().remove()
 	k.db.shrink()
 	return true
 }
@@ -66,9 +62,9 @@ func (k *Key) MoveTo(target *Key) {
 	// The old name goes first, or the keyspace might grow for a key that it never had.
 	e := k.db.engine
 	e.moving = append(e.moving[:0], k.value...)
-	t, value, deadline := k.travelTag(), e.moving, k.Deadline()
-	k.remove()
-	copy(target.reset(t, len(value), deadline), value)
+	t, value, deadline := k.Str().travelTag(), e.moving, k.Deadline()
+	k.record().remove()
+	copy(target.record().reset(t, len(value), deadline), value)
 	if target.isTimed() {
 		target.scheduleFields()
 		target.db.pruneFieldTimers()
@@ -82,9 +78,9 @@ func (k *Key) MoveTo(target *Key) {
 // CopyTo is MoveTo that leaves k as it is. A copied table is of the size that fits.
 func (k *Key) CopyTo(target *Key) {
 	draft := k.db.engine.Draft()
-	copy(draft.reset(k.travelTag(), len(k.value), k.Deadline()), k.value)
+	copy(draft.record().reset(k.Str().travelTag(), len(k.value), k.Deadline()), k.value)
 	if k.object() != nil {
-		draft.box(k.Type(), k.copyObject())
+		draft.boxing().box(k.Type(), k.boxing().copyObject())
 	}
 	replacing := target.Exists()
 	draft.MoveTo(target)
@@ -107,70 +103,5 @@ func (k *Key) load(ref dict.Ref) {
 // dropValue frees a value that successor's is about to replace.
 func (k *Key) dropValue(successor *Key) {
 	k.db.engine.reportReplaced(k, successor)
-	k.releaseObject()
-}
-
-// reset gives the key a tag, a deadline and a value of size bytes, which it returns for the caller to
-// fill. It creates the key if need be. Any object that the key had must be dealt with first.
-func (k *Key) reset(t tag, size int, deadline int64) []byte {
-	k.Touch()
-	return k.rewrite(t, size, deadline)
-}
-
-// recode is reset for a change of encoding, which keeps the deadline and is no change to WATCH.
-func (k *Key) recode(t tag, size int) []byte { return k.rewrite(t, size, k.Deadline()) }
-
-func (k *Key) rewrite(t tag, size int, deadline int64) []byte {
-	db, oldDeadline := k.db, k.Deadline()
-	t &^= volatile
-	if deadline != NoDeadline {
-		t |= volatile
-	}
-	var stored []byte
-	if k.Exists() {
-		if k.Type() != t.valueType() {
-			db.report(Retyped, k.name)
-		}
-		k.ref, stored = db.keys.Splice(k.ref, 0, len(k.value)+k.tag.deadlineSize(), size+t.deadlineSize())
-		db.engine.store.Record(k.ref).SetTag(byte(t))
-	} else {
-		k.ref, stored = db.keys.Insert(k.name, k.hash, byte(t), size+t.deadlineSize())
-		db.noteIfFull()
-		db.report(Added, k.name)
-	}
-	k.tag, k.value = t, stored[:size]
-	if deadline != NoDeadline {
-		binary.LittleEndian.PutUint64(stored[size:], uint64(deadline))
-	}
-	if deadline != oldDeadline {
-		db.retime(k.hash, oldDeadline, deadline)
-	}
-	return k.value
-}
-
-// splice replaces bytes start to end of the value with n bytes, which it returns for the caller to fill.
-func (k *Key) splice(start, end, n int) []byte {
-	ref, stored := k.db.keys.Splice(k.ref, start, end, n)
-	k.ref, k.value = ref, stored[:len(stored)-k.tag.deadlineSize()]
-	return stored[start : start+n]
-}
-
-// setEncoding relabels a value whose bytes stay as they are.
-func (k *Key) setEncoding(enc encoding) { k.setTag(newTag(k.Type(), enc) | k.tag&volatile) }
-
-func (k *Key) setTag(t tag) {
-	k.db.engine.store.Record(k.ref).SetTag(byte(t))
-	k.load(k.ref)
-}
-
-// remove takes the key's record out of its database. The caller decides when to shrink.
-func (k *Key) remove() {
-	db, deadline := k.db, k.Deadline()
-	db.report(Removed, k.name)
-	k.Touch()
-	db.keys.Remove(k.ref)
-	k.load(0)
-	if deadline != NoDeadline {
-		db.retime(k.hash, deadline, NoDeadline)
-	}
+	k.boxing().releaseObject()
 }

@@ -67,7 +67,7 @@ func (d *Deque) Matches(text []byte, n int, reverse bool) iter.Seq[int] {
 // Expect must precede the adding of elements. It creates the list, and makes it long if they might not fit.
 func (d *Deque) Expect(elements ...[]byte) {
 	if !d.Exists() {
-		clear(d.reset(newTag(List, packed), runHeader, NoDeadline))
+		clear(d.record().reset(newTag(List, packed), runHeader, NoDeadline))
 	}
 	if d.chain() != nil {
 		return
@@ -81,7 +81,7 @@ func (d *Deque) Expect(elements ...[]byte) {
 		if d.Len() > 0 {
 			c.insert(d.store(), nil, d.value)
 		}
-		d.box(List, &object{body: c})
+		d.boxing().box(List, &object{body: c})
 	}
 }
 
@@ -176,8 +176,8 @@ func (d *Deque) Trim() {
 	case c != nil && c.first == c.last && d.run(c.first).weight() <= heaviestRun/2:
 		e := d.db.engine
 		e.moving = append(e.moving[:0], d.run(c.first)...)
-		d.releaseObject()
-		copy(d.recode(newTag(List, packed), len(e.moving)), e.moving)
+		d.boxing().releaseObject()
+		copy(d.record().recode(newTag(List, packed), len(e.moving)), e.moving)
 	}
 }
 
@@ -299,7 +299,7 @@ func (d *Deque) replace(l *link, start, end place, p piece) {
 
 func (d *Deque) spliceRun(l *link, start, end, n int) []byte {
 	if l == nil {
-		return d.splice(start, end, n)
+		return d.record().splice(start, end, n)
 	}
 	return l.splice(d.store(), start, end, n)
 }

@@ -19,7 +19,7 @@ func (e *Engine) SetModel(model dict.Model) {
 	for i := range Databases {
 		for _, name := range e.dbs[i].packedHashesWithDeadlines() {
 			k := e.dbs[i].lookup(name)
-			k.Collection(Hash).tabulateIfValkey()
+			k.Collection(Hash).encoder().tabulateIfValkey()
 		}
 	}
 	for table := range e.tables() {
@@ -30,9 +30,9 @@ func (e *Engine) SetModel(model dict.Model) {
 }
 
 // tabulateIfValkey is for a hash in which a field has a deadline. Valkey keeps those only in a table.
-func (c *Collection) tabulateIfValkey() {
+func (c encoder) tabulateIfValkey() {
 	if c.db.engine.Model() == dict.Valkey && !c.HasTable() {
-		c.box(Hash, c.tabulate(0))
+		c.boxing().box(Hash, c.tabulate(0))
 	}
 }
 

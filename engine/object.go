@@ -50,16 +50,21 @@ func (o *object) cloneInto(store *dict.Store) *object {
 	return clone
 }
 
+// A boxing makes, copies and frees a key's object.
+type boxing struct{ *Key }
+
+func (k *Key) boxing() boxing { return boxing{k} }
+
 // copyObject returns a second object with the contents of the key's own, in the same store.
-func (k *Key) copyObject() *object {
+func (k boxing) copyObject() *object {
 	if body := k.object().body; body != nil {
 		return &object{body: body.copy(k.db.engine.store)}
 	}
-	return k.Collection(k.Type()).tabulate(0)
+	return k.Collection(k.Type()).encoder().tabulate(0)
 }
 
 // box makes o the key's value in place of a packed one, or of none.
-func (k *Key) box(t Type, o *object) {
+func (k boxing) box(t Type, o *object) {
 	e := k.db.engine
 	e.store.Charge(objectSize)
 	number := uint32(len(e.objects))
@@ -70,7 +75,7 @@ func (k *Key) box(t Type, o *object) {
 		e.objects = append(e.objects, o)
 	}
 	sharedTimers := k.isTimed() && k.tag.encoding() == packed
-	binary.LittleEndian.PutUint32(k.recode(newTag(t, boxed)|k.tag&timed, objectNumberSize), number)
+	binary.LittleEndian.PutUint32(k.record().recode(newTag(t, boxed)|k.tag&timed, objectNumberSize), number)
 	if sharedTimers {
 		k.scheduleFields()
 	}
@@ -85,7 +90,7 @@ func (k *Key) object() *object {
 }
 
 // releaseObject frees the key's value if it is boxed.
-func (k *Key) releaseObject() {
+func (k boxing) releaseObject() {
 	if o := k.object(); o != nil {
 		e, number := k.db.engine, binary.LittleEndian.Uint32(k.value)
 		o.release(e.store)

@@ -101,7 +101,7 @@ func (p packing) gapAfter(leading func(name, value []byte) bool) span {
 
 // put writes an element over a span, which is empty for a new one.
 func (p packing) put(s span, name, value []byte) {
-	room := p.splice(s.start, s.end, dict.SizedLen(len(name))+dict.SizedLen(len(value)))
+	room := p.record().splice(s.start, s.end, dict.SizedLen(len(name))+dict.SizedLen(len(value)))
 	dict.PutSized(dict.PutSized(room, name), value)
 	if s.start == s.end {
 		binary.LittleEndian.PutUint32(p.value, uint32(p.count()+1))
@@ -110,6 +110,6 @@ func (p packing) put(s span, name, value []byte) {
 
 // cut removes a span that holds n elements.
 func (p packing) cut(s span, n int) {
-	p.splice(s.start, s.end, 0)
+	p.record().splice(s.start, s.end, 0)
 	binary.LittleEndian.PutUint32(p.value, uint32(p.count()-n))
 }

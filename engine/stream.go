@@ -59,7 +59,7 @@ func (l *Log) Top() StreamID {
 // Add appends an entry, whose words are fields and values in turn. Its ID must follow the Last mark.
 func (l *Log) Add(id StreamID, words [][]byte) {
 	if !l.Exists() {
-		l.box(Stream, &object{body: &nodes{}})
+		l.boxing().box(Stream, &object{body: &nodes{}})
 	}
 	s, store := l.nodes(), l.db.engine.store
 	if len(s.all) == 0 || !s.all[len(s.all)-1].hasRoom(words) {

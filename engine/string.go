@@ -10,8 +10,14 @@ import (
 // longestInline is the longest string kept in its key's record, where renaming it means copying it.
 const longestInline = 8 << 10
 
+// A Str is a key as a string.
+type Str struct{ *Key }
+
+// Str returns the key as a string. Only SetText may be called if it holds another type.
+func (k *Key) Str() Str { return Str{k} }
+
 // Text returns the value of a string key. It is empty if the key is missing.
-func (k *Key) Text() []byte {
+func (k Str) Text() []byte {
 	if o := k.object(); o != nil {
 		return *o.body.(*longText)
 	}
@@ -19,26 +25,26 @@ func (k *Key) Text() []byte {
 }
 
 // SetText makes the key a string, whatever it was. The text must not be a slice of the key's own value.
-func (k *Key) SetText(text []byte, deadline int64) {
+func (k Str) SetText(text []byte, deadline int64) {
 	if k.tag.encoding() >= packed {
 		k.dropValue(&Key{db: k.db})
 	}
 	if len(text) <= longestInline {
-		copy(k.reset(newTag(String, plain), len(text), deadline), text)
+		copy(k.record().reset(newTag(String, plain), len(text), deadline), text)
 		return
 	}
-	k.reset(newTag(String, plain), 0, deadline)
-	k.box(String, k.db.engine.newText(text))
+	k.record().reset(newTag(String, plain), 0, deadline)
+	k.boxing().box(String, k.db.engine.newText(text))
 }
 
 // WriteAt overwrites a string from offset on, padding it with zeros if it is too short.
-func (k *Key) WriteAt(offset int, text []byte) {
+func (k Str) WriteAt(offset int, text []byte) {
 	end := offset + len(text)
 	if !k.Exists() {
 		k.SetText(nil, NoDeadline)
 	}
 	if end > longestInline && k.object() == nil {
-		k.box(String, k.db.engine.newText(k.value))
+		k.boxing().box(String, k.db.engine.newText(k.value))
 	}
 	missing := max(0, end-len(k.Text()))
 	if o := k.object(); o != nil {
@@ -46,8 +52,8 @@ func (k *Key) WriteAt(offset int, text []byte) {
 		*long = append(*long, make([]byte, missing)...)
 		k.db.engine.store.Charge(missing)
 	} else {
-		clear(k.splice(len(k.value), len(k.value), missing))
-		k.setEncoding(edited)
+		clear(k.record().splice(len(k.value), len(k.value), missing))
+		k.record().setEncoding(edited)
 	}
 	copy(k.Text()[offset:], text)
 	k.Touch()
@@ -68,14 +74,14 @@ func (t longText) copy(store *dict.Store) body {
 }
 
 // SetFloatText is SetText for the result of floating-point arithmetic. It keeps the deadline.
-func (k *Key) SetFloatText(text []byte) {
+func (k Str) SetFloatText(text []byte) {
 	k.SetText(text, k.Deadline())
 	if k.tag.encoding() == plain {
-		k.setEncoding(spelled)
+		k.record().setEncoding(spelled)
 	}
 }
 
-func (k *Key) stringEncoding() string {
+func (k Str) stringEncoding() string {
 	const longestEmbedded = 41 // name and value together
 	enc := k.tag.encoding()
 	switch _, isInt := ParseInt(k.value); {
@@ -89,7 +95,7 @@ func (k *Key) stringEncoding() string {
 
 // travelTag returns the tag that the value has under another name: a raw string stays raw, even if
 // the new name is short enough to share its place.
-func (k *Key) travelTag() tag {
+func (k Str) travelTag() tag {
 	if k.tag.encoding() <= spelled && k.stringEncoding() == "raw" {
 		return newTag(String, edited)
 	}
@@ -123,9 +129,9 @@ func ParseInt(text []byte) (n int64, ok bool) {
 
 // Edit returns the value of an existing string key, for the caller to change in place. From then on
 // its encoding is raw. A caller that does change it must call Touch.
-func (k *Key) Edit() []byte {
+func (k Str) Edit() []byte {
 	if k.object() == nil {
-		k.setEncoding(edited)
+		k.record().setEncoding(edited)
 	}
 	return k.Text()
 }

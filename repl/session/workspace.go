@@ -94,21 +94,17 @@ func (s *Snapshot) Open() *Workspace {
 // SetMark replaces the mark, which counts against the memory limit. If there is no room, it changes
 // nothing and returns false.
 func (w *Workspace) SetMark() bool {
-	e := w.Engine()
-	data := e.UsedMemory() - e.Reserved
-	growth := data - e.Reserved
-	if growth > max(e.Room(), 0) {
+	if !w.Engine().ReserveCopy() {
 		return false
 	}
-	e.MakeRoom(growth + e.Loan.Size) // The walks' names are copied too, or else forgotten.
-	w.Mark = nil                     // The old one can be collected while the new one is made.
-	w.Mark, e.Reserved = w.Snapshot(), data+e.Loan.Size
+	w.Mark = nil // The old one can be collected while the new one is made.
+	w.Mark = w.Snapshot()
 	return true
 }
 
 // Rewind returns to the mark, which stays. Notes that were given since are not given again.
 func (w *Workspace) Rewind() {
 	marked := w.Mark.Open()
-	marked.Engine().Reserved = w.Engine().Reserved
+	marked.Engine().TakeReserve(w.Engine())
 	w.Backend, w.Walks, w.Files, w.transaction = marked.Backend, marked.Walks, marked.Files, marked.transaction
 }

@@ -46,13 +46,6 @@ func newOrigin(user *shell.Shell) origin {
 // mostLanes is how many copies of the data there can be at once.
 const mostLanes = 2
 
-// roomPerCopy returns the memory that each copy may take, and whether that is enough for the data.
-func (o *origin) roomPerCopy() (room int64, isEnough bool) {
-	e := o.workspace.Engine()
-	room = (e.Room() - e.Loan.Size) / mostLanes
-	return room, e.UsedMemory()-e.Reserved+e.Loan.Size <= room
-}
-
 func refuse(_ context.Context, c *shell.Call) error {
 	return session.Mistakef("%s cannot be used inside the view. q leaves it", c.Command.Name)
 }
@@ -68,8 +61,7 @@ type sandbox struct {
 func (o *origin) newSandbox() *sandbox {
 	s := &sandbox{Workspace: o.workspace.Clone()}
 	e := s.Engine()
-	e.MaxMemory, _ = o.roomPerCopy()
-	e.Reserved = 0
+	e.MaxMemory, _ = o.workspace.Engine().RoomForCopies(mostLanes)
 	if o.clock == nil {
 		e.Begin()
 		e.Clock.Pause()

@@ -40,7 +40,7 @@ type View struct {
 // New returns a view of a scope of the user's data. subject, unless it is nil, is a name to point at.
 func New(ctx context.Context, user *shell.Shell, scope engine.Scope, subject []byte) (*View, error) {
 	v := &View{experiment: experiment{origin: newOrigin(user), scope: scope}, painter: user.Out.Painter, picked: subject}
-	if _, isEnough := v.origin.roomPerCopy(); !isEnough {
+	if _, isEnough := user.Workspace().Engine().RoomForCopies(mostLanes); !isEnough {
 		return nil, session.Mistake("the view needs room for two copies of the data within 'maxmemory'. :buckets needs none")
 	}
 	if err := v.rebuild(ctx, 1); err != nil {

@@ -45,7 +45,7 @@ func (t *Tracker) room() int64 {
 
 func (t *Tracker) declareLoan() {
 	if t.engine != nil {
-		t.engine.Loan.Size = t.Memory()
+		t.engine.Lend(t.Memory(), t.forgetAll)
 	}
 }
 

@@ -22,11 +22,7 @@ type Tracker struct {
 
 // NewTracker returns a tracker for the calls made on e, which is nil for a real server.
 func NewTracker(e *engine.Engine) *Tracker {
-	t := &Tracker{engine: e, store: newStore()}
-	if e != nil {
-		e.Loan = engine.Loan{Recall: t.forgetAll}
-	}
-	return t
+	return &Tracker{engine: e, store: newStore()}
 }
 
 func (t *Tracker) newLedger() ledger {
