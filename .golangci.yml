@@ -50,14 +50,14 @@ linters:
     depguard:
       rules:
         readline:
-          files: ["$all", "!**/repl/term/*.go"]
+          files: ["$all", "!**/repl/console/term/*.go"]
           deny:
-            - { pkg: github.com/chzyer/readline, desc: only repl/term deals with readline }
+            - { pkg: github.com/chzyer/readline, desc: only repl/console/term deals with readline }
         test-helpers:
           files: ["!$test"]
           deny:
             - { pkg: scansh/commands/redistest, desc: it is for tests }
-            - { pkg: scansh/repl/termtest, desc: it is for tests }
+            - { pkg: scansh/repl/tests/termtest, desc: it is for tests }
         foundations:
           files:
             - "**/engine/arena/*.go"
@@ -88,7 +88,7 @@ linters:
           files: ["**/repl/backend/*.go", "**/repl/backend/remote/*.go", "!$test"]
           deny:
             - { pkg: scansh/highlight, desc: a backend prints nothing }
-            - { pkg: scansh/repl/term, desc: a backend asks nothing }
+            - { pkg: scansh/repl/console/term, desc: a backend asks nothing }
         one-backend:
           files: ["**/repl/*/*.go", "!**/repl/cli/*.go", "!$test"]
           deny:
@@ -104,16 +104,16 @@ linters:
             - { pkg: scansh/engine, desc: history keeps lines and runs none }
             - { pkg: scansh/repl, desc: history knows nothing of the shell }
         walk:
-          files: ["**/repl/walk/*.go", "!$test"]
+          files: ["**/repl/session/walk/*.go", "!$test"]
           deny:
             - { pkg: scansh/highlight, desc: a walk prints nothing }
-            - { pkg: scansh/repl/term, desc: a walk prints nothing }
+            - { pkg: scansh/repl/console/term, desc: a walk prints nothing }
         lesson:
-          files: ["**/repl/lesson/*.go", "!$test"]
+          files: ["**/repl/learn/lesson/*.go", "!$test"]
           deny:
-            - { pkg: scansh/repl/term, desc: a lesson runs the same without a terminal }
+            - { pkg: scansh/repl/console/term, desc: a lesson runs the same without a terminal }
         term:
-          files: ["**/repl/term/*.go", "!$test"]
+          files: ["**/repl/console/term/*.go", "!$test"]
           deny:
             - { pkg: scansh/commands, desc: the terminal knows nothing of Redis }
             - { pkg: scansh/engine, desc: the terminal knows nothing of Redis }

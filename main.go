@@ -8,7 +8,6 @@ import (
 
 	"scansh/commands/reply"
 	"scansh/repl/cli"
-	"scansh/repl/sysmem"
 )
 
 // version is set by scripts/release.
@@ -18,6 +17,6 @@ func main() {
 	// The data holds almost no pointers, so collecting often is cheap, and keeps memory close to it.
 	// A short run ends before that begins, or starting up would set off a collection.
 	time.AfterFunc(20*time.Millisecond, func() { debug.SetGCPercent(25) })
-	reply.Limit = sysmem.ReplyLimit()
+	reply.Limit = cli.ReplyLimit()
 	os.Exit(cli.Run(version, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"scansh/commands/redistest"
-	"scansh/repl/termtest"
+	"scansh/repl/tests/termtest"
 )
 
 // These tests need a real process: its pipes, its signals and its limits.

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"scansh/commands/redistest"
-	"scansh/repl/termtest"
+	"scansh/repl/tests/termtest"
 )
 
 // A runner starts a line of words. end signals the process, and returns what it said and how it ended.

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"scansh/commands/redistest"
-	"scansh/repl/termtest"
+	"scansh/repl/tests/termtest"
 )
 
 // These tests need a real terminal, and some a shell with job control around the program.

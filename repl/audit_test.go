@@ -13,7 +13,7 @@ import (
 
 	"scansh/commands/argv"
 	"scansh/highlight"
-	"scansh/repl/walk"
+	"scansh/repl/session/walk"
 )
 
 type report struct {

@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"scansh/highlight"
-	"scansh/repl/assist"
 	"scansh/repl/output"
 	"scansh/repl/shell"
+	"scansh/repl/shell/assist"
 )
 
 func runAsJSON(t *testing.T, script string) []byte {

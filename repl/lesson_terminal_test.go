@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"scansh/commands/redistest"
-	"scansh/repl/termtest"
+	"scansh/repl/tests/termtest"
 )
 
 func TestEnterInALesson(t *testing.T) {

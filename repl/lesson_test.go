@@ -20,7 +20,7 @@ import (
 	"scansh/commands/redistest"
 	"scansh/engine/dict"
 	"scansh/highlight"
-	"scansh/repl/lesson"
+	"scansh/repl/learn/lesson"
 	"scansh/repl/session"
 	"scansh/repl/shell"
 )

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"scansh/repl/termtest"
+	"scansh/repl/tests/termtest"
 )
 
 func TestPastedRepliesAreNotRun(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"scansh/commands/redistest"
-	"scansh/repl/termtest"
+	"scansh/repl/tests/termtest"
 )
 
 const label = "scansh> "

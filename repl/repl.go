@@ -1,4 +1,5 @@
-// Package repl wires the shell together, and offers the jobs that a command line can ask for.
+// Package repl wires the shell together, and offers the work that a front can ask for.
+// It knows of no terminal, process or socket.
 package repl
 
 import (
@@ -15,32 +16,31 @@ import (
 	"scansh/engine"
 	"scansh/engine/dict"
 	"scansh/repl/backend"
-	"scansh/repl/backend/remote"
-	"scansh/repl/builtin"
 	"scansh/repl/job"
+	"scansh/repl/learn"
 	"scansh/repl/output"
-	"scansh/repl/prompt"
 	"scansh/repl/session"
 	"scansh/repl/shell"
-	"scansh/repl/teach"
+	"scansh/repl/shell/builtin"
 )
 
 // Config is what the command line decides.
 type Config struct {
 	output.Options
-	RESP3       bool
-	Echo        bool
-	StopOnError bool
-	Interval    time.Duration // to wait between commands
-	Seed        dict.Seed
-	Model       dict.Model
-	MaxMemory   int64
+	RESP3        bool
+	Echo         bool
+	StopOnError  bool
+	Interval     time.Duration // to wait between commands
+	Seed         dict.Seed
+	Model        dict.Model
+	MaxMemory    int64
+	LessonMemory int64 // which no flag changes, so that a lesson is the same for all
 }
 
 // A REPL is a shell with every : command.
 type REPL struct {
 	*shell.Shell
-	classroom *teach.Classroom
+	classroom *learn.Classroom
 }
 
 // New returns a shell on an empty embedded engine.
@@ -48,21 +48,12 @@ func New(config Config) *REPL {
 	e := engine.New(config.Seed, time.Now)
 	e.MaxMemory = config.MaxMemory
 	e.SetModel(config.Model)
-	return newOn(backend.NewEmbedded(e, config.RESP3), config)
+	return On(backend.NewEmbedded(e, config.RESP3), config)
 }
 
-// Connect returns a shell on a real server.
-func Connect(ctx context.Context, config Config, options remote.Options) (*REPL, error) {
-	options.RESP3 = config.RESP3
-	client, err := remote.Dial(ctx, options)
-	if err != nil {
-		return nil, err
-	}
-	return newOn(client, config), nil
-}
-
-func newOn(b backend.Backend, config Config) *REPL {
-	classroom := &teach.Classroom{RESP3: config.RESP3}
+// On returns a shell on any backend.
+func On(b backend.Backend, config Config) *REPL {
+	classroom := &learn.Classroom{RESP3: config.RESP3, MaxMemory: config.LessonMemory}
 	commands := slices.Concat(builtin.Commands(), classroom.Commands())
 	s := shell.New(commands, session.NewWorkspace(b), output.New(config.Options))
 	s.Echo = config.Echo
@@ -70,9 +61,6 @@ func newOn(b backend.Backend, config Config) *REPL {
 	s.Rules = session.Rules{StopOnError: config.StopOnError, Pacer: session.NewPacer(config.Interval)}
 	return &REPL{s, classroom}
 }
-
-// Interact runs the prompt until the user leaves.
-func (r *REPL) Interact(ctx context.Context) error { return prompt.Run(ctx, r.Shell) }
 
 // Load runs a script before anything else. It prints only errors, and stops at the first.
 func (r *REPL) Load(ctx context.Context, path string) error { return r.preparer().RunFile(ctx, path) }

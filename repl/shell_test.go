@@ -10,8 +10,8 @@ import (
 	"scansh/engine/dict"
 	"scansh/highlight"
 	"scansh/repl/backend/remote"
+	"scansh/repl/console/term"
 	"scansh/repl/output"
-	"scansh/repl/term"
 )
 
 // A driver feeds a shell a few lines at a time.
@@ -41,11 +41,11 @@ func (d *driver) config(format highlight.Format) Config {
 // connect replaces the shell with one on a server.
 func (d *driver) connect(server *redistest.Server, format highlight.Format) {
 	d.t.Helper()
-	connected, err := Connect(d.t.Context(), d.config(format), remote.Options{Socket: server.Socket})
+	client, err := remote.Dial(d.t.Context(), remote.Options{Socket: server.Socket, RESP3: format == highlight.JSON})
 	if err != nil {
 		d.t.Fatal(err)
 	}
-	d.REPL = connected
+	d.REPL = On(client, d.config(format))
 }
 
 // sitAtPrompt makes the shell print as it would for someone at a terminal.

@@ -15,8 +15,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"scansh/history"
-	"scansh/repl/check"
-	"scansh/repl/screen"
+	"scansh/repl/learn/check"
+	"scansh/repl/output/prose"
 	"scansh/repl/session"
 )
 
@@ -56,7 +56,7 @@ func (o *options) runCheck() error {
 	ctx, stopListening := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	defer stopListening()
 
-	painter := screen.Painter{Palette: o.config.Printer.Palette, Width: cmp.Or(o.config.Width, screen.DefaultWidth)}
+	painter := prose.Painter{Palette: o.config.Printer.Palette, Width: cmp.Or(o.config.Width, prose.DefaultWidth)}
 	printer := check.Printer{Out: o.config.Stdout, Painter: painter}
 	asJSON, show := o.config.Printer.Format.IsJSON(), printer.Verdict
 	if asJSON {

@@ -15,10 +15,8 @@ import (
 	"scansh/highlight"
 	"scansh/repl"
 	"scansh/repl/backend/remote"
-	"scansh/repl/check"
 	"scansh/repl/job"
-	"scansh/repl/option"
-	"scansh/repl/sysmem"
+	"scansh/repl/learn/check"
 )
 
 // options is the command line, read and checked.
@@ -52,7 +50,7 @@ type options struct {
 func parse(args []string) (*options, error) {
 	o := &options{
 		flags:    pflag.NewFlagSet("scansh", pflag.ContinueOnError),
-		config:   repl.Config{Seed: dict.DefaultSeed, MaxMemory: sysmem.DefaultMaxMemory()},
+		config:   repl.Config{Seed: dict.DefaultSeed, MaxMemory: defaultMaxMemory(), LessonMemory: defaultMaxMemory()},
 		headings: map[*pflag.Flag]string{},
 		color:    "auto",
 		times:    1,
@@ -108,12 +106,12 @@ func (o *options) defineRunning() {
 	f := o.flags
 	f.StringArrayVar(&o.load, "load", nil, "run `FILE` first, printing only errors; repeatable")
 	f.BoolVar(&o.pipe, "pipe", false, "run standard input, printing only errors and a count")
-	f.FuncP("db", "n", "start in database `N`", option.Whole(&o.db, 0))
+	f.FuncP("db", "n", "start in database `N`", job.WholeNumber(&o.db, 0))
 	f.BoolVarP(&o.config.StopOnError, "stop-on-error", "e", false, "stop at the first error")
 	f.BoolVar(&o.readOnly, "read-only", false, "refuse whatever could change data or settings")
 	o.defineCommand()
-	f.FuncP("repeat", "r", "run COMMAND `N` times; -1 is for ever", option.Whole(&o.times, -1))
-	f.FuncP("interval", "i", "wait `SECONDS` between commands", option.Seconds(&o.config.Interval))
+	f.FuncP("repeat", "r", "run COMMAND `N` times; -1 is for ever", job.WholeNumber(&o.times, -1))
+	f.FuncP("interval", "i", "wait `SECONDS` between commands", seconds(&o.config.Interval))
 }
 
 // defineScanning keeps the names of the flags that choose keys, which only a scan can use.
@@ -122,7 +120,7 @@ func (o *options) defineScanning() {
 	f.BoolVar(&o.scan, "scan", false, "print every key that the next flags choose")
 	choosing := pflag.NewFlagSet("", pflag.ContinueOnError)
 	choosing.SortFlags = false
-	choosing.Func("pattern", "only keys that match `GLOB`", option.OptionalText(&o.selection.Pattern))
+	choosing.Func("pattern", "only keys that match `GLOB`", optionalText(&o.selection.Pattern))
 	choosing.Func("quoted-pattern", "the same, with the `GLOB` quoted as at the prompt", func(text string) error {
 		pattern, err := unquote([]byte(text))
 		o.selection.Pattern = new(string(pattern))
@@ -138,14 +136,14 @@ func (o *options) defineScanning() {
 }
 
 func (o *options) defineTeaching() {
-	o.flags.Func("lesson", "start lesson `N|FILE`: a built-in one, or your own", option.OptionalText(&o.lesson))
-	o.flags.Func("present", "show the lesson or script `N|FILE` to a room, one command for each Enter", option.OptionalText(&o.present))
+	o.flags.Func("lesson", "start lesson `N|FILE`: a built-in one, or your own", optionalText(&o.lesson))
+	o.flags.Func("present", "show the lesson or script `N|FILE` to a room, one command for each Enter", optionalText(&o.present))
 }
 
 func (o *options) defineOutput() {
 	f, printer := o.flags, &o.config.Printer
 	format := func(name string, format highlight.Format, usage string) {
-		f.BoolFunc(name, usage, option.On(func() { printer.Format, o.config.FormatChosen = format, true }))
+		f.BoolFunc(name, usage, switchOn(func() { printer.Format, o.config.FormatChosen = format, true }))
 	}
 	format("pretty", highlight.Pretty, "print as the prompt does (default on a terminal)")
 	format("raw", highlight.Raw, "print bare values (default elsewhere)")
@@ -153,11 +151,11 @@ func (o *options) defineOutput() {
 	format("csv", highlight.CSV, "print CSV")
 	format("json", highlight.JSON, "print one JSON value a line")
 	format("quoted-json", highlight.QuotedJSON, "print JSON with only ASCII in it")
-	f.BoolFuncP("resp2", "2", "use RESP2's reply shapes (default)", option.On(func() { o.protocol = 2 }))
-	f.BoolFuncP("resp3", "3", "use RESP3's reply shapes (default for JSON)", option.On(func() { o.protocol = 3 }))
+	f.BoolFuncP("resp2", "2", "use RESP2's reply shapes (default)", switchOn(func() { o.protocol = 2 }))
+	f.BoolFuncP("resp3", "3", "use RESP3's reply shapes (default for JSON)", switchOn(func() { o.protocol = 3 }))
 	printer.Delimiter, printer.Terminator = "\n", "\n"
-	f.FuncP("delimiter", "d", "with --raw: put `TEXT` between values", option.Text(&printer.Delimiter))
-	f.FuncP("terminator", "D", "with --raw: put `TEXT` after each reply", option.Text(&printer.Terminator))
+	f.FuncP("delimiter", "d", "with --raw: put `TEXT` between values", textValue(&printer.Delimiter))
+	f.FuncP("terminator", "D", "with --raw: put `TEXT` after each reply", textValue(&printer.Terminator))
 	f.BoolVar(&o.config.Echo, "echo", false, "print each line and comment before its reply")
 	f.Func("color", "`WHEN` to use colour: auto, always or never", func(when string) error {
 		o.color = when

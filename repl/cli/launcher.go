@@ -11,9 +11,11 @@ import (
 	"time"
 
 	"scansh/repl"
+	"scansh/repl/backend/remote"
+	"scansh/repl/console"
+	"scansh/repl/console/term"
 	"scansh/repl/session"
 	"scansh/repl/shell"
-	"scansh/repl/term"
 )
 
 // A launcher sets a shell up as the options say, and gives it its work.
@@ -50,7 +52,7 @@ func (l *launcher) run() error {
 	case err != nil:
 	case l.interactive:
 		stopListening() // The prompt has its own use for signals.
-		err = r.Interact(context.Background())
+		err = console.Run(context.Background(), r.Shell)
 	default:
 		err = l.runJob(ctx, r)
 	}
@@ -92,10 +94,15 @@ func (l *launcher) readInputs() error {
 
 // open returns the shell, on the server that the flags name or else on the embedded engine.
 func (l *launcher) open(ctx context.Context) (*repl.REPL, error) {
-	if l.isConnected() {
-		return repl.Connect(ctx, l.config, l.remote)
+	if !l.isConnected() {
+		return repl.New(l.config), nil
 	}
-	return repl.New(l.config), nil
+	l.remote.RESP3 = l.config.RESP3
+	client, err := remote.Dial(ctx, l.remote)
+	if err != nil {
+		return nil, err
+	}
+	return repl.On(client, l.config), nil
 }
 
 // prepare runs the --load files, and then starts any lesson. Each file, and what follows, starts in

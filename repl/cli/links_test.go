@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"testing"
 
-	"scansh/repl/save"
+	"scansh/repl/job/save"
 )
 
 func TestSaveReplacesOnlyARegularFile(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"os"
 
 	"scansh/highlight"
-	"scansh/repl/term"
+	"scansh/repl/console/term"
 )
 
 // chooseOutput settles what the flags left to the place where output goes.

@@ -12,7 +12,6 @@ import (
 
 	"scansh/commands/argv"
 	"scansh/commands/reply"
-	"scansh/repl/option"
 	"scansh/repl/output"
 )
 
@@ -27,9 +26,9 @@ type commandFlags struct {
 func (o *options) defineCommand() {
 	f, c := o.flags, &o.build
 	f.BoolVarP(&c.lastFromStdin, "stdin", "x", false, "take COMMAND's last argument from standard input")
-	f.FuncP("stdin-for", "X", "take COMMAND's argument `TAG` from standard input", option.OptionalText(&c.stdinTag))
+	f.FuncP("stdin-for", "X", "take COMMAND's argument `TAG` from standard input", optionalText(&c.stdinTag))
 	f.BoolVar(&c.quoted, "quoted-input", false, `read COMMAND's arguments as the prompt does, as in '"a\x00b"'`)
-	f.Func("eval", "run the Lua `FILE` with the arguments KEY... , ARG...", option.OptionalText(&c.script))
+	f.Func("eval", "run the Lua `FILE` with the arguments KEY... , ARG...", optionalText(&c.script))
 }
 
 // checkCommand finishes the command, apart from what has to be read.

@@ -12,8 +12,7 @@ import (
 	"time"
 
 	"scansh/repl/backend/remote"
-	"scansh/repl/option"
-	"scansh/repl/term"
+	"scansh/repl/console/term"
 )
 
 // serverFlags is what the command line says about a real server. The URL and the password are only
@@ -39,11 +38,11 @@ func (o *options) defineServer() {
 	f.StringVarP(&given.Socket, "socket", "s", "", "use a real server on the unix socket `PATH`")
 	f.StringVarP(&o.server.url, "url", "u", "", "use the server at a redis:// or rediss:// `URL`")
 	f.StringVar(&given.Sentinel, "sentinel", "", "ask the Sentinel at that address for the primary `NAME`")
-	f.BoolFuncP("ipv4", "4", "prefer a host's IPv4 address", option.On(func() { given.IPVersion = 4 }))
-	f.BoolFuncP("ipv6", "6", "prefer a host's IPv6 address", option.On(func() { given.IPVersion = 6 }))
+	f.BoolFuncP("ipv4", "4", "prefer a host's IPv4 address", switchOn(func() { given.IPVersion = 4 }))
+	f.BoolFuncP("ipv6", "6", "prefer a host's IPv6 address", switchOn(func() { given.IPVersion = 6 }))
 	f.FuncP("timeout", "t", "give up on a silent server after `SECONDS` (default 5 to connect, 30 for a reply; 0 for never)", func(text string) error {
 		o.server.timeout = new(time.Duration)
-		return option.Seconds(o.server.timeout)(text)
+		return seconds(o.server.timeout)(text)
 	})
 	f.StringVar(&given.Name, "name", "", "call each connection `NAME` in CLIENT LIST")
 	f.StringVar(&given.User, "user", "", "log in as `NAME`")

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"scansh/repl/screen"
+	"scansh/repl/output/prose"
 )
 
 // section defines some flags, and gives them a heading in --help.
@@ -34,7 +34,7 @@ With no address, commands run on the embedded engine. For example:
   scansh HELP @shell                    list commands such as :stats and :each
 `
 	heading := ""
-	painter := screen.Painter{Width: screen.DefaultWidth}
+	painter := prose.Painter{Width: prose.DefaultWidth}
 	o.flags.VisitAll(func(flag *pflag.Flag) {
 		if o.headings[flag] != heading {
 			heading = o.headings[flag]

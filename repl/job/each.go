@@ -12,7 +12,7 @@ import (
 	"scansh/commands/argv"
 	"scansh/commands/redact"
 	"scansh/commands/reply"
-	"scansh/repl/screen"
+	"scansh/repl/output/prose"
 	"scansh/repl/session"
 )
 
@@ -67,14 +67,14 @@ func (p *plan) approve(ctx context.Context, s *session.Session) error {
 	if about.Cluster && !about.OneNode && f.selection.In == nil {
 		place = "the whole cluster"
 	}
-	consequences := []string{fmt.Sprintf("%s will run for %s on %s:", argv.Quote(p.template.words[0]), screen.Count(f.found, f.noun()), place)}
+	consequences := []string{fmt.Sprintf("%s will run for %s on %s:", argv.Quote(p.template.words[0]), prose.Count(f.found, f.noun()), place)}
 	slices.SortFunc(p.some, bytes.Compare)
 	shown := min(len(p.some), examples)
 	for i := range shown { // They are spread out, to show the unlike.
 		consequences = append(consequences, p.spell(p.some[i*(len(p.some)-1)/max(shown-1, 1)]))
 	}
 	if f.found > shown {
-		consequences = append(consequences, "and "+screen.Number(f.found-shown)+" more")
+		consequences = append(consequences, "and "+prose.Number(f.found-shown)+" more")
 	}
 	if spread := p.some.describeSpread(); spread != "" {
 		consequences = append(consequences, spread)
@@ -137,8 +137,8 @@ func (p *plan) print() error {
 		out.Listing().Row([]string{"key", "command"}, cells.Reader())
 	}
 	if total > shown {
-		out.Prose(out.Painter.Faint.Paint("(and "+screen.Number(total-shown)+" more)") + "\n")
+		out.Prose(out.Painter.Faint.Paint("(and "+prose.Number(total-shown)+" more)") + "\n")
 	}
-	out.Note(strings.TrimSpace("Dry run: " + screen.Count(total, "command") + " would run, and none did. " + p.some.describeSpread()))
+	out.Note(strings.TrimSpace("Dry run: " + prose.Count(total, "command") + " would run, and none did. " + p.some.describeSpread()))
 	return out.Err()
 }

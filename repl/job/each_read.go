@@ -7,7 +7,7 @@ import (
 
 	"scansh/commands/reply"
 	"scansh/repl/backend"
-	"scansh/repl/screen"
+	"scansh/repl/output/prose"
 	"scansh/repl/session"
 )
 
@@ -37,7 +37,7 @@ func readEach(ctx context.Context, f *finder, t *Template, rate int) error {
 	}
 	err := f.find(ctx, nil, func(items []*item) error { return r.inWindows(ctx, items, read) })
 	if wrongType > 0 {
-		s.Out.Note(screen.Count(wrongType, f.noun()) + " had the wrong type for the command. --type leaves such keys out.")
+		s.Out.Note(prose.Count(wrongType, f.noun()) + " had the wrong type for the command. --type leaves such keys out.")
 	}
 	switch {
 	case errors.Is(err, errRefused):

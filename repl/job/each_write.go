@@ -10,7 +10,7 @@ import (
 	"scansh/commands/argv"
 	"scansh/commands/reply"
 	"scansh/repl/backend"
-	"scansh/repl/screen"
+	"scansh/repl/output/prose"
 	"scansh/repl/session"
 )
 
@@ -51,7 +51,7 @@ func (p *plan) carryOut(ctx context.Context, s *session.Session, options EachOpt
 		s.Out.Note(summary)
 	}
 	if c.skipped > 0 && !s.Out.IsQuiet() {
-		s.Out.Note("Left out " + screen.Count(c.skipped, p.finder.noun()) + " that had gone or changed since the scan.")
+		s.Out.Note("Left out " + prose.Count(c.skipped, p.finder.noun()) + " that had gone or changed since the scan.")
 	}
 	return err
 }

@@ -11,7 +11,7 @@ import (
 
 	"scansh/repl/backend"
 	"scansh/repl/backend/stretch"
-	"scansh/repl/screen"
+	"scansh/repl/output/prose"
 )
 
 // DefineSample adds --sample, which sets a share from 0 to 1.
@@ -75,16 +75,16 @@ func (s *keySample) notePage(page *backend.Page) {
 
 // estimate judges how many keys there are, if the sample had so many. The interval is Wilson's: all
 // the totals from which this sample would be no surprise.
-func (s *keySample) estimate(found int) *screen.Estimate {
+func (s *keySample) estimate(found int) *prose.Estimate {
 	if s.Share == 0 {
-		return &screen.Estimate{Estimate: found, Low: found, High: found, Share: 1}
+		return &prose.Estimate{Estimate: found, Low: found, High: found, Share: 1}
 	}
 	const z = 1.96
 	n := float64(found)
 	variance := (1 - s.Share) * (1 + float64(s.clumped)/float64(max(s.names, 1))) // for each key expected
 	middle := n + z*z*variance/2
 	margin := z * math.Sqrt(variance*n+z*z*variance*variance/4)
-	return &screen.Estimate{
+	return &prose.Estimate{
 		Estimate: int(math.Round(n / s.Share)),
 		Low:      max(found, int((middle-margin)/s.Share)),
 		High:     int(math.Ceil((middle + margin) / s.Share)),

@@ -20,7 +20,7 @@ import (
 	"scansh/repl/backend"
 	"scansh/repl/backend/remote"
 	"scansh/repl/output"
-	"scansh/repl/screen"
+	"scansh/repl/output/prose"
 	"scansh/repl/session"
 )
 
@@ -74,7 +74,7 @@ func checkIntervals(t *testing.T, b backend.Backend, samples int) {
 	s := &session.Session{Workspace: session.NewWorkspace(b), Out: out, Tally: new(session.Tally)}
 	held, widths := 0, 0
 	for range samples {
-		var e screen.Estimate
+		var e prose.Estimate
 		err := errors.Join(Count(t.Context(), s, &Selection{Pattern: new("a:*")}, 0.01), out.Flush(), json.NewDecoder(&printed).Decode(&e))
 		if err != nil || e.Share != 0.01 || e.Estimate < want/4 || e.Estimate > want*2 { // over 7 standard deviations
 			t.Fatalf("got %+v for %d keys: %v", e, want, err)

@@ -10,7 +10,7 @@ import (
 
 	"scansh/commands/argv"
 	"scansh/repl/backend"
-	"scansh/repl/save"
+	"scansh/repl/job/save"
 	"scansh/repl/session"
 )
 

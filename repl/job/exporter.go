@@ -6,7 +6,7 @@ import (
 
 	"scansh/commands/reply"
 	"scansh/engine"
-	"scansh/repl/save"
+	"scansh/repl/job/save"
 )
 
 // An exporter copies keys into a script. It works in rounds: each reads the next piece of every key

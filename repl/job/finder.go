@@ -11,7 +11,7 @@ import (
 	"scansh/commands/argv"
 	"scansh/engine"
 	"scansh/repl/backend"
-	"scansh/repl/screen"
+	"scansh/repl/output/prose"
 	"scansh/repl/session"
 )
 
@@ -61,7 +61,7 @@ func runFinder(ctx context.Context, s *session.Session, sel *Selection, work fun
 		err = work(f)
 	}
 	if err == nil && f.failures > 0 {
-		return s.Abort("the job is NOT COMPLETE: it left out " + screen.Count(f.failures, f.noun()) + ", and did the rest")
+		return s.Abort("the job is NOT COMPLETE: it left out " + prose.Count(f.failures, f.noun()) + ", and did the rest")
 	}
 	_, isMistake := errors.AsType[session.Mistake](err)
 	if err == nil || isMistake || errors.Is(err, session.ErrStopped) {

@@ -8,7 +8,7 @@ import (
 	"scansh/commands/redact"
 	"scansh/commands/reply"
 	"scansh/repl/output"
-	"scansh/repl/screen"
+	"scansh/repl/output/prose"
 	"scansh/repl/session"
 )
 
@@ -44,7 +44,7 @@ func (l *ledger) count(words [][]byte, r reply.Reader) bool {
 	}
 	if l.progress != nil && l.progress.IsDue() {
 		pace := l.progress.Pace(l.done, float64(l.done)/l.total)
-		l.progress.Draw("running · " + screen.Count(l.done, "command") + " done · " + pace)
+		l.progress.Draw("running · " + prose.Count(l.done, "command") + " done · " + pace)
 	}
 	return l.failed == nil
 }
@@ -56,7 +56,7 @@ func (l *ledger) finishWithCount(err error) error {
 	case l.failed != nil:
 		return cmp.Or(err, l.reportRefusal())
 	case err != nil:
-		l.session.Out.Log("stopped after " + screen.Count(l.done, "command") + l.unanswered())
+		l.session.Out.Log("stopped after " + prose.Count(l.done, "command") + l.unanswered())
 		return err
 	}
 	l.session.AnswerCount(l.done)
@@ -65,7 +65,7 @@ func (l *ledger) finishWithCount(err error) error {
 
 func (l *ledger) reportRefusal() error {
 	masked, _ := redact.Mask(l.failed)
-	howFar := screen.Count(l.before, "command") + l.inFlight() + l.unanswered()
+	howFar := prose.Count(l.before, "command") + l.inFlight() + l.unanswered()
 	return l.session.Fail(l.failed, fmt.Sprintf("%s (stopped at %.80s, after %s)", l.refusal, argv.Spell(masked), howFar))
 }
 
@@ -76,7 +76,7 @@ func (l *ledger) inFlight() string {
 		return ""
 	}
 	return fmt.Sprintf("; with %s already sent, %s ran in all and %s failed",
-		screen.Count(ran+l.alsoBad, "more command"), screen.Number(l.done), screen.Number(l.alsoBad+1))
+		prose.Count(ran+l.alsoBad, "more command"), prose.Number(l.done), prose.Number(l.alsoBad+1))
 }
 
 func (l *ledger) unanswered() string {
@@ -84,5 +84,5 @@ func (l *ledger) unanswered() string {
 	if n == 0 {
 		return ""
 	}
-	return "; the outcome of " + screen.Count(n, "more command") + " is unknown"
+	return "; the outcome of " + prose.Count(n, "more command") + " is unknown"
 }

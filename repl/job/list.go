@@ -3,7 +3,7 @@ package job
 import (
 	"context"
 
-	"scansh/repl/screen"
+	"scansh/repl/output/prose"
 	"scansh/repl/session"
 )
 
@@ -20,7 +20,7 @@ func PrintNames(ctx context.Context, s *session.Session, sel *Selection) error {
 		})
 	})
 	if quoted > 0 {
-		s.Out.Log("printed " + screen.Count(quoted, "name") + " in quotes because of a line end inside; --csv and --json quote every name, and --raw none")
+		s.Out.Log("printed " + prose.Count(quoted, "name") + " in quotes because of a line end inside; --csv and --json quote every name, and --raw none")
 	}
 	return err
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"scansh/engine/glob"
-	"scansh/repl/screen"
+	"scansh/repl/output/prose"
 )
 
 // A member is a sampled name on its way down the tree of prefixes.
@@ -54,8 +54,8 @@ type branch struct {
 }
 
 // choosePrefixes returns the top patterns under which the members fall, with no figures yet.
-func choosePrefixes(members []member, depth, top int) []*screen.Prefix {
-	prefixes := []*screen.Prefix{}
+func choosePrefixes(members []member, depth, top int) []*prose.Prefix {
+	prefixes := []*prose.Prefix{}
 	if depth == 0 {
 		return prefixes
 	}
@@ -68,7 +68,7 @@ func choosePrefixes(members []member, depth, top int) []*screen.Prefix {
 		if b.count == len(members) { // A prefix that all share tells nothing, so it is not a level.
 			below = depth
 		}
-		prefixes = append(prefixes, &screen.Prefix{Pattern: screen.Name(b.pattern), Children: choosePrefixes(b.members, below, top)})
+		prefixes = append(prefixes, &prose.Prefix{Pattern: prose.Name(b.pattern), Children: choosePrefixes(b.members, below, top)})
 	}
 	return prefixes
 }
@@ -154,7 +154,7 @@ func looksLikeID(part []byte) bool {
 func escapeGlob(text []byte) string { return glob.Escape(string(text)) }
 
 // countUnder adds a name to each prefix that it matches, and reports whether there was one.
-func countUnder(prefixes []*screen.Prefix, name []byte, size int64, lasts bool) (matched bool) {
+func countUnder(prefixes []*prose.Prefix, name []byte, size int64, lasts bool) (matched bool) {
 	for _, prefix := range prefixes {
 		if glob.Match([]byte(prefix.Pattern), name) {
 			matched = true
@@ -165,8 +165,8 @@ func countUnder(prefixes []*screen.Prefix, name []byte, size int64, lasts bool) 
 	return matched
 }
 
-func sortPrefixes(prefixes []*screen.Prefix) {
-	slices.SortStableFunc(prefixes, func(a, b *screen.Prefix) int { return b.Compare(a.Sum) })
+func sortPrefixes(prefixes []*prose.Prefix) {
+	slices.SortStableFunc(prefixes, func(a, b *prose.Prefix) int { return b.Compare(a.Sum) })
 	for _, prefix := range prefixes {
 		sortPrefixes(prefix.Children)
 	}

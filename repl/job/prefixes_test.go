@@ -5,10 +5,10 @@ import (
 	"strings"
 	"testing"
 
-	"scansh/repl/screen"
+	"scansh/repl/output/prose"
 )
 
-func outline(prefixes []*screen.Prefix) string {
+func outline(prefixes []*prose.Prefix) string {
 	var parts []string
 	for _, prefix := range prefixes {
 		part := string(prefix.Pattern)

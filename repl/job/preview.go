@@ -9,7 +9,7 @@ import (
 	"scansh/commands/argv"
 	"scansh/commands/reply"
 	"scansh/engine"
-	"scansh/repl/screen"
+	"scansh/repl/output/prose"
 )
 
 const (
@@ -26,7 +26,7 @@ type preview struct {
 }
 
 // preview reads the start of each item's value. It leaves out those that have gone, or cannot be read.
-func (f *finder) preview(ctx context.Context, items []*item) (rows []screen.KeyRow, err error) {
+func (f *finder) preview(ctx context.Context, items []*item) (rows []prose.KeyRow, err error) {
 	previews := make([]*preview, len(items))
 	for i, it := range items {
 		previews[i] = &preview{value: newValue(it)}
@@ -38,7 +38,7 @@ func (f *finder) preview(ctx context.Context, items []*item) (rows []screen.KeyR
 	}
 	for _, p := range previews {
 		if !p.gone {
-			rows = append(rows, screen.KeyRow{Name: p.name, Type: p.typeName, TTL: p.ttl(), Bytes: p.size(), Value: startOf(p.text)})
+			rows = append(rows, prose.KeyRow{Name: p.name, Type: p.typeName, TTL: p.ttl(), Bytes: p.size(), Value: startOf(p.text)})
 		}
 	}
 	return rows, err
@@ -76,7 +76,7 @@ func (p *preview) choosePiece() {
 	case p.kind == engine.String:
 		p.count = previewBytes + 1
 	case p.length > 0 && p.elementBytes() > largeElement:
-		p.text, p.read = []byte("("+screen.Count(int(p.length), "large element")+")"), true
+		p.text, p.read = []byte("("+prose.Count(int(p.length), "large element")+")"), true
 	default:
 		p.count = previewElements
 	}

@@ -6,7 +6,7 @@ import (
 
 	"scansh/commands/reply"
 	"scansh/highlight"
-	"scansh/repl/screen"
+	"scansh/repl/output/prose"
 )
 
 // A runner pipelines the commands of :each. Its window of commands starts at one, and grows while all is well.
@@ -39,7 +39,7 @@ func newRunner(l *ledger, f *finder, rate int) *runner {
 func (r *runner) inWindows(ctx context.Context, items []*item, send func([]*item) error) error {
 	const growth, widestColumn = 4, 40
 	for _, it := range items[:min(len(items), 100)] {
-		r.column = max(r.column, highlight.Width(screen.ClipName(it.name, widestColumn)))
+		r.column = max(r.column, highlight.Width(prose.ClipName(it.name, widestColumn)))
 	}
 	for sized := false; len(items) > 0; r.window = min(r.window*growth, r.largest) {
 		n := min(r.window, len(items))

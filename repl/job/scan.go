@@ -11,7 +11,7 @@ import (
 	"scansh/commands/argv"
 	"scansh/engine"
 	"scansh/repl/backend"
-	"scansh/repl/screen"
+	"scansh/repl/output/prose"
 	"scansh/repl/session"
 )
 
@@ -50,14 +50,14 @@ func (f *finder) scan(ctx context.Context, visit func(*backend.Page, *commands.S
 		}
 		nodes = page.Place.Nodes
 		if progress.IsDue() {
-			progress.Draw(screen.Scanning(f.seen, f.noun(), page.Share) + " · " + progress.Pace(f.seen, page.Share))
+			progress.Draw(prose.Scanning(f.seen, f.noun(), page.Share) + " · " + progress.Pace(f.seen, page.Share))
 		}
 	}
 	if query.Sample.Share > 0 {
 		return nil
 	}
 	for i, addr := range nodes {
-		f.session.Out.Note(fmt.Sprintf("%s from node %d of %d, %s", screen.Count(seenOn[i], "key"), i+1, len(nodes), addr))
+		f.session.Out.Note(fmt.Sprintf("%s from node %d of %d, %s", prose.Count(seenOn[i], "key"), i+1, len(nodes), addr))
 	}
 	return nil
 }
@@ -116,7 +116,7 @@ func (f *finder) incomplete(err error) error {
 	if f.seen == 0 {
 		return err
 	}
-	return &incompleteError{fmt.Errorf("%w, after %s", err, screen.Count(f.seen, f.noun()))}
+	return &incompleteError{fmt.Errorf("%w, after %s", err, prose.Count(f.seen, f.noun()))}
 }
 
 // explainStop words Ctrl-C or a lost connection between two pages as it would be during one.

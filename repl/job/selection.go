@@ -13,7 +13,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"scansh/engine/glob"
-	"scansh/repl/option"
 )
 
 // A Selection chooses keys, or the fields or members of one key. What is nil, 0 or false chooses all.
@@ -40,17 +39,17 @@ const SelectionSyntax = "[--type type] [--exclude pattern]... [--no-ttl] [--ttl-
 
 // Define adds the options that fill in a selection, the same on the command line and for a : command.
 func (sel *Selection) Define(options *pflag.FlagSet) {
-	options.Func("type", "only keys of this `TYPE`", option.SingleText(&sel.Type))
+	options.Func("type", "only keys of this `TYPE`", singleText(&sel.Type))
 	options.StringArrayVar(&sel.Excluded, "exclude", nil, "not those that match `GLOB`; repeatable")
 	options.BoolVar(&sel.NoTTL, "no-ttl", false, "only those that never expire")
-	options.Func("ttl-below", "only those that expire within `TIME`, such as 90s or 7d", option.Duration(&sel.TTLBelow))
-	options.Func("ttl-above", "only those that expire, but later than `TIME`", option.Duration(&sel.TTLAbove))
-	options.Func("size-above", "only those that take more than `SIZE`, such as 1mb", option.Size(&sel.SizeAbove))
-	options.Func("idle-above", "only those unused for longer than `TIME`", option.Duration(&sel.IdleAbove))
-	options.Func("in", "the fields or members of `KEY`, and not keys", option.SingleText(&sel.In))
-	options.Func("limit", "only the first `N` that are found", option.Whole(&sel.Limit, 1))
-	options.Func("count", "send COUNT `N` with each call (default 1000)", option.Whole(&sel.Count, 1))
-	options.Func("cursors", "use `N` cursors at once (default: more for a more distant server)", option.Whole(&sel.Cursors, 1))
+	options.Func("ttl-below", "only those that expire within `TIME`, such as 90s or 7d", duration(&sel.TTLBelow))
+	options.Func("ttl-above", "only those that expire, but later than `TIME`", duration(&sel.TTLAbove))
+	options.Func("size-above", "only those that take more than `SIZE`, such as 1mb", size(&sel.SizeAbove))
+	options.Func("idle-above", "only those unused for longer than `TIME`", duration(&sel.IdleAbove))
+	options.Func("in", "the fields or members of `KEY`, and not keys", singleText(&sel.In))
+	options.Func("limit", "only the first `N` that are found", WholeNumber(&sel.Limit, 1))
+	options.Func("count", "send COUNT `N` with each call (default 1000)", WholeNumber(&sel.Count, 1))
+	options.Func("cursors", "use `N` cursors at once (default: more for a more distant server)", WholeNumber(&sel.Cursors, 1))
 }
 
 // IsEverything reports whether the selection is all keys, with nothing said.

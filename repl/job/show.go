@@ -6,14 +6,14 @@ import (
 	"slices"
 
 	"scansh/commands/reply"
-	"scansh/repl/screen"
+	"scansh/repl/output/prose"
 	"scansh/repl/session"
 )
 
 // Show prints a row for each selected item: its name, type, TTL and size, and the start of its value.
 func Show(ctx context.Context, s *session.Session, sel *Selection) error {
 	return withFinderAside(ctx, s, s.Backend.DB(), sel, func(f *finder) error {
-		table, shown := screen.KeyTable{Painter: &s.Out.Painter}, 0
+		table, shown := prose.KeyTable{Painter: &s.Out.Painter}, 0
 		err := f.find(ctx, everyColumn, func(items []*item) error {
 			slices.SortFunc(items, func(a, b *item) int { return bytes.Compare(a.name, b.name) })
 			rows, err := f.preview(ctx, items)
@@ -32,7 +32,7 @@ func Show(ctx context.Context, s *session.Session, sel *Selection) error {
 			return err
 		}
 		f.noteMissingSizes()
-		s.Out.Prose(s.Out.Painter.Faint.Paint(screen.Count(shown, f.noun())) + "\n")
+		s.Out.Prose(s.Out.Painter.Faint.Paint(prose.Count(shown, f.noun())) + "\n")
 		return nil
 	})
 }
@@ -42,13 +42,13 @@ var everyColumn = []fact{typeFact, ttlFact, sizeFact}
 
 func (f *finder) noteMissingSizes() {
 	if f.sizeless > 0 {
-		f.session.Out.Note("Sizes are missing for " + screen.Count(f.sizeless, f.noun()) + ": " + f.sizeTrouble)
+		f.session.Out.Note("Sizes are missing for " + prose.Count(f.sizeless, f.noun()) + ": " + f.sizeTrouble)
 	}
 }
 
 var rowLabels = []string{"key", "type", "ttl_ms", "bytes", "value"}
 
-func printRows(s *session.Session, rows []screen.KeyRow) {
+func printRows(s *session.Session, rows []prose.KeyRow) {
 	cells := reply.Buffer{RESP3: true}
 	addNumber := func(n int64) {
 		if n < 0 {

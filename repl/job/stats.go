@@ -10,8 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"scansh/repl/backend"
-	"scansh/repl/option"
-	"scansh/repl/screen"
+	"scansh/repl/output/prose"
 	"scansh/repl/session"
 )
 
@@ -30,8 +29,8 @@ const (
 
 // Define adds the options, the same on the command line and for :stats.
 func (o *StatsOptions) Define(options *pflag.FlagSet) {
-	options.Func("depth", "show `N` levels of prefixes (default 2)", option.Whole(&o.Depth, 1))
-	options.Func("top", "show `N` prefixes on a level, and N keys (default 10)", option.Whole(&o.Top, 1))
+	options.Func("depth", "show `N` levels of prefixes (default 2)", WholeNumber(&o.Depth, 1))
+	options.Func("top", "show `N` prefixes on a level, and N keys (default 10)", WholeNumber(&o.Top, 1))
 	DefineSample(options, &o.Sample)
 }
 
@@ -42,7 +41,7 @@ func (o *StatsOptions) Define(options *pflag.FlagSet) {
 func Stats(ctx context.Context, s *session.Session, sel *Selection, options StatsOptions) error {
 	options.Depth, options.Top = cmp.Or(options.Depth, defaultDepth), cmp.Or(options.Top, defaultTop)
 	return withFinder(ctx, s, sel, func(f *finder) error {
-		var stats *screen.Stats
+		var stats *prose.Stats
 		err := f.trySample(options.Sample, func() (err error) {
 			stats, err = takeCensus(ctx, f, options)
 			return err
@@ -58,8 +57,8 @@ func Stats(ctx context.Context, s *session.Session, sel *Selection, options Stat
 	})
 }
 
-func takeCensus(ctx context.Context, f *finder, options StatsOptions) (*screen.Stats, error) {
-	c := census{top: options.Top, types: map[string]*screen.Sum{}, records: spool{limit: spoolMemory}}
+func takeCensus(ctx context.Context, f *finder, options StatsOptions) (*prose.Stats, error) {
+	c := census{top: options.Top, types: map[string]*prose.Sum{}, records: spool{limit: spoolMemory}}
 	defer c.records.close()
 	if err := f.find(ctx, everyColumn, c.add); err != nil {
 		return nil, err
@@ -70,9 +69,9 @@ func takeCensus(ctx context.Context, f *finder, options StatsOptions) (*screen.S
 // A census takes in items one by one.
 type census struct {
 	top     int
-	total   screen.Sum
-	types   map[string]*screen.Sum
-	largest []screen.LargeKey
+	total   prose.Sum
+	types   map[string]*prose.Sum
+	largest []prose.LargeKey
 	bar     int64 // an item must be larger than this to be among the largest
 	sample  nameSample
 	records spool // each item's size, whether it has no TTL, and name
@@ -84,7 +83,7 @@ func (c *census) add(items []*item) error {
 		size, lasts := it.size(), it.ttl() == noTTL
 		c.total.Add(size, lasts)
 		if c.types[it.typeName] == nil {
-			c.types[it.typeName] = new(screen.Sum)
+			c.types[it.typeName] = new(prose.Sum)
 		}
 		c.types[it.typeName].Add(size, lasts)
 		c.rank(it)
@@ -107,7 +106,7 @@ func (c *census) rank(it *item) {
 	if it.size() <= c.bar {
 		return
 	}
-	c.largest = append(c.largest, screen.LargeKey{Key: screen.Name(it.name), Type: it.typeName, Bytes: it.size()})
+	c.largest = append(c.largest, prose.LargeKey{Key: prose.Name(it.name), Type: it.typeName, Bytes: it.size()})
 	if len(c.largest)/2 > c.top {
 		c.trimLargest()
 		c.bar = c.largest[c.top-1].Bytes
@@ -115,19 +114,19 @@ func (c *census) rank(it *item) {
 }
 
 func (c *census) trimLargest() {
-	slices.SortFunc(c.largest, func(a, b screen.LargeKey) int {
+	slices.SortFunc(c.largest, func(a, b prose.LargeKey) int {
 		return cmp.Or(cmp.Compare(b.Bytes, a.Bytes), cmp.Compare(a.Key, b.Key))
 	})
 	c.largest = c.largest[:min(len(c.largest), c.top)]
 }
 
-func (c *census) finish(ctx context.Context, options StatsOptions) (*screen.Stats, error) {
+func (c *census) finish(ctx context.Context, options StatsOptions) (*prose.Stats, error) {
 	c.trimLargest()
-	stats := &screen.Stats{Sum: c.total, Types: []screen.TypeSum{}, Largest: append([]screen.LargeKey{}, c.largest...)}
+	stats := &prose.Stats{Sum: c.total, Types: []prose.TypeSum{}, Largest: append([]prose.LargeKey{}, c.largest...)}
 	for _, name := range slices.Sorted(maps.Keys(c.types)) {
-		stats.Types = append(stats.Types, screen.TypeSum{Type: name, Sum: *c.types[name]})
+		stats.Types = append(stats.Types, prose.TypeSum{Type: name, Sum: *c.types[name]})
 	}
-	slices.SortStableFunc(stats.Types, func(a, b screen.TypeSum) int { return b.Compare(a.Sum) })
+	slices.SortStableFunc(stats.Types, func(a, b prose.TypeSum) int { return b.Compare(a.Sum) })
 
 	stats.Prefixes = choosePrefixes(c.sample.members(), options.Depth, options.Top)
 	err := c.records.each(func(record []byte) error {

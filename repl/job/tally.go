@@ -8,7 +8,7 @@ import (
 
 	"scansh/commands/argv"
 	"scansh/commands/reply"
-	"scansh/repl/screen"
+	"scansh/repl/output/prose"
 )
 
 // A tally counts the first few different replies, and all others together.
@@ -42,10 +42,10 @@ func (t *tally) String() string {
 	slices.SortStableFunc(t.counted, func(a, b countedReply) int { return cmp.Compare(b.times, a.times) })
 	var parts []string
 	for _, c := range t.counted {
-		parts = append(parts, screen.Number(c.times)+" replied "+argv.Quote(c.reply.Text()))
+		parts = append(parts, prose.Number(c.times)+" replied "+argv.Quote(c.reply.Text()))
 	}
 	if t.others > 0 {
-		parts = append(parts, screen.Number(t.others)+" gave other replies")
+		parts = append(parts, prose.Number(t.others)+" gave other replies")
 	}
 	return strings.Join(parts, ", ")
 }

@@ -11,7 +11,7 @@ import (
 
 	"scansh/commands/reply"
 	"scansh/highlight"
-	"scansh/repl/screen"
+	"scansh/repl/output/prose"
 )
 
 // Options are what the command line decides about output.
@@ -35,7 +35,7 @@ type Terminal interface {
 // An Output is the two streams, and the rules for printing to them. To print by other rules for a
 // while, derive another Output from it. They share the streams.
 type Output struct {
-	Painter screen.Painter
+	Painter prose.Painter
 	File    string // that the running line is in; empty for a typed line or a one-shot command
 	Line    int
 
@@ -70,7 +70,7 @@ func New(options Options) *Output {
 	}
 	progress.stdout = bufio.NewWriterSize(stdout, bufferSize)
 	o := &Output{
-		Painter:      screen.Painter{Palette: options.Printer.Palette, Step: EnterKey},
+		Painter:      prose.Painter{Palette: options.Printer.Palette, Step: EnterKey},
 		printer:      options.Printer,
 		formatChosen: options.FormatChosen,
 		stdout:       progress.stdout,
@@ -86,7 +86,7 @@ func New(options Options) *Output {
 func (o *Output) SetWidth(columns int) {
 	const widest = 100 // Prose is hard to read in longer lines.
 	if columns <= 0 {
-		columns = screen.DefaultWidth
+		columns = prose.DefaultWidth
 	}
 	o.Painter.Width = min(columns, widest)
 }

@@ -3,13 +3,13 @@ package output
 import (
 	"bufio"
 
-	"scansh/repl/screen"
-	"scansh/repl/walk"
+	"scansh/repl/output/prose"
+	"scansh/repl/session/walk"
 )
 
 // Page prints one of a tracker's pages. A person also gets its status line, and each note that
 // explained does not hold yet.
-func (o *Output) Page(page *walk.Page, walks *walk.Tracker, explained *screen.Explained) {
+func (o *Output) Page(page *walk.Page, walks *walk.Tracker, explained *prose.Explained) {
 	switch {
 	case o.quiet:
 	case o.IsPretty():
@@ -30,6 +30,6 @@ func (o *Output) Standing(page *walk.Page) {
 	case page.Doubt != "" && (!o.ShowsProse() || o.File != ""):
 		o.Log("the walk is NOT COMPLETE: " + page.Doubt)
 	case !o.ShowsProse() && page.Addr != "" && page.Next == walk.Zero:
-		o.Log(screen.NodeDone(page))
+		o.Log(prose.NodeDone(page))
 	}
 }

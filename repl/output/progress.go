@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"scansh/highlight"
-	"scansh/repl/screen"
+	"scansh/repl/output/prose"
 )
 
 // Progress is a line that a long job keeps redrawing on standard error, if that is a terminal.
@@ -58,13 +58,13 @@ func (p *Progress) Draw(text string) {
 // Pace says how fast the job goes and, if its share done is known, how long is left.
 func (p *Progress) Pace(done int, share float64) string {
 	elapsed := time.Since(p.started).Seconds()
-	pace := screen.Number(int(float64(done)/elapsed)) + "/s"
+	pace := prose.Number(int(float64(done)/elapsed)) + "/s"
 	if share <= 0 {
 		return pace
 	}
 	const longest = 1e9 // seconds
 	left := min(longest, elapsed*(1-share)/share)
-	return pace + " · " + screen.Duration(int64(max(left, 2)*1000)) + " left"
+	return pace + " · " + prose.Duration(int64(max(left, 2)*1000)) + " left"
 }
 
 // Stop ends the job, and erases its line.

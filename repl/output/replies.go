@@ -11,7 +11,7 @@ import (
 	"scansh/commands/redact"
 	"scansh/commands/reply"
 	"scansh/highlight"
-	"scansh/repl/screen"
+	"scansh/repl/output/prose"
 )
 
 // Reply prints the reply to a command.
@@ -50,7 +50,7 @@ func (o *Output) Value(r reply.Reader) {
 }
 
 // Show prints the answer to a shell command, in the form that suits the format.
-func (o *Output) Show(answer screen.Screen) error {
+func (o *Output) Show(answer prose.Screen) error {
 	switch {
 	case o.quiet:
 	case o.IsJSON():
@@ -72,7 +72,7 @@ func (o *Output) Show(answer screen.Screen) error {
 
 // Say answers a shell command with a sentence. A program gets data instead.
 func (o *Output) Say(sentence, data string) error {
-	return o.Show(screen.Screen{Text: o.Painter.Wrap("", sentence), Data: data})
+	return o.Show(prose.Screen{Text: o.Painter.Wrap("", sentence), Data: data})
 }
 
 // Done answers a shell command that has only to say that it worked. A program gets OK.
@@ -107,6 +107,6 @@ func (o *Output) Echo(line *argv.Line) {
 	default:
 		text = o.Painter.Faint.Paint("scansh>") + " " + o.Painter.Command.Paint(text)
 	}
-	data := map[string]screen.Name{"echo": screen.Name(written)}
-	_ = o.Show(screen.Screen{Text: text + "\n", Data: data}) // Err reports a failed write.
+	data := map[string]prose.Name{"echo": prose.Name(written)}
+	_ = o.Show(prose.Screen{Text: text + "\n", Data: data}) // Err reports a failed write.
 }

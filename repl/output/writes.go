@@ -2,7 +2,7 @@ package output
 
 import (
 	"scansh/commands"
-	"scansh/repl/screen"
+	"scansh/repl/output/prose"
 )
 
 // writesShown is how many replies to writes a :load prints at the prompt. A seed file has millions.
@@ -17,7 +17,7 @@ func (o Output) WithFewWrites() (_ *Output, finish func()) {
 	o.writes = new(writeCounter)
 	return &o, func() {
 		if hidden := o.writes.seen - writesShown; hidden > 0 {
-			text := "(and " + screen.Count(hidden, "more write") + ", with no reply shown)"
+			text := "(and " + prose.Count(hidden, "more write") + ", with no reply shown)"
 			o.Print(o.Painter.Wrap("", o.Painter.Faint.Paint(text)))
 		}
 	}

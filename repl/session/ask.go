@@ -6,7 +6,7 @@ import (
 
 	"scansh/commands"
 	"scansh/commands/argv"
-	"scansh/repl/screen"
+	"scansh/repl/output/prose"
 )
 
 // MayAsk reports whether harm should be confirmed first: the data matters, and someone can answer.
@@ -67,7 +67,7 @@ func (s *Session) harmOfKeys(ctx context.Context, pattern []byte) []string {
 	}
 	scan := argv.Spell(argv.Words("SCAN", "0", "MATCH", string(pattern), "COUNT", "1000"))
 	return []string{
-		fmt.Sprintf("KEYS blocks %s while it reads all %s.", s.nodeName(), screen.Count(keys, "key")),
+		fmt.Sprintf("KEYS blocks %s while it reads all %s.", s.nodeName(), prose.Count(keys, "key")),
 		scan + " finds the same, a page at a time.",
 	}
 }

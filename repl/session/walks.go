@@ -7,8 +7,8 @@ import (
 
 	"scansh/commands"
 	"scansh/repl/backend"
-	"scansh/repl/screen"
-	"scansh/repl/walk"
+	"scansh/repl/output/prose"
+	"scansh/repl/session/walk"
 )
 
 // callCursor runs a cursor command that the user wrote out, and prints its page.
@@ -50,7 +50,7 @@ func (s *Session) Step(ctx context.Context, visit func(*walk.Page) bool) error {
 	scan, _ := commands.ParseScan(words) // It has been parsed before, with another cursor.
 	err = s.walk(ctx, scan, words, &w.Place, func(page *walk.Page) bool {
 		if progress.IsDue() {
-			progress.Draw("scanning · " + screen.Count(w.Calls, "call") + screen.WalkPosition(page))
+			progress.Draw("scanning · " + prose.Count(w.Calls, "call") + prose.WalkPosition(page))
 		}
 		return visit(page)
 	})

@@ -6,17 +6,17 @@ import (
 	"scansh/commands/reply"
 	"scansh/engine"
 	"scansh/repl/backend"
-	"scansh/repl/screen"
-	"scansh/repl/walk"
+	"scansh/repl/output/prose"
+	"scansh/repl/session/walk"
 )
 
 // A Workspace is some data, and all that the shell knows about it.
 type Workspace struct {
 	Backend   backend.Backend
 	Walks     *walk.Tracker
-	Explained screen.Explained // the notes that the user has had
-	Discussed []byte           // the name that :why was last asked about, or nil
-	Mark      *Snapshot        // nil if there is none
+	Explained prose.Explained // the notes that the user has had
+	Discussed []byte          // the name that :why was last asked about, or nil
+	Mark      *Snapshot       // nil if there is none
 	Files     WholeFiles
 	ReadOnly  bool     // refuse whatever could change data or settings
 	Practice  bool     // the data is made up for a lesson, and is not the user's

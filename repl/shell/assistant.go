@@ -3,14 +3,14 @@ package shell
 import (
 	"cmp"
 
-	"scansh/repl/assist"
 	"scansh/repl/backend"
-	"scansh/repl/screen"
+	"scansh/repl/output/prose"
+	"scansh/repl/shell/assist"
 )
 
 // A lazyAssistant is made on first use, which most scripts never come to.
 type lazyAssistant struct {
-	painter   *screen.Painter
+	painter   *prose.Painter
 	assistant *assist.Assistant
 }
 

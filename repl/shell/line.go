@@ -8,7 +8,7 @@ import (
 
 	"scansh/commands"
 	"scansh/commands/argv"
-	"scansh/repl/save"
+	"scansh/repl/job/save"
 )
 
 // ErrQuit ends a run because a line asked for that.

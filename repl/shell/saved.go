@@ -8,7 +8,7 @@ import (
 	"os"
 
 	"scansh/commands/argv"
-	"scansh/repl/save"
+	"scansh/repl/job/save"
 )
 
 // A whole save selects its own databases. Whoever loads one into a server from database 9 means it

@@ -7,8 +7,8 @@ import (
 	"io"
 
 	"scansh/commands/argv"
+	"scansh/repl/job/save"
 	"scansh/repl/output"
-	"scansh/repl/save"
 	"scansh/repl/session"
 )
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"scansh/commands/argv"
-	"scansh/repl/screen"
+	"scansh/repl/output/prose"
 	"scansh/repl/session"
 )
 
@@ -39,6 +39,6 @@ func (s *Shell) stopAt(syntax *argv.SyntaxError) error {
 func (s *Shell) ReportReplies(lines int, source string) {
 	if lines > 0 {
 		s.Tally.Skipped += lines
-		s.Out.InFile("").Log("skipped " + screen.Count(lines, "line") + " of replies to the prompts in " + source)
+		s.Out.InFile("").Log("skipped " + prose.Count(lines, "line") + " of replies to the prompts in " + source)
 	}
 }

@@ -22,7 +22,7 @@ import (
 	"scansh/highlight"
 	"scansh/repl"
 	"scansh/repl/output"
-	"scansh/repl/termtest"
+	"scansh/repl/tests/termtest"
 )
 
 var update = flag.Bool("update", false, "rewrite the transcripts with what scansh prints")
@@ -39,7 +39,7 @@ var (
 
 func TestTranscripts(t *testing.T) {
 	t.Setenv("XDG_STATE_HOME", t.TempDir())
-	for _, pattern := range []string{"README.md", "docs/*.md", "repl/screen/testdata/*.md"} {
+	for _, pattern := range []string{"README.md", "docs/*.md", "repl/output/prose/testdata/*.md"} {
 		paths, err := filepath.Glob(filepath.Join("..", "..", pattern))
 		if err != nil || len(paths) == 0 {
 			t.Fatalf("no %s: %v", pattern, err)

@@ -7,7 +7,7 @@ import (
 
 	"github.com/creack/pty"
 
-	"scansh/repl/termtest"
+	"scansh/repl/tests/termtest"
 )
 
 func TestMain(m *testing.M) {

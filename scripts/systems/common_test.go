@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"scansh/commands/redistest"
-	"scansh/repl/termtest"
+	"scansh/repl/tests/termtest"
 )
 
 func TestArm64(t *testing.T) {

@@ -18,7 +18,7 @@ import (
 	"time"
 
 	"scansh/commands/redistest"
-	"scansh/repl/termtest"
+	"scansh/repl/tests/termtest"
 )
 
 func TestMain(m *testing.M) {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"scansh/repl/termtest"
+	"scansh/repl/tests/termtest"
 )
 
 func TestWindows(t *testing.T) {

@@ -1,0 +1,192 @@
+package learn
+
+import (
+	"context"
+	"slices"
+
+	"scansh/commands"
+	"scansh/commands/argv"
+	"scansh/commands/reply"
+	"scansh/repl/learn/lesson"
+	"scansh/repl/session"
+	"scansh/repl/shell"
+)
+
+// attemptCommands concern the open question.
+func attemptCommands() shell.Table {
+	return shell.Table{
+		{
+			Name: ":answer", Syntax: "text...", Min: 1, Max: shell.Unlimited, Unsplit: true, Run: answer,
+			Summary: "Give your prediction in a lesson, or the vote in a presentation.",
+			Example: ":lesson 2\n:answer b",
+		},
+		{
+			Name: ":hint", Run: onQuestion((*study).hint),
+			Summary: "Get a nudge on a lesson's step.",
+			Example: ":lesson 1\n:hint",
+		},
+		{
+			Name: ":solution", Run: onQuestion((*study).solution),
+			Summary: "Show and run the answer to a lesson's step.",
+			Example: ":lesson 1\n:solution",
+		},
+	}
+}
+
+// onQuestion returns a handler that needs an open question. Between questions it goes on instead.
+func onQuestion(do func(*study, context.Context, *shell.Call) error) func(context.Context, *shell.Call) error {
+	return func(ctx context.Context, c *shell.Call) error {
+		return inLesson(c.Shell, func(st *study) error {
+			if !st.isAsking() {
+				return st.Next(ctx, c.Shell)
+			}
+			return do(st, ctx, c)
+		})
+	}
+}
+
+func answer(ctx context.Context, c *shell.Call) error {
+	if p, ok := c.Shell.Guide.(*presentation); ok {
+		return p.vote(ctx, c.Shell, c.Phrase())
+	}
+	return onQuestion((*study).answer)(ctx, c)
+}
+
+func (st *study) answer(ctx context.Context, c *shell.Call) error {
+	step := st.current()
+	if !step.IsPrediction() {
+		return st.refuse(c.Shell, "This step wants a command, not an answer. Type it without `:answer`.")
+	}
+	text := newNarration(c.Out)
+	verdict, reply := step.Judge(c.Phrase())
+	if verdict == lesson.Right {
+		text.verdict(true, "Right: "+step.Answer())
+		return st.solve(ctx, c.Shell, text, lesson.Passed)
+	}
+	if verdict == lesson.Unread && lesson.AdmitsNotKnowing(c.Phrase()) {
+		return st.hint(ctx, c)
+	}
+	text.judgement(step, verdict, reply)
+	if verdict == lesson.Unread {
+		text.footer("Stuck? `:hint` or `:solution`")
+		return st.show(c.Shell, text, "unread")
+	}
+	text.footer(st.options())
+	return st.show(c.Shell, text, "refused")
+}
+
+func (st *study) hint(_ context.Context, c *shell.Call) error {
+	hints, hint := st.current().Hints, "There is none for this step."
+	if len(hints) > 0 {
+		hint = hints[min(st.hints, len(hints)-1)]
+	}
+	st.hints++
+	text := newNarration(c.Out)
+	text.block(st.current().Question)
+	text.block(lesson.Block{Mark: lesson.Hint, Text: hint})
+	if st.hints < len(hints) {
+		text.footer("Have a go, or type `:hint` for another.")
+	} else {
+		text.footer("Have a go, or type `:solution` to see it done.")
+	}
+	return st.show(c.Shell, text, "hinted")
+}
+
+func (st *study) solution(ctx context.Context, c *shell.Call) error {
+	text := newNarration(c.Out)
+	if step := st.current(); step.IsPrediction() {
+		text.block(lesson.Block{Mark: lesson.Answer, Text: step.Answer()})
+	}
+	return st.solve(ctx, c.Shell, text, lesson.Shown)
+}
+
+// refuse answers an attempt at a task that is not accepted.
+func (st *study) refuse(s *shell.Shell, reply string) error {
+	text := newNarration(s.Out)
+	text.verdict(false, "Not yet. "+reply)
+	text.footer(st.options())
+	return st.show(s, text, "refused")
+}
+
+// Interpret implements shell.Guide.
+func (st *study) Interpret(s *shell.Shell, typed []byte) []byte {
+	return interpret(s, st.prediction(), typed)
+}
+
+// RunLine runs a learner's line, and sees what it did for the step.
+func (st *study) RunLine(ctx context.Context, s *shell.Shell, line *argv.Line) error {
+	line = interpretLine(s, st.prediction(), line)
+	if !st.isAsking() || !mayBeAttempt(s, line) {
+		return s.Execute(ctx, line)
+	}
+	before := s.Tally
+	if err := s.Execute(ctx, line); err != nil || st.workspace.Backend.InTransaction() {
+		return err
+	}
+	failed, calledRedis := s.Tally.Errors > before.Errors, s.Tally.Replies > before.Replies
+	if commands.Is(line.Words[0], ":REWIND") && !failed { // It has replaced the walk that the evidence points to.
+		st.evidence = lesson.Evidence{}
+	}
+	isPrediction := st.current().IsPrediction()
+	switch {
+	case !isPrediction && !failed:
+		return st.judge(ctx, s, line, calledRedis)
+	case isPrediction && failed && line.Kind == argv.Command && s.Assistant().Knows(line.Words[0]):
+		remind(s, "If that was your answer, put `:answer` before it.")
+	case isPrediction && !failed && calledRedis:
+		remind(s, "The question is still open. `Enter` shows it again.")
+	}
+	return nil
+}
+
+// mayBeAttempt reports whether a line may be meant for the question. A :load is not, but each line
+// in its file is.
+func mayBeAttempt(s *shell.Shell, line *argv.Line) bool {
+	if len(line.Words) == 0 || shell.ColonName(line) != "" {
+		return false
+	}
+	command := s.Commands.Find(line.Words[0])
+	if line.Kind != argv.Shell || command == nil {
+		return true
+	}
+	return command.Group != group && !slices.Contains([]string{":load", ":save"}, command.Name)
+}
+
+// remind adds a footer to a command's own reply.
+func remind(s *shell.Shell, footer string) {
+	text := newNarration(s.Out)
+	text.footer(footer)
+	s.Out.Prose(text.String())
+}
+
+// judge passes a task that is done. If it is not, only an attempt gets a reply, not a look around.
+func (st *study) judge(ctx context.Context, s *shell.Shell, line *argv.Line, isAttempt bool) error {
+	short := assess(st.current(), st.workspace, &st.evidence, line)
+	switch {
+	case short == nil:
+		text := newNarration(s.Out)
+		text.verdict(true, "That's it.")
+		return st.pass(ctx, s, text, lesson.Passed)
+	case short.Underway || !isAttempt:
+		return nil
+	case short.Reply == "" || st.current().IsChallenge():
+		text := newNarration(s.Out)
+		if short.Reply != "" {
+			text.verdict(false, "Not yet. "+short.Reply)
+		}
+		text.footer("Keep going. Stuck? `:hint`, `:solution`, or `:lesson restart` to undo")
+		return st.show(s, text, "refused")
+	case st.countKeys() != st.keys && !st.current().ChecksData():
+		return st.refuse(s, "The keys are not as the step left them. `:lesson restart` puts them back.")
+	}
+	return st.refuse(s, short.Reply)
+}
+
+// assess checks a task just after a line has run.
+func assess(step *lesson.Step, w *session.Workspace, evidence *lesson.Evidence, line *argv.Line) *lesson.Shortfall {
+	evidence.Command, evidence.Scanned = string(line.Words[0]), w.Scanned
+	return step.Assess(evidence, func(words [][]byte) reply.Reader {
+		r, _ := w.Backend.Peek(context.Background(), words) // A lesson's engine always replies.
+		return r
+	})
+}

@@ -1,0 +1,84 @@
+package check
+
+import (
+	"strconv"
+
+	"scansh/commands/argv"
+	"scansh/repl/output/prose"
+)
+
+// An inquiry looks for the mistake in one run. Each finder returns a verdict with a cause, or nil.
+type inquiry struct {
+	*trial
+	outcome
+	work work
+}
+
+// judge goes by what the program got done, and uses its calls to explain that. Only KEYS and a
+// made-up cursor fail a run whose result is right.
+func judge(t *trial, result outcome) Verdict {
+	q := &inquiry{trial: t, outcome: result, work: assess(t, result.output)}
+	verdict := Verdict{Result: Passed}
+	if mistake := q.firstMistake(); mistake != nil {
+		verdict = *mistake
+	}
+	switch {
+	case verdict.Cause == Crash && t.data.restarted:
+		verdict = Verdict{Result: Passed, Did: "stopped with an error, which is safe"}
+	case verdict.Cause != "" && t.scenario.onlyWarns:
+		verdict.Result = Warning
+	case verdict.Cause != "":
+		verdict.Result = Failed
+	}
+	verdict.Name, verdict.Required = t.scenario.name, !t.scenario.onlyWarns
+	return verdict
+}
+
+func (q *inquiry) firstMistake() *Verdict {
+	for _, find := range []func() *Verdict{
+		q.noConnection, q.allAtOnce, q.madeUpCursor, q.endlessLoop, q.pastLimit, q.crash, q.noScan,
+		q.widerFilter, q.wrongDelete, q.wrongOutput, q.earlyStop, q.narrowerFilter, q.staleCursor, q.wrongCount, q.unhandled,
+	} {
+		if verdict := find(); verdict != nil {
+			return verdict
+		}
+	}
+	return nil
+}
+
+// cost says what came of the mistake.
+func (q *inquiry) cost() string {
+	if q.endedBy == nil {
+		return q.work.cost()
+	}
+	// What it had printed by then is a matter of timing, so only the calls count.
+	cost := "It was ended after " + prose.Count(len(q.calls), "call")
+	if q.work.unreturned > 0 {
+		cost += ", and " + q.work.share(q.work.unreturned) + " never seen"
+	}
+	return cost
+}
+
+// describe goes on from "call 1".
+func (q *inquiry) describe(c *call) string {
+	if c.refusal != "" {
+		return "got the error " + mention(c.refusal)
+	}
+	names := prose.Count(c.size, q.exercise.noun())
+	if c.size == 0 {
+		names = "no " + q.exercise.noun() + "s"
+	}
+	return "gave " + names + " and cursor " + strconv.FormatUint(c.next, 10)
+}
+
+func after(call int) string {
+	if call == 0 {
+		return ""
+	}
+	return " after call " + strconv.Itoa(call)
+}
+
+// mention returns text of the program's for use in a sentence: short, and safe to show.
+func mention(text string) string { return prose.ClipName([]byte(text), 56) }
+
+func spell(words []string) string { return argv.Spell(argv.Words(words...)) }

@@ -1,0 +1,102 @@
+package prose
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"scansh/commands/argv"
+	"scansh/engine"
+	"scansh/highlight"
+)
+
+// longestMention is the most room that a name takes in a sentence.
+const longestMention = 32
+
+// mention returns a name for use in a sentence.
+func (p *Painter) mention(name []byte) string { return p.Key.Paint(ClipName(name, longestMention)) }
+
+// ClipName returns a name as it would be typed, cut short if it takes more than so many columns.
+func ClipName(name []byte, columns int) string {
+	const mostBytesPerColumn = 16 // Spelling more of a huge name would be wasted.
+	return Clip(argv.Quote(name[:min(len(name), (max(columns, 1)+1)*mostBytesPerColumn)]), columns)
+}
+
+// List returns as many of the names as fit in columns, and counts the rest.
+func (p *Painter) List(names []string, columns int) string {
+	return p.fit(len(names), columns, func(i, room int) string { return p.Key.Paint(ClipName([]byte(names[i]), room)) })
+}
+
+// fit joins as many of n items as fit in columns, and counts the rest. item cuts its text to room.
+func (p *Painter) fit(n, columns int, item func(i, room int) string) string {
+	var shown []string
+	for i := range n {
+		room := columns
+		if i < n-1 {
+			room -= len(" +" + strconv.Itoa(n-1-i))
+		}
+		text := item(i, longestMention)
+		if i == 0 {
+			text = item(i, room)
+		} else if highlight.Width(text) > room {
+			return strings.Join(append(shown, p.Faint.Paint("+"+strconv.Itoa(n-i))), " ")
+		}
+		shown = append(shown, text)
+		columns -= highlight.Width(text) + 1
+	}
+	return strings.Join(shown, " ")
+}
+
+// Count returns a number with its noun, such as "1,000 keys".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return Number(n) + " " + noun
+}
+
+// Number returns n with a comma between thousands.
+func Number(n int) string { return humanize.Comma(int64(n)) }
+
+// Noun is what the elements of a scope are called.
+func Noun(scope engine.Scope) string { return scope.Type.Facts().Element }
+
+func typeName(t engine.Type) string { return t.Facts().Title }
+
+// plain makes safe a text that holds what a server said.
+func plain(text string) string { return highlight.Text([]byte(text)) }
+
+// Sample returns a few names from all through a list, and counts the rest of total.
+func Sample(names [][]byte, total int) string {
+	const most = 5
+	shown := make([]string, min(most, len(names)))
+	for i := range shown {
+		shown[i] = ClipName(names[i*len(names)/len(shown)], longestMention)
+	}
+	if total > most {
+		shown = append(shown, "and "+Number(total-most)+" more")
+	}
+	return strings.Join(shown, " ")
+}
+
+func size(bytes int64) string {
+	if bytes < 0 {
+		return "?"
+	}
+	return humanize.IBytes(uint64(bytes))
+}
+
+// Duration returns a time in its largest unit of which it has two, such as "90 s" or "3 h".
+func Duration(milliseconds int64) string {
+	units := []struct {
+		name         string
+		milliseconds int64
+	}{{"y", 365 * 86_400_000}, {"d", 86_400_000}, {"h", 3_600_000}, {"min", 60_000}, {"s", 1000}}
+	for _, unit := range units {
+		if milliseconds/2 >= unit.milliseconds {
+			return strconv.FormatInt((milliseconds-unit.milliseconds/2)/unit.milliseconds+1, 10) + " " + unit.name
+		}
+	}
+	return strconv.FormatInt(milliseconds, 10) + " ms"
+}

@@ -1,0 +1,106 @@
+package builtin
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"scansh/repl/job"
+	"scansh/repl/session"
+	"scansh/repl/shell"
+)
+
+func repeatCommands() []shell.Command {
+	return []shell.Command{
+		{
+			Name: ":for", Syntax: "range command...", Min: 2, Max: shell.Unlimited, Run: repeatFor,
+			Summary: "Run a command for each number in a range, filling in {i}.",
+			Example: ":for 1..100 SET user:{i} name{i}",
+		},
+		{
+			Name: ":each", Syntax: job.SelectionSyntax + " [--dry-run] [--rate count] [--replace] [--yes] [--] pattern command...", Min: 2, Max: shell.Unlimited, OnPattern: true, Run: repeatEach,
+			Summary: "Run a command for each matching key, filling in {key}.",
+			Example: ":for 1..100 SET session:{i} x\n:each session:* UNLINK {key}",
+		},
+	}
+}
+
+func repeatFor(ctx context.Context, c *shell.Call) error {
+	from, to, _ := strings.Cut(string(c.Args[0]), "..")
+	first, firstErr := strconv.ParseInt(from, 10, 64)
+	last, lastErr := strconv.ParseInt(to, 10, 64)
+	if firstErr != nil || lastErr != nil {
+		return c.Usage()
+	}
+	if first > last {
+		return session.Mistakef("a range counts upward: type %d..%d", last, first)
+	}
+	template, err := job.NewTemplate(c.Args[1:], "{i}")
+	if err != nil {
+		return err
+	}
+	return job.For(ctx, c.Session, template, first, last)
+}
+
+func repeatEach(ctx context.Context, c *shell.Call) error {
+	sel, options := newSelection()
+	var how job.EachOptions
+	options.BoolVar(&how.Approved, "yes", false, "")
+	options.BoolVar(&how.DryRun, "dry-run", false, "")
+	options.BoolVar(&how.Replace, "replace", false, "")
+	options.Func("rate", "", job.WholeNumber(&how.Rate, 1))
+	literal, err := c.TakeOptions(options)
+	if err != nil {
+		return err
+	}
+	if len(c.Args) < 2 {
+		return c.Usage()
+	}
+	sel.Pattern = new(string(c.Args[0]))
+	command := c.Args[1:]
+	// Redis would take a misplaced option for a key or a value, and go ahead.
+	if !literal && slices.ContainsFunc(command, func(word []byte) bool { return looksLikeOption(word, options) }) {
+		return session.Mistake("the command has a word that looks like an option. Options start with --, and go before the pattern. If the word is data, put -- before the pattern")
+	}
+	if isFlag := c.Shell.IsFlag; !literal && isFlag != nil && slices.ContainsFunc(c.Args, isFlag) {
+		flag := c.Args[slices.IndexFunc(c.Args, isFlag)][:2] // The rest may be a password.
+		return session.Mistakef("%s is one of scansh's flags, which go before :each. If the word is data, put -- before the pattern", flag)
+	}
+	template, err := templateFor(command, sel.In, literal)
+	if err != nil {
+		return err
+	}
+	return job.Each(ctx, c.Session, template, sel, how)
+}
+
+// looksLikeOption also knows one that has lost a dash, or whose dashes an editor has joined.
+func looksLikeOption(word []byte, options *pflag.FlagSet) bool {
+	text := string(word)
+	name := strings.TrimLeft(text, "-–—")
+	name, _, _ = strings.Cut(name, "=")
+	return shell.IsOption(word) || !strings.HasPrefix(text, name) && options.Lookup(name) != nil
+}
+
+// templateFor returns the template of :each, over keys or else over the elements of one.
+func templateFor(command [][]byte, in *string, literal bool) (*job.Template, error) {
+	byKey, err := job.NewTemplate(command, "{key}")
+	if err != nil {
+		return nil, err
+	}
+	byField, _ := job.NewTemplate(command, "{field}")
+	switch {
+	case in != nil && byField.HasGap():
+		byField.Fix("{key}", *in)
+		return byField, nil
+	case in != nil:
+		return nil, session.Mistake("the command has no {field} to fill in. Type it as in :each --in user:1 tmp:* HDEL {key} {field}")
+	case byField.HasGap() && !literal:
+		return nil, session.Mistake("{field} needs a key to look in. Type it as in :each --in user:1 tmp:* HDEL {key} {field}")
+	case !byKey.HasGap():
+		return nil, session.Mistake("the command has no {key} to fill in. Type the pattern and then the command, as in :each session:* UNLINK {key}")
+	}
+	return byKey, nil
+}

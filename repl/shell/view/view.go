@@ -1,0 +1,259 @@
+// Package view is the live picture of a table and its walk.
+//
+// It lays the buckets on a line, in the order that a walk visits them. In Redis's order a key has one
+// place on that line whatever the table's size, so a resize only puts up or takes down walls. Counting
+// upward, a resize makes keys jump across the cursor.
+//
+// Keys become steps (view.go) of an experiment on one or two lanes. Each lane gives a census, and a
+// frame is drawn from censuses alone.
+package view
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"scansh/engine"
+	"scansh/highlight"
+	"scansh/repl/output/prose"
+	"scansh/repl/session"
+	"scansh/repl/session/walk"
+	"scansh/repl/shell"
+)
+
+// A View is an experiment, and what is being said and pointed at in it.
+type View struct {
+	experiment
+	painter    prose.Painter
+	caption    []string
+	picked     []byte       // the name that is pointed at, or nil
+	was        walk.Table   // before the last resize; its size is 0 if there has been none
+	wasAt      []walk.Table // what was had been before each step
+	metChanges bool         // the user's walk had met changes, which the other order's walk cannot be put through
+
+	isPlaying bool
+	before    []census // for each lane shown, while a resize is animated
+	tick      int
+}
+
+// New returns a view of a scope of the user's data. subject, unless it is nil, is a name to point at.
+func New(ctx context.Context, user *shell.Shell, scope engine.Scope, subject []byte) (*View, error) {
+	v := &View{experiment: experiment{origin: newOrigin(user), scope: scope}, painter: user.Out.Painter, picked: subject}
+	if _, isEnough := user.Workspace().Engine().RoomForCopies(mostLanes); !isEnough {
+		return nil, session.Mistake("the view needs room for two copies of the data within 'maxmemory'. :buckets needs none")
+	}
+	if err := v.rebuild(ctx, 1); err != nil {
+		return nil, err
+	}
+	l := v.lanes[0]
+	v.caption = []string{
+		"The buckets stand in the order that a walk visits them.",
+		"← and → pick a " + prose.Noun(scope) + ", and : runs a command. This is a copy, so try anything.",
+	}
+	if l.count().table.Shape.Size == 0 {
+		v.caption[0] = "A compact collection comes whole, in one call. Press g to give it a table."
+	}
+	if w := l.walk(); w != nil {
+		v.was = previousTable(w, l.count().table)
+		v.metChanges = v.was.Shape.Size > 0 || w.Added+w.Removed > 0
+	}
+	if subject != nil {
+		v.caption = v.narrator().story(v.picked)
+	} else if i := slices.IndexFunc(l.count().keys(), func(k key) bool { return k.mark.IsSurprise() }); i >= 0 {
+		v.picked = []byte(l.count().keys()[i].name)
+	}
+	return v, nil
+}
+
+// previousTable returns the last table that a walk met with other buckets than now, if there is one.
+func previousTable(w *walk.Walk, now walk.Table) walk.Table {
+	for _, phase := range slices.Backward(w.Phases()) {
+		if isResized(phase.Table, now) {
+			return phase.Table
+		}
+	}
+	return walk.Table{}
+}
+
+func isResized(before, after walk.Table) bool {
+	return before.Shape.Size != after.Shape.Size || before.Seed != after.Seed
+}
+
+// fillIfEmpty gives an empty database something to look at: a walk that a shrink would lose keys from.
+func (v *View) fillIfEmpty(ctx context.Context) error {
+	if !v.scope.IsKeyspace() || v.lanes[0].count().count > 0 {
+		return nil
+	}
+	for _, text := range []string{":for 1..7 SET user:{i} x", ":for 1..50 SET tmp:{i} x", "SCAN 0 MATCH user:* COUNT 5"} {
+		line, _ := v.parse(text)
+		v.setup = append(v.setup, step{text, func(ctx context.Context, l *lane) error {
+			_, err := l.run(ctx, line, v.painter.Width)
+			return err
+		}})
+	}
+	v.was, v.metChanges = walk.Table{}, false
+	v.caption = []string{
+		"Your database is empty, so here is a walk over 7 users among 50 other keys.",
+		"Press o to compare two orders, and then s to shrink the table.",
+	}
+	return v.rebuild(ctx, 1)
+}
+
+func (v *View) narrator() narrator { return narrator{&v.painter, v.shown(), prose.Noun(v.scope)} }
+
+// scene returns what is to be drawn now.
+func (v *View) scene() *scene {
+	return &scene{
+		Painter: &v.painter, lanes: v.shown(), noun: prose.Noun(v.scope), picked: v.picked, was: v.was,
+		before: v.before, progress: float64(v.tick) / resizeTicks,
+		caption: v.caption, isPlaying: v.isPlaying, isFinished: v.isFinished(),
+	}
+}
+
+// frame draws the whole screen.
+func (v *View) frame(width, height int) *canvas {
+	v.painter.Width = width - 2
+	return v.scene().frame(width, height)
+}
+
+// Still returns the tables as text, and for a program, how many elements have each mark.
+func (v *View) Still() prose.Screen {
+	counts := map[string]int{}
+	for mark, n := range v.lanes[0].count().total() {
+		counts[strings.ReplaceAll(walk.Mark(mark).String(), " ", "_")] = n
+	}
+	return prose.Screen{Text: v.scene().still(), Data: counts}
+}
+
+// censuses returns a copy of each shown lane's census.
+func (v *View) censuses() (list []census) {
+	for _, l := range v.shown() {
+		list = append(list, *l.count())
+	}
+	return list
+}
+
+// apply takes a step, and starts the animation if it resized the table. It reports whether it did.
+func (v *View) apply(ctx context.Context, s step) (resized bool, _ error) {
+	before := v.censuses()
+	if err := v.take(ctx, s); err != nil {
+		return false, err
+	}
+	v.wasAt = append(v.wasAt, v.was)
+	from, to := before[0].table, v.shown()[0].count().table
+	if !isResized(from, to) && from.Shape.Resizing() == to.Shape.Resizing() {
+		return false, nil
+	}
+	v.was, v.before, v.tick = from, before, 0
+	v.caption, v.picked = v.narrator().resize(before, v.picked)
+	return true, nil
+}
+
+// call makes so many calls in each lane.
+func (v *View) call(ctx context.Context, n int) error {
+	if v.isFinished() {
+		v.caption = v.narrator().ends()
+		return nil
+	}
+	title := "the last call"
+	if n > 1 {
+		title = "the last " + prose.Count(n, "call")
+	}
+	resized, err := v.apply(ctx, step{title, func(ctx context.Context, l *lane) error { return l.advance(ctx, n) }})
+	if err == nil && !resized {
+		v.caption = v.narrator().calls()
+	}
+	return err
+}
+
+// restart makes the first call of a new walk in each lane.
+func (v *View) restart(ctx context.Context) error {
+	_, err := v.apply(ctx, step{"the new walk", func(ctx context.Context, l *lane) error { return l.restart(ctx) }})
+	if err == nil {
+		v.was, v.caption = walk.Table{}, v.narrator().calls()
+	}
+	return err
+}
+
+func (v *View) grow(ctx context.Context) error {
+	_, err := v.apply(ctx, step{"the growth", func(ctx context.Context, l *lane) error { return l.grow(ctx) }})
+	return err
+}
+
+func (v *View) shrink(ctx context.Context) error {
+	spared := v.picked
+	_, err := v.apply(ctx, step{"the shrink", func(ctx context.Context, l *lane) error { return l.shrink(ctx, spared) }})
+	return err
+}
+
+func (v *View) stepBack(ctx context.Context) error {
+	v.isPlaying = false
+	last := len(v.steps) - 1
+	if last < 0 {
+		return errors.New("this is where the view began, so there is no step to take back")
+	}
+	title, wasComparing := v.steps[last].title, len(v.lanes) > 1
+	err := v.back(ctx)
+	if err == nil {
+		v.was, v.wasAt = v.wasAt[last], v.wasAt[:last]
+		v.caption = []string{"Took back " + title + "."}
+		if wasComparing {
+			err = v.compare(ctx)
+		}
+	}
+	if !wasComparing || !errors.Is(err, context.Canceled) {
+		return err
+	}
+	if len(v.steps) > last {
+		return errors.New("stopped before the step was taken back. o shows the other order again")
+	}
+	return errors.New("took back " + title + ", and stopped there. o shows the other order again")
+}
+
+func (v *View) toggleComparison(ctx context.Context) error {
+	err := v.compare(ctx)
+	v.caption = v.narrator().comparison(v.metChanges)
+	return err
+}
+
+// pick moves the pointer to the next key in a direction, 1 or -1, along the top lane. With surprises, it
+// goes along the lowest lane that has any, and stops only at those.
+func (v *View) pick(direction int, surprises bool) error {
+	l := v.shown()[0]
+	isOrdinary := func(k key) bool { return !k.mark.IsSurprise() }
+	keys := l.count().keys()
+	for _, other := range v.shown() {
+		if found := slices.DeleteFunc(slices.Clone(other.count().keys()), isOrdinary); surprises && len(found) > 0 {
+			l, keys = other, found
+		}
+	}
+	if len(keys) == 0 {
+		return errors.New("there is nothing here to pick")
+	}
+	next := min(direction, 0) // the first key, or the last
+	if current, found := l.find(v.picked); found {
+		i, isListed := slices.BinarySearchFunc(keys, current, byPosition)
+		next = i + direction
+		if !isListed && direction > 0 {
+			next = i
+		}
+	}
+	v.picked = []byte(keys[(next+len(keys))%len(keys)].name)
+	v.caption = v.narrator().story(v.picked)
+	return nil
+}
+
+// complain shows an error as the caption.
+func (v *View) complain(err error) {
+	v.isPlaying = false
+	if printed, isPrinted := errors.AsType[printedError](err); isPrinted {
+		v.caption = []string{string(printed)}
+		return
+	}
+	text := highlight.Text([]byte(err.Error()))
+	if errors.Is(err, context.Canceled) {
+		text = "stopped, and nothing was changed"
+	}
+	v.caption = []string{sentence("", text) + "."}
+}
