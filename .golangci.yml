@@ -62,7 +62,7 @@ linters:
           files:
             - "**/engine/arena/*.go"
             - "**/engine/glob/*.go"
-            - "**/commands/argv/*.go"
+            - "**/commands/spool/*.go"
             - "**/commands/reply/*.go"
             - "!$test"
           deny:
@@ -90,7 +90,7 @@ linters:
             - { pkg: scansh/highlight, desc: a backend prints nothing }
             - { pkg: scansh/repl/console/term, desc: a backend asks nothing }
         one-backend:
-          files: ["**/repl/*/*.go", "!**/repl/cli/*.go", "!$test"]
+          files: ["**/repl/**/*.go", "!**/repl/cli/*.go", "!$test"]
           deny:
             - { pkg: scansh/repl/backend/remote, desc: ask what a backend can do and not which one it is }
         highlight:

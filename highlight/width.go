@@ -5,6 +5,8 @@ import (
 	"strings"
 	"sync"
 
+	"scansh/commands/argv"
+
 	"github.com/mattn/go-runewidth"
 )
 
@@ -22,3 +24,15 @@ func Width(text string) int {
 func Pad(text string, columns int) string {
 	return text + strings.Repeat(" ", max(0, columns-Width(text)))
 }
+
+// Clip shortens text that has no styles in it to so many columns, and marks the cut.
+func Clip(text string, columns int) string { return runewidth.Truncate(text, max(columns, 1), "…") }
+
+// ClipName returns a name as it would be typed, cut short if it takes more than so many columns.
+func ClipName(name []byte, columns int) string {
+	const mostBytesPerColumn = 16 // Spelling more of a huge name would be wasted.
+	return Clip(argv.Quote(name[:min(len(name), (max(columns, 1)+1)*mostBytesPerColumn)]), columns)
+}
+
+// Mention returns a name as it would be typed, short enough for a message.
+func Mention[Text ~string | []byte](name Text) string { return ClipName([]byte(name), 60) }

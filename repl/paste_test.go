@@ -5,7 +5,9 @@ package repl_test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
+	"time"
 
 	"scansh/repl/tests/termtest"
 )
@@ -20,6 +22,30 @@ func TestPastedRepliesAreNotRun(t *testing.T) {
 	s.Expect("ambiguous")
 	s.Type("\rEXISTS job\r")
 	s.Expect(label + "EXISTS job\n(integer) 1")
+}
+
+// A terminal that does not mark pastes sends the lines as if they were typed, with no pause.
+func TestAnUnmarkedTranscriptEndsWhenInputPauses(t *testing.T) {
+	s := newPrompt(t)
+	s.Type("redis> SET job flushall\rOK\rredis> GET job\r\"flushall\"\rredis> DBSIZE\r(integer) 7\r")
+	s.Expect("DBSIZE\n(integer) 1", "(integer) 7\nscansh: skipped 1 line")
+	time.Sleep(400 * time.Millisecond) // The pause is the input.
+	s.Type("EXISTS job\r")
+	s.Expect(label + "EXISTS job\n(integer) 1")
+}
+
+func TestOnlySecretsStayOutOfTheHistory(t *testing.T) {
+	state := t.TempDir()
+	s := newPrompt(t, "XDG_STATE_HOME="+state)
+	kept := "RPUSH argv ls -a logs\n:why auth\n:match auth x\n:time SET auth x\n:count https://a@b/*\n"
+	s.Type(":load redis://u:hunter2@host\r:lesson https://u:hunter2@host/x\r:time AUTH hunter2\r:fro 1..2 AUTH hunter2\r")
+	s.Type(strings.ReplaceAll(kept, "\n", "\r") + termtest.CtrlD)
+	s.Wait()
+	saved, err := os.ReadFile(filepath.Join(state, "scansh", "history"))
+	if err != nil || !strings.HasSuffix(string(saved), kept) || strings.Contains(string(saved), "hunter2") {
+		t.Errorf("the history is %q: %v", saved, err)
+	}
+	expectNo(t, s.Output(), "read redis://u:hunter2")
 }
 
 func TestPasteGoesPastAStrayQuote(t *testing.T) {

@@ -4,10 +4,14 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"regexp"
 	"slices"
 	"strconv"
+	"sync"
 	"unicode/utf8"
 )
+
+var countedShellCommand = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d+[ \t]+:`) })
 
 // inline reads a statement that is written as it would be typed.
 func (r *Reader) inline(s *splitter, line *Line) error {
@@ -34,17 +38,17 @@ func (r *Reader) inline(s *splitter, line *Line) error {
 	first := len(s.words)
 	switch {
 	case start == len(text):
-		line.Kind, r.inReply = Blank, false
+		line.Kind, r.InTranscript = Blank, false
 	case text[start] == '#':
 		line.Kind = Comment
-	case r.inReply && !prompted:
+	case r.InTranscript && !prompted:
 		return r.reply(text, line)
-	case text[start] == ':':
-		line.Kind = Shell
-		name := text[start:nameEnd:nameEnd]
-		text = text[start:]
+	case text[start] == ':', text[start] <= '9' && countedShellCommand().Match(text[start:]):
+		line.Kind, text, start, nameEnd = Shell, text[start:], 0, 0
+		colon := bytes.IndexByte(text, ':')
+		name := text[colon:bareEnd(text, colon)]
 		if r.Unsplit != nil && r.Unsplit(name) {
-			s.words = append(s.words, name)
+			s.words = append(s.words, bytes.Fields(text[:colon+len(name)])...)
 			break
 		}
 		fallthrough
@@ -63,9 +67,9 @@ func (r *Reader) inline(s *splitter, line *Line) error {
 		}
 	}
 	if prompted || string(text[start:nameEnd]) == "$" { // A system shell's prompt has its output under it too.
-		r.inReply = true
+		r.InTranscript = true
 	}
-	line.Text, line.Words = trimLineEnd(text), s.wordsSince(first)
+	line.Text, line.Words, line.InTranscript = trimLineEnd(text), s.wordsSince(first), r.InTranscript
 	if len(line.Text) > r.limit {
 		return refuse(LongLine)
 	}

@@ -66,7 +66,7 @@ func TestRealLimitIsReachedInLittleMemory(t *testing.T) {
 }
 
 func TestVeryLongLineIsWholeAndLeavesNoFile(t *testing.T) {
-	word := bytes.Repeat([]byte("abcdefg"), windowsInMemory*windowSize/6)
+	word := bytes.Repeat([]byte("abcdefg"), mostInMemory/6)
 	dir := t.TempDir()
 	for _, temp := range []string{dir, filepath.Join(dir, "missing")} {
 		t.Setenv("TMPDIR", temp)

@@ -22,6 +22,8 @@ type Line struct {
 	Number int    // where it starts, counting from 1
 	Repeat int    // how many times to run it: 3 for "3 INCR x", and otherwise 1
 	Kind   Kind
+
+	InTranscript bool // as Reader.InTranscript is after it
 }
 
 // Fault returns what is wrong with a Bad line.

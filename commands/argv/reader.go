@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 	"unsafe"
+
+	"scansh/commands/spool"
 )
 
 // MaxLength is the most bytes in a line or a value, as in Redis.
@@ -15,7 +17,7 @@ const MaxLength = 512 << 20
 // A Reader divides a script into statements.
 type Reader struct {
 	// Unsplit, if set, picks the shell commands whose argument is free text. Their Words hold only
-	// the name, colon included, and their Text starts with it.
+	// the name, colon included, and their Text has the rest.
 	Unsplit func(name []byte) bool
 
 	// IsCommand, if set, reports whether words make a well-formed command. It may see only the first few.
@@ -24,14 +26,16 @@ type Reader struct {
 	// SkipBad makes a line with a stray quote a Bad line and not an error, where that is safe.
 	SkipBad bool
 
+	// InTranscript says that a line without a prompt is the reply to one with. A pasted prompt sets it.
+	InTranscript bool
+
 	source
 	strays
 	limit     int           // on the bytes in a line or a value
 	memory    int           // what one statement may take, with its list of words
 	patience  time.Duration // with silent input, while looking for a closing quote
-	held      spool         // input that was read during that search
+	held      spool.Spool   // input that was read during that search
 	linesRead int
-	inReply   bool // whether a line without a prompt is the reply to one with
 	failure   error
 }
 
@@ -46,7 +50,7 @@ type Batch struct {
 
 // NewReader returns a Reader for a script in UTF-8, or in UTF-16 with a byte-order mark.
 func NewReader(in io.Reader) *Reader {
-	return &Reader{source: source{in: in}, limit: MaxLength, memory: math.MaxInt, patience: 2 * time.Second}
+	return &Reader{source: source{in: in}, held: spool.Spool{Limit: mostInMemory, Lenient: true}, limit: MaxLength, memory: math.MaxInt, patience: 2 * time.Second}
 }
 
 // Share returns how much of maxMemory one command, value or reply may take. The rest is for the
@@ -102,7 +106,7 @@ func (r *Reader) Read(b *Batch) error {
 			}
 		}
 		r.failure = err
-		r.held.close()
+		r.held.Close()
 	}
 	b.oversized = r.spilled
 	if len(b.Lines) > 0 {
@@ -139,7 +143,7 @@ func (r *Reader) statement(s *splitter, line *Line) error {
 			return err
 		}
 	}
-	if r.rest[0] == '*' && !r.inReply {
+	if r.rest[0] == '*' && !r.InTranscript {
 		return r.frame(s, line)
 	}
 	return r.inline(s, line)

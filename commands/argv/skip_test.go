@@ -116,9 +116,11 @@ func TestSkippingALineLeavesTheOthersAsTheyWere(t *testing.T) {
 }
 
 func TestLongScriptAfterAnApostropheIsWhole(t *testing.T) {
-	const n = 2 * windowsInMemory // each read is a piece of the spool, which so turns to a file
+	const n = 1024
 	t.Setenv("TMPDIR", t.TempDir())
-	got, err := readAll(skipping(iotest.OneByteReader(strings.NewReader("SET a O'Brien\n" + strings.Repeat("GET a\n", n)))))
+	reader := skipping(iotest.OneByteReader(strings.NewReader("SET a O'Brien\n" + strings.Repeat("GET a\n", n))))
+	reader.held.Limit = n // so that it turns to a file
+	got, err := readAll(reader)
 	if err != nil || len(got) != n+1 || got[n].text != "GET a" {
 		t.Errorf("got %d lines, %v", len(got), err)
 	}

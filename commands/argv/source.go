@@ -8,12 +8,18 @@ import (
 	"io"
 	"slices"
 
+	"scansh/commands/spool"
+
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
 // windowSize is how much input is read at a time.
 const windowSize = 64 << 10
+
+// mostInMemory is how much of an unfinished line, or of input that is read ahead, is not put in a file.
+// So a line that never ends is refused without taking 512 MiB, which the process may not have.
+const mostInMemory = 32 << 20
 
 // errDry means that a statement needs more input while others are ready to run.
 var errDry = errors.New("no more input without waiting")
@@ -145,8 +151,8 @@ func (s *source) take(n int) ([]byte, error) {
 // that was left. Find sees each byte once, and returns an offset in the piece or -1. The limit
 // does not count a line end.
 func (s *source) through(limit int, find func(piece []byte) int) ([]byte, error) {
-	var start spool
-	defer start.close()
+	start := spool.Spool{Limit: mostInMemory, Lenient: true}
+	defer start.Close()
 	for seen := 0; ; {
 		i := find(s.rest[seen:])
 		if i >= 0 {
@@ -158,16 +164,16 @@ func (s *source) through(limit int, find func(piece []byte) int) ([]byte, error)
 			return nil, refuse(LongLine)
 		}
 		if i >= 0 {
-			return start.join(s.cut(seen))
+			return start.Join(s.cut(seen))
 		}
 		if seen == cap(s.rest) && s.mayWait {
-			if err := start.add(s.cut(seen)); err != nil {
+			if err := start.Add(s.cut(seen)); err != nil {
 				return nil, err
 			}
 			limit, seen = limit-seen, 0
 		}
 		if err := s.extend(); errors.Is(err, io.EOF) {
-			text, err := start.join(s.cut(seen))
+			text, err := start.Join(s.cut(seen))
 			return text, cmp.Or(err, io.EOF)
 		} else if err != nil {
 			return nil, err

@@ -91,7 +91,7 @@ func (r *Reader) survey() error {
 			return err
 		}
 		if len(text) == 0 {
-			r.in = r.held.reader()
+			r.in = r.held.Reader()
 			return nil
 		}
 		for _, quote := range `"'` {

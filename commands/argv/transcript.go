@@ -35,6 +35,6 @@ func (r *Reader) reply(text []byte, line *Line) error {
 	if frameHeader > 0 || !isQuote(text[start]) && r.isCommand(words) {
 		return errorAt(text, start, AmbiguousReply, 0)
 	}
-	line.Kind, line.Text = Reply, trimLineEnd(text)
+	line.Kind, line.Text, line.InTranscript = Reply, trimLineEnd(text), true
 	return nil
 }

@@ -3,9 +3,11 @@ package redact
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 
 	"scansh/commands"
@@ -22,11 +24,21 @@ const (
 // PasswordRules are the characters that start an ACL rule with a password or its hash in it.
 const PasswordRules = "><#!"
 
+// A Masker finds credentials also in the shell's own commands, which start with a colon. It says
+// whether the one with a name holds a Redis command, and after how many other arguments.
+type Masker func(name []byte) (before int, holdsCommand bool)
+
+// unknowing takes any of the shell's commands for one that holds another.
+var unknowing Masker = func([]byte) (int, bool) { return 1, true }
+
+// Mask is Masker.Mask for whoever does not know the shell's commands.
+func Mask(words [][]byte) (masked [][]byte, hadSecret bool) { return unknowing.Mask(words) }
+
 // Mask returns a command's words with every credential replaced, and whether there was one. It errs
 // towards hiding: a password typed into a misspelt or malformed command is a password all the same.
 // The words passed in are not changed.
-func Mask(words [][]byte) (masked [][]byte, hadSecret bool) {
-	first := firstSecret(words)
+func (m Masker) Mask(words [][]byte) (masked [][]byte, hadSecret bool) {
+	first := m.firstSecret(words)
 	if first >= len(words) {
 		return words, false
 	}
@@ -38,12 +50,12 @@ func Mask(words [][]byte) (masked [][]byte, hadSecret bool) {
 }
 
 // MayHoldSecret is Mask's verdict on a line that could not be split into words.
-func MayHoldSecret(line []byte) bool {
+func (m Masker) MayHoldSecret(line []byte) bool {
 	words := bytes.FieldsFunc(line, func(r rune) bool {
 		return unicode.IsSpace(r) || unicode.Is(unicode.Quotation_Mark, r)
 	})
 	// The command may stand after a pasted prompt.
-	return firstSecret(words) < len(words) || len(words) > 1 && 1+firstSecret(words[1:]) < len(words)
+	return m.firstSecret(words) < len(words) || len(words) > 1 && 1+m.firstSecret(words[1:]) < len(words)
 }
 
 // MaskComment is Mask for a comment, which may be a command that was switched off. It is stricter
@@ -53,7 +65,7 @@ func MaskComment(comment []byte) []byte {
 	words := bytes.Fields(body)
 	first := len(words)
 	if readsAsCommand(words) {
-		first = firstSecret(words)
+		first = unknowing.firstSecret(words)
 	}
 	afterClient := false
 	for i, word := range words[:min(first, len(words))] {
@@ -101,16 +113,14 @@ func holdsCredential(word []byte) bool {
 
 // firstSecret returns the index of the first word that may be a credential, or one past the last
 // word. All that follows is suspect too, since a password with a space may have gone unquoted.
-func firstSecret(words [][]byte) int {
+func (m Masker) firstSecret(words [][]byte) int {
 	if len(words) == 0 {
 		return 0
 	}
 	name := lower(words[0])
-	within := func(skip int) int { return skip + firstSecret(words[min(skip, len(words)):]) }
+	within := func(skip int) int { return skip + m.firstSecret(words[min(skip, len(words)):]) }
 	switch {
-	case name == ":for" || name == ":each" || name == ":nodes":
-		return within(nestedCommandAt(words))
-	case name == "help" || name == ":help" || name == ":time", isNumber(name) && len(words) > 1 && !isNumber(lower(words[1])): // or a repeat count
+	case name == "help", isNumber(name) && len(words) > 1 && !isNumber(lower(words[1])): // or a repeat count
 		return within(1)
 	case holdsCredential(words[0]):
 		return 0
@@ -130,11 +140,30 @@ func firstSecret(words [][]byte) int {
 	case resembles(name, "migrate"):
 		return firstMigrateSecret(words)
 	}
-	if i := slices.IndexFunc(words, isPasswordFlag); i > 0 && !isPlainData(words) {
-		return i + 1 // It is a flag, put after the command by mistake.
+	own := len(words) // how many of the words are not those of a command that it holds
+	if strings.HasPrefix(name, ":") {
+		if before, holdsCommand := m(words[0]); holdsCommand {
+			own = min(own, nestedCommandAt(words, before))
+		}
 	}
-	return len(words)
+	if i := slices.IndexFunc(words[:own], isMisplaced); i > 0 && !isPlainData(words) {
+		if isPasswordFlag(words[i]) {
+			return i + 1
+		}
+		return i
+	}
+	return within(own)
 }
+
+// isMisplaced reports whether a word belongs on the program's command line, where it gives a password.
+func isMisplaced(word []byte) bool {
+	return isPasswordFlag(word) || bytes.Contains(word, []byte("://")) && urlPassword().Match(word)
+}
+
+// urlPassword matches a URL up to the end of its password. In Redis's own, that may stand without a user.
+var urlPassword = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)((?:redis|valkey)s?://)[^\s\[]\S*@|(://)[^\s/:\[]*:\S*@`)
+})
 
 // isPlainData reports whether words are a command on keys that takes no credential, and has a place for
 // each of them. Only the engine's commands have a syntax to check that by.
@@ -159,18 +188,18 @@ func isPlainData(words [][]byte) bool {
 
 // nestedCommandAt returns where the Redis command starts in a : command that runs one. Options may
 // come first, and the range or the pattern may have been forgotten.
-func nestedCommandAt(words [][]byte) int {
+func nestedCommandAt(words [][]byte, before int) int {
 	secretTakers := commands.SecretTakers()
 	for i := 1; i < len(words); i++ {
 		word := lower(words[i])
 		isPattern := strings.ContainsAny(word, "*?[:")
 		takesSecret := slices.ContainsFunc(secretTakers, func(name string) bool { return resembles(word, strings.ToLower(name)) })
-		mayBeArgument := i == 1 || bytes.HasPrefix(words[i-1], []byte("--"))
+		mayBeArgument := i <= before || bytes.HasPrefix(words[i-1], []byte("--"))
 		if takesSecret && !isPattern || commands.IsRedis(words[i]) && !mayBeArgument {
 			return i
 		}
 	}
-	return 2
+	return 1 + before
 }
 
 func firstHelloSecret(words [][]byte) int {
@@ -196,7 +225,7 @@ func firstACLSecret(words [][]byte) int {
 	case "cat", "deluser", "genpass", "getuser", "help", "list", "load", "log", "save", "users", "whoami":
 		return len(words)
 	case "dryrun":
-		return 3 + firstSecret(words[min(3, len(words)):])
+		return 3 + unknowing.firstSecret(words[min(3, len(words)):])
 	case "setuser":
 		if len(words) > 2 && bytes.ContainsAny(words[2], PasswordRules) { // the user's name was left out
 			return 2

@@ -9,8 +9,11 @@ import (
 	"scansh/commands/argv"
 )
 
-// Message takes the credentials in a command's words out of an error message that quotes them.
+// Message takes the credentials in a command's words, and in any URL, out of an error message that quotes them.
 func Message(message string, words [][]byte) string {
+	if strings.Contains(message, "://") {
+		message = urlPassword().ReplaceAllString(message, "$1$2"+hidden+"@")
+	}
 	masked, hadSecret := Mask(words)
 	if !hadSecret {
 		return message
@@ -31,17 +34,21 @@ func Message(message string, words [][]byte) string {
 }
 
 // Line returns a line's text as it was written, or with its credentials masked if it has any.
-func Line(line *argv.Line) []byte {
-	if len(line.Words) == 0 {
-		return MaskComment(line.Text)
+func (m Masker) Line(line *argv.Line) (text []byte, hadSecret bool) {
+	words := line.Words
+	if len(words) == 0 {
+		text = MaskComment(line.Text)
+		return text, !bytes.Equal(text, line.Text)
 	}
-	masked, hadSecret := Mask(line.Words)
+	if _, rest, _ := bytes.Cut(line.Text, words[0]); line.Kind == argv.Shell && len(words) == 1 { // It may not have been split.
+		words = append(words[:1:1], bytes.Fields(rest)...)
+	}
+	masked, hadSecret := m.Mask(words)
 	if !hadSecret && len(line.Text) > 0 {
-		return line.Text
+		return line.Text, false
 	}
-	text := argv.Spell(masked)
 	if line.Repeat != 1 && len(line.Text) > 0 {
-		text = strconv.Itoa(line.Repeat) + " " + text
+		text = []byte(strconv.Itoa(line.Repeat) + " ")
 	}
-	return []byte(text)
+	return append(text, argv.Spell(masked)...), hadSecret
 }

@@ -55,17 +55,15 @@ type Lab interface {
 
 // About describes a backend.
 type About struct {
+	Remote       bool   // it is a server: its data outlasts the shell, others change it, and each batch costs a wait
 	Addr         string // where it is; empty if that is in this process
 	Software     string // such as "redis 8.8.0", if it is known
 	Role         string // replica or sentinel, if it is one
 	Advice       string // what a person should know before typing, if anything
 	Cluster      bool
 	OneNode      bool // of its cluster, only the node at Addr is used
-	OwnCommands  bool // it may have commands that scansh does not know
 	IdleTimes    bool // it knows how long each key has been unused, as a replica does not
 	SlotInCursor bool // each node has a table for each slot
-	RoundTrips   bool // each batch costs a wait, so large ones are best
-	Lasting      bool // its data outlasts the shell, so a mistake costs something
 
 	Still bool // Nothing changes the data during a scan, so it returns no name twice.
 

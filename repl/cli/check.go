@@ -16,6 +16,7 @@ import (
 
 	"scansh/history"
 	"scansh/repl/learn/check"
+	"scansh/repl/learn/check/local"
 	"scansh/repl/output/prose"
 	"scansh/repl/session"
 )
@@ -62,7 +63,10 @@ func (o *options) runCheck() error {
 	if asJSON {
 		show = func(check.Verdict) {}
 	}
-	report, err := check.New(o.exercise, o.flags.Args()).Run(ctx, show)
+	program := func(ctx context.Context, server *check.Server) (string, error) {
+		return local.Run(ctx, o.flags.Args(), server)
+	}
+	report, err := check.New(o.exercise, program).Run(ctx, show)
 	if errors.Is(err, exec.ErrNotFound) {
 		return fmt.Errorf("%w. Put a script's interpreter before it, as in: scansh --check list python3 loop.py", err)
 	}

@@ -4,16 +4,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 
 	"github.com/spf13/pflag"
 
+	"scansh/commands/redact"
 	"scansh/highlight"
 )
 
 // complain reports what ends the run. A URL that was given in place of a file keeps its credentials to itself.
 func complain(stderr io.Writer, err error) {
-	message := regexp.MustCompile(`://[^\s\[]\S*@`).ReplaceAllString(err.Error(), "://(redacted)@")
+	message := redact.Message(err.Error(), nil)
 	fmt.Fprintln(stderr, "scansh:", highlight.Text([]byte(message)))
 }
 

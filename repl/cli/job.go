@@ -2,9 +2,9 @@ package cli
 
 import (
 	"errors"
-	"slices"
 
 	"scansh/commands"
+	"scansh/commands/argv"
 	"scansh/repl/shell"
 )
 
@@ -12,9 +12,12 @@ import (
 func (o *options) isOneJob() bool { return len(o.command) > 0 || o.pipe || o.scan || o.stats }
 
 // wantsData reports whether that work is about keys, which a redis-cli user expects to be a server's.
-func (o *options) wantsData() bool {
-	isAbout := func(topic string) bool { return len(o.command) > 0 && commands.Is(o.command[0], topic) }
-	return o.isOneJob() && !slices.ContainsFunc([]string{"HELP", ":HELP", ":LESSON", ":MATCH"}, isAbout)
+func (o *options) wantsData(table shell.Table) bool {
+	if len(o.command) == 0 {
+		return o.isOneJob()
+	}
+	command := table.Called(&argv.Line{Words: o.command})
+	return command == nil || !command.NeedsNoData
 }
 
 var errNoData = errors.New("there are no keys to match. Give a server with -u URL, -h HOST or -p PORT, or data with --load FILE")
@@ -24,8 +27,6 @@ func (o *options) worksOnPattern(table shell.Table) bool {
 	if len(o.command) == 0 {
 		return o.scan || o.stats
 	}
-	words := slices.DeleteFunc(slices.Clone(o.command), shell.IsOption)
-	savesSome := commands.Is(o.command[0], ":SAVE") && len(words) > 2
 	command := table.Find(o.command[0])
-	return command != nil && command.OnPattern || savesSome || commands.Is(o.command[0], "KEYS")
+	return command != nil && command.OnPattern.Holds(o.command[1:]) || commands.Is(o.command[0], "KEYS")
 }

@@ -154,7 +154,7 @@ func (l *launcher) runJob(ctx context.Context, r *repl.REPL) error {
 	if !hasData && l.worksOnPattern(r.Commands) {
 		return errNoData
 	}
-	if !hasData && l.wantsData() {
+	if !hasData && l.wantsData(r.Commands) {
 		fmt.Fprintln(l.config.Stderr, "scansh: running on a temporary keyspace; use --load FILE for data, or -u URL for a real server")
 	}
 	switch {

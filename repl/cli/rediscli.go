@@ -12,6 +12,7 @@ import (
 
 	"scansh/commands/argv"
 	"scansh/commands/reply"
+	"scansh/commands/spool"
 	"scansh/repl/output"
 )
 
@@ -94,12 +95,13 @@ func (o *options) readCommand(stdin io.Reader) (err error) {
 }
 
 func readValue(name string, in io.Reader) ([]byte, error) {
-	value, err := argv.ReadAll(in, min(reply.Limit, argv.MaxLength))
-	switch {
-	case err == nil:
-		return value, nil
-	case !errors.Is(err, argv.ErrPastLimit):
+	held, limit := spool.Spool{Limit: 32 << 20, Lenient: true}, int64(min(reply.Limit, argv.MaxLength))
+	defer held.Close()
+	switch n, err := io.Copy(&held, io.LimitReader(in, limit+1)); {
+	case err != nil:
 		return nil, fmt.Errorf("%s: %w", name, output.WithoutPath(err))
+	case n <= limit:
+		return held.Join([]byte{})
 	case reply.Limit < argv.MaxLength:
 		return nil, fmt.Errorf("%s is longer than %s", name, reply.DescribeLimit())
 	}

@@ -4,11 +4,9 @@ import (
 	"strconv"
 
 	"scansh/commands/argv"
-	"scansh/commands/redact"
 	"scansh/history"
 	"scansh/repl/console/term"
 	"scansh/repl/output"
-	"scansh/repl/shell/assist"
 )
 
 // A recorder keeps typed lines for Up and Ctrl-R, and in the history file.
@@ -34,15 +32,11 @@ func (r *recorder) load() {
 	}
 }
 
-// add keeps a line, unless it holds a password. Only a known command goes on to the file: anything
-// else may be a password that was typed in the wrong place.
-func (r *recorder) add(line *argv.Line, assistant *assist.Assistant) {
-	if _, hadSecret := redact.Mask(line.Words); hadSecret || len(line.Words) == 0 {
-		return
-	}
+// add keeps a line for recall and, if it is lasting, for the file.
+func (r *recorder) add(line *argv.Line, lasting bool) {
 	text := storableText(line)
 	r.terminal.Remember(text)
-	if text != r.last && assistant.Knows(line.Words[0]) {
+	if text != r.last && lasting {
 		r.unsaved = append(r.unsaved, text)
 		r.last = text
 	}
@@ -51,7 +45,7 @@ func (r *recorder) add(line *argv.Line, assistant *assist.Assistant) {
 // storableText returns a line as it was typed or, if the file cannot hold that, spelled anew.
 func storableText(line *argv.Line) string {
 	switch {
-	case history.Storable(string(line.Text)):
+	case len(line.Words) == 0, history.Storable(string(line.Text)):
 		return string(line.Text)
 	case line.Repeat > 1:
 		return strconv.Itoa(line.Repeat) + " " + argv.Spell(line.Words)

@@ -11,7 +11,7 @@ func (a *asker) replyBudget() int64 {
 	)
 	about := a.session.Backend.About()
 	switch {
-	case !about.RoundTrips, about.MemoryKnown && about.MaxMemory == 0:
+	case !about.Remote, about.MemoryKnown && about.MaxMemory == 0:
 		return most
 	case !about.MemoryKnown:
 		return least

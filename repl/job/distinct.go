@@ -17,7 +17,7 @@ type distinct struct {
 
 	store *dict.Store // The engine's kind of table costs the garbage collector nothing.
 	table *dict.Table
-	parts [64]spool
+	parts [64]queue
 	known [64]int // how many of each part's first names were given to know
 }
 
@@ -29,11 +29,7 @@ func newDistinct(limit int64, depth byte, visit func(name []byte) error) *distin
 	seed := dict.Seed([]byte("scansh job names"))
 	seed[0] = depth
 	store := dict.NewStore(seed)
-	d := &distinct{visit: visit, limit: limit, depth: depth, store: store, table: store.NewTable(0)}
-	for i := range d.parts {
-		d.parts[i].limit = 32 << 10
-	}
-	return d
+	return &distinct{visit: visit, limit: limit, depth: depth, store: store, table: store.NewTable(0)}
 }
 
 func (d *distinct) add(name []byte) error { return d.take(name, false) }
@@ -76,8 +72,9 @@ func (d *distinct) finish() error {
 	return nil
 }
 
-func (d *distinct) finishPart(part *spool, known int) error {
-	defer part.close()
+func (d *distinct) finishPart(part *queue, known int) error {
+	defer func() { *part = queue{} }() // lets go of its buffers
+	defer part.Close()
 	inner := newDistinct(d.limit, d.depth+1, d.visit)
 	inner.repeated = d.repeated
 	defer inner.close()
@@ -93,6 +90,6 @@ func (d *distinct) finishPart(part *spool, known int) error {
 
 func (d *distinct) close() {
 	for i := range d.parts {
-		d.parts[i].close()
+		d.parts[i].Close()
 	}
 }

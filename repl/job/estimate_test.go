@@ -26,33 +26,38 @@ import (
 
 var clusterSamples = flag.Int("cluster-samples", 4, "how many samples to draw from each cluster; 200 takes minutes")
 
-func TestIntervalsHoldTheTrueCount(t *testing.T) {
-	dial := func(t *testing.T, options remote.Options) backend.Backend {
-		client, err := remote.Dial(t.Context(), options)
-		if err != nil {
-			t.Fatal(err)
-		}
-		t.Cleanup(client.Close)
-		return client
+func dial(t *testing.T, options remote.Options) backend.Backend {
+	client, err := remote.Dial(t.Context(), options)
+	if err != nil {
+		t.Fatal(err)
 	}
-	for program, model := range map[string]dict.Model{"redis-server": dict.Redis, "valkey-server": dict.Valkey} {
-		t.Run("embedded as "+program, func(t *testing.T) {
-			e := engine.New(dict.Seed([]byte("sixteen bytes ok")), time.Now)
-			e.SetModel(model)
-			checkIntervals(t, backend.NewEmbedded(e, false), 200)
-		})
+	t.Cleanup(client.Close)
+	return client
+}
+
+func TestIntervalsHoldOnTheEngine(t *testing.T) {
+	for _, model := range []dict.Model{dict.Redis, dict.Valkey} {
+		e := engine.New(dict.Seed([]byte("sixteen bytes ok")), time.Now)
+		e.SetModel(model)
+		checkIntervals(t, backend.NewEmbedded(e, false), 200)
+	}
+}
+
+func TestIntervalsHoldOnAServer(t *testing.T) {
+	for _, program := range []string{"redis-server", "valkey-server"} {
 		t.Run(program, func(t *testing.T) {
 			checkIntervals(t, dial(t, remote.Options{Socket: redistest.StartProgramPinned(t, program).Socket}), 200)
 		})
-		t.Run(program+" cluster", func(t *testing.T) {
+	}
+}
+
+func TestIntervalsHoldOnACluster(t *testing.T) {
+	for _, program := range []string{"redis-server", "valkey-server", redistest.Redis62} { // The last has no slot in its cursors.
+		t.Run(program, func(t *testing.T) {
 			port, _ := strconv.Atoi(redistest.StartCluster(t, redistest.ClusterPlan{Program: program}).Primaries[0].Port)
 			checkIntervals(t, dial(t, remote.Options{Host: "127.0.0.1", Port: port}), *clusterSamples)
 		})
 	}
-	t.Run("a cluster whose cursors hold no slot", func(t *testing.T) {
-		port, _ := strconv.Atoi(redistest.StartCluster(t, redistest.ClusterPlan{Program: redistest.Redis62}).Primaries[0].Port)
-		checkIntervals(t, dial(t, remote.Options{Host: "127.0.0.1", Port: port}), *clusterSamples)
-	})
 }
 
 // checkIntervals samples data with both traps: a heavy hash tag, and a delete that was interrupted.

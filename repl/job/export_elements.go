@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"scansh/commands/argv"
+	"scansh/highlight"
 	"scansh/repl/session"
 )
 
@@ -25,7 +25,7 @@ func (e *exporter) exportElements(ctx context.Context) error {
 		if err := e.complete(ctx, []*copying{key}); err != nil || !key.gone {
 			return err
 		}
-		return session.Mistakef("%.80s could not be read to the end, so nothing was saved", argv.Quote(key.name))
+		return session.Mistakef("%s could not be read to the end, so nothing was saved", highlight.Mention(key.name))
 	}
 	key.settled = true // Its own expiry comes after all its elements.
 	err := e.find(ctx, []fact{sizeFact}, func(items []*item) error {

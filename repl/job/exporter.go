@@ -44,7 +44,7 @@ func (c *copying) isDone() bool { return c.settled && len(c.fields) == 0 }
 func (e *exporter) export(ctx context.Context, f *finder) error {
 	e.finder, e.Noun = f, f.noun()
 	f.failureLead = "could not keep"
-	f.byPage = !f.session.Backend.About().RoundTrips // With no round trips to save, what counts is staying in the cache.
+	f.byPage = !f.session.Backend.About().Remote // With no round trips to save, what counts is staying in the cache.
 	if f.selection.In != nil {
 		return e.exportElements(ctx)
 	}

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"scansh/commands"
-	"scansh/commands/argv"
 	"scansh/engine"
+	"scansh/highlight"
 	"scansh/repl/backend"
 	"scansh/repl/output/prose"
 	"scansh/repl/session"
@@ -76,7 +76,7 @@ func (f *finder) check() error {
 	switch {
 	case f.session.Backend.InTransaction():
 		return f.session.OutsideTransaction()
-	case sel.IdleAbove != nil && !about.Lasting:
+	case sel.IdleAbove != nil && !about.Remote:
 		return session.Mistake("--idle-above needs a real server: the embedded engine keeps no idle times")
 	case sel.IdleAbove != nil && !about.IdleTimes:
 		return session.Mistakef("--idle-above needs a primary, and %s is not known to be one. On a replica, a key that is in use looks idle", about.Addr)
@@ -99,9 +99,9 @@ func (f *finder) lookInside(ctx context.Context, name string) (err error) {
 	case key.gone: // It is scanned all the same, since a server that has not synced lacks every key.
 		t = engine.Hash
 	case !key.findings[typeFact].known:
-		return fmt.Errorf("cannot read the type of %.80s: %s", argv.Quote(name), key.trouble)
+		return fmt.Errorf("cannot read the type of %s: %s", highlight.Mention(name), key.trouble)
 	case t == engine.None || t.Facts().Scan == "":
-		return session.Mistakef("--in needs a hash, set or sorted set, but %.80s is a %s", argv.Quote(name), key.typeName)
+		return session.Mistakef("--in needs a hash, set or sorted set, but %s is a %s", highlight.Mention(name), key.typeName)
 	}
 	var ttlWays []way
 	if t == engine.Hash {
@@ -194,6 +194,6 @@ func (f *finder) noteOddType() {
 		for _, t := range engine.Types() {
 			usual = append(usual, t.String())
 		}
-		f.session.Out.Note(fmt.Sprintf("No key has the type %.40s. The usual types are %s.", *name, strings.Join(usual, ", ")))
+		f.session.Out.Note(fmt.Sprintf("No key has the type %s. The usual types are %s.", highlight.Mention(*name), strings.Join(usual, ", ")))
 	}
 }

@@ -11,7 +11,7 @@ import (
 // between them: by a script, or else by WATCH.
 func (c *changer) chooseGuard(ctx context.Context) error {
 	p := c.plan
-	if len(p.some) == 0 || p.Harmless || len(c.tests()) == 0 || !c.session.Backend.About().Lasting {
+	if len(p.some) == 0 || p.Harmless || len(c.tests()) == 0 || !c.session.Backend.About().Remote {
 		return nil
 	}
 	obstacle := "in a cluster, that needs the command's keys in the slot of the key that is tested"

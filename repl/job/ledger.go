@@ -7,6 +7,7 @@ import (
 	"scansh/commands/argv"
 	"scansh/commands/redact"
 	"scansh/commands/reply"
+	"scansh/highlight"
 	"scansh/repl/output"
 	"scansh/repl/output/prose"
 	"scansh/repl/session"
@@ -66,7 +67,7 @@ func (l *ledger) finishWithCount(err error) error {
 func (l *ledger) reportRefusal() error {
 	masked, _ := redact.Mask(l.failed)
 	howFar := prose.Count(l.before, "command") + l.inFlight() + l.unanswered()
-	return l.session.Fail(l.failed, fmt.Sprintf("%s (stopped at %.80s, after %s)", l.refusal, argv.Spell(masked), howFar))
+	return l.session.Fail(l.failed, fmt.Sprintf("%s (stopped at %s, after %s)", l.refusal, highlight.Clip(argv.Spell(masked), 80), howFar))
 }
 
 // inFlight says what became of the commands that had been sent when one failed.

@@ -50,12 +50,6 @@ func estimateCount(ctx context.Context, s *session.Session, sel *Selection, shar
 	})
 }
 
-// Names shows visit each selected name once. A name is valid until visit returns. If some may have
-// been missed, Names says so and returns an error.
-func Names(ctx context.Context, s *session.Session, sel *Selection, visit func(name []byte)) error {
-	return withFinder(ctx, s, sel, func(f *finder) error { return f.findNames(ctx, visit) })
-}
-
 func (f *finder) findNames(ctx context.Context, visit func(name []byte)) error {
 	return f.find(ctx, nil, func(items []*item) error {
 		for _, it := range items {

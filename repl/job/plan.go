@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"scansh/commands"
 	"scansh/commands/argv"
 	"scansh/commands/redact"
+	"scansh/highlight"
 	"scansh/repl/backend"
 	"scansh/repl/session"
 )
@@ -21,7 +21,7 @@ type plan struct {
 	commands.Conduct // of the template
 	finder           *finder
 	template         *Template
-	names            spool
+	names            queue
 	some             someNames
 
 	keepsTargets bool // it renames, and must replace no key
@@ -39,7 +39,7 @@ func (e *clashError) Error() string { return "two commands clash at " + argv.Quo
 
 // make finds the names, and refuses a plan that would lose data or fail halfway. Call close afterwards.
 func (p *plan) make(ctx context.Context) error {
-	p.names.limit = spoolMemory
+	p.names = newQueue()
 	about, sel := p.finder.session.Backend.About(), p.finder.selection
 	if about.RoughSizes && sel.SizeAbove != nil && sel.In == nil && !p.OnlyReads {
 		return refuse("this server only guesses at the size of a key, so --size-above cannot choose keys for a write")
@@ -68,7 +68,7 @@ func (p *plan) make(ctx context.Context) error {
 	return err
 }
 
-func (p *plan) close() { p.names.close() }
+func (p *plan) close() { p.names.Close() }
 
 // command returns the words for a name. They are valid until the next call.
 func (p *plan) command(name []byte) [][]byte {
@@ -79,7 +79,7 @@ func (p *plan) command(name []byte) [][]byte {
 // spell returns the command for a name as a message shows it.
 func (p *plan) spell(name []byte) string {
 	masked, _ := redact.Mask(p.command(name))
-	return fmt.Sprintf("%.120s", argv.Spell(masked))
+	return highlight.Clip(argv.Spell(masked), 120)
 }
 
 // has reports whether the command has any of these effects on a key.
@@ -161,7 +161,7 @@ func (p *plan) checkTargets(ctx context.Context, items []*item) error {
 	}
 	for i, target := range targets {
 		if target.findings[typeFact].known && !target.gone {
-			return refuse("%s would overwrite %.80s, which exists. --replace allows that", p.spell(items[i].name), argv.Quote(target.name))
+			return refuse("%s would overwrite %s, which exists. --replace allows that", p.spell(items[i].name), highlight.Mention(target.name))
 		}
 	}
 	return nil
@@ -179,7 +179,7 @@ func (p *plan) explain(clash *clashError) error {
 			pair = append(pair, p.spell(name))
 		}
 	}
-	return refuse("%s and %s would both remove or overwrite %.80s", pair[0], pair[1], argv.Quote(clash.key))
+	return refuse("%s and %s would both remove or overwrite %s", pair[0], pair[1], highlight.Mention(clash.key))
 }
 
 func refuse(format string, args ...any) error {

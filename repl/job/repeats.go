@@ -7,12 +7,12 @@ import "scansh/repl/backend"
 type repeatFilter struct {
 	visit  func(name []byte) error
 	once   *distinct // nil while names pass freely
-	log    spool     // the names of tentative pages
+	log    queue     // the names of tentative pages
 	logErr error     // The log is seldom needed, so its failure waits until then.
 }
 
 func newRepeatFilter(allowRepeats bool, visit func(name []byte) error) *repeatFilter {
-	r := &repeatFilter{visit: visit, log: spool{limit: spoolMemory}}
+	r := &repeatFilter{visit: visit, log: newQueue()}
 	if !allowRepeats {
 		r.once = newDistinct(distinctMemory, 0, visit)
 	}
@@ -51,7 +51,7 @@ func (r *repeatFilter) finish() error {
 }
 
 func (r *repeatFilter) close() {
-	r.log.close()
+	r.log.Close()
 	if r.once != nil {
 		r.once.close()
 	}

@@ -6,7 +6,6 @@ import (
 
 	"scansh/commands/reply"
 	"scansh/highlight"
-	"scansh/repl/output/prose"
 )
 
 // A runner pipelines the commands of :each. Its window of commands starts at one, and grows while all is well.
@@ -39,7 +38,7 @@ func newRunner(l *ledger, f *finder, rate int) *runner {
 func (r *runner) inWindows(ctx context.Context, items []*item, send func([]*item) error) error {
 	const growth, widestColumn = 4, 40
 	for _, it := range items[:min(len(items), 100)] {
-		r.column = max(r.column, highlight.Width(prose.ClipName(it.name, widestColumn)))
+		r.column = max(r.column, highlight.Width(highlight.ClipName(it.name, widestColumn)))
 	}
 	for sized := false; len(items) > 0; r.window = min(r.window*growth, r.largest) {
 		n := min(r.window, len(items))
@@ -72,7 +71,7 @@ func (r *runner) inWindows(ctx context.Context, items []*item, send func([]*item
 
 // mayBringData is true until the replies have shown that the command answers with a number or a status.
 func (r *runner) mayBringData() bool {
-	return (r.dataCount > 0 || !r.sawBrief) && r.session.Backend.About().RoundTrips
+	return (r.dataCount > 0 || !r.sawBrief) && r.session.Backend.About().Remote
 }
 
 // cost estimates a reply by its item's size, and by the replies so far: the command may read another key.

@@ -65,7 +65,7 @@ func (f *finder) scan(ctx context.Context, visit func(*backend.Page, *commands.S
 // addNames gives add each name that is not excluded. It does not take a server's word that they match:
 // inside a key, Kvrocks goes only by the start of a pattern.
 func (f *finder) addNames(page *backend.Page, scan *commands.Scan, add func(name []byte) error) error {
-	isTrusted := !f.session.Backend.About().Lasting
+	isTrusted := !f.session.Backend.About().Remote
 	for name := range page.Names(scan.Stride()) {
 		if f.selection.excludes(name) || !isTrusted && !scan.Filter.PassesName(name) {
 			continue

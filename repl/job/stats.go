@@ -58,8 +58,8 @@ func Stats(ctx context.Context, s *session.Session, sel *Selection, options Stat
 }
 
 func takeCensus(ctx context.Context, f *finder, options StatsOptions) (*prose.Stats, error) {
-	c := census{top: options.Top, types: map[string]*prose.Sum{}, records: spool{limit: spoolMemory}}
-	defer c.records.close()
+	c := census{top: options.Top, types: map[string]*prose.Sum{}, records: newQueue()}
+	defer c.records.Close()
 	if err := f.find(ctx, everyColumn, c.add); err != nil {
 		return nil, err
 	}
@@ -74,7 +74,7 @@ type census struct {
 	largest []prose.LargeKey
 	bar     int64 // an item must be larger than this to be among the largest
 	sample  nameSample
-	records spool // each item's size, whether it has no TTL, and name
+	records queue // each item's size, whether it has no TTL, and name
 	record  []byte
 }
 

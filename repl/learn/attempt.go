@@ -2,9 +2,7 @@ package learn
 
 import (
 	"context"
-	"slices"
 
-	"scansh/commands"
 	"scansh/commands/argv"
 	"scansh/commands/reply"
 	"scansh/repl/learn/lesson"
@@ -119,12 +117,12 @@ func (st *study) RunLine(ctx context.Context, s *shell.Shell, line *argv.Line) e
 	if !st.isAsking() || !mayBeAttempt(s, line) {
 		return s.Execute(ctx, line)
 	}
-	before := s.Tally
+	before, walks := s.Tally, st.workspace.Walks
 	if err := s.Execute(ctx, line); err != nil || st.workspace.Backend.InTransaction() {
 		return err
 	}
 	failed, calledRedis := s.Tally.Errors > before.Errors, s.Tally.Replies > before.Replies
-	if commands.Is(line.Words[0], ":REWIND") && !failed { // It has replaced the walk that the evidence points to.
+	if st.workspace.Walks != walks { // A :rewind has replaced the walk that the evidence points to.
 		st.evidence = lesson.Evidence{}
 	}
 	isPrediction := st.current().IsPrediction()
@@ -149,7 +147,7 @@ func mayBeAttempt(s *shell.Shell, line *argv.Line) bool {
 	if line.Kind != argv.Shell || command == nil {
 		return true
 	}
-	return command.Group != group && !slices.Contains([]string{":load", ":save"}, command.Name)
+	return command.Group != group && !command.OnFile
 }
 
 // remind adds a footer to a command's own reply.

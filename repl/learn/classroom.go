@@ -2,8 +2,10 @@
 package learn
 
 import (
+	"bytes"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"scansh/engine"
@@ -65,7 +67,7 @@ func leave(s *shell.Shell, sentence string) error {
 	wasPractice := s.Workspace().Practice
 	s.Guide = nil
 	switch {
-	case wasPractice && s.Home.Backend.About().Lasting:
+	case wasPractice && s.Home.Backend.About().Remote:
 		sentence += " " + s.Out.Painter.Warning.Paint("Commands go to the real server again.")
 	case wasPractice:
 		sentence += " Your own keys are back."
@@ -73,12 +75,18 @@ func leave(s *shell.Shell, sentence string) error {
 	return s.Out.Done(sentence)
 }
 
-// startNamed starts what a call names. A script stops if that fails, because its next lines were
-// meant for a lesson's data and would reach the user's.
+// starts reports whether arguments name a lesson or a script to open. If that fails, the next lines were
+// meant for its data, and would reach the user's.
+func starts(args [][]byte) bool {
+	first, _, _ := strings.Cut(strings.ToLower(string(bytes.Join(args, []byte(" ")))), " ")
+	return !slices.Contains([]string{"next", "step", "restart", "quit", "script", "handout", "worksheet", "slides"}, first)
+}
+
+// startNamed starts what a call names.
 func startNamed(ctx context.Context, c *shell.Call, start func(context.Context, *shell.Shell, string) error) error {
 	name, err := c.Path()
-	if err == nil {
-		err = start(ctx, c.Shell, name)
+	if err != nil {
+		return err
 	}
-	return c.Stop(err)
+	return start(ctx, c.Shell, name)
 }

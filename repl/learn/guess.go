@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"scansh/commands/argv"
-	"scansh/commands/redact"
 	"scansh/repl/learn/lesson"
 	"scansh/repl/shell"
 )
@@ -20,7 +19,7 @@ func isGuess(s *shell.Shell, asked *lesson.Step, text string) bool {
 		return false
 	case asked.Foresees(text): // It may be a command too, as in "which of these is safe?"
 		return len(words) > 1 || !s.Assistant().Knows([]byte(words[0]))
-	case redact.MayHoldSecret([]byte(text)):
+	case s.Commands.Masker().MayHoldSecret([]byte(text)):
 		return false
 	}
 	if _, err := strconv.Atoi(words[0]); err == nil && len(words) > 1 && words[1] != "keys" { // It may be a repeat count.

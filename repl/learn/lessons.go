@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"scansh/highlight"
 	"scansh/repl/learn/lesson"
 	"scansh/repl/output/prose"
 	"scansh/repl/session"
@@ -16,9 +17,11 @@ import (
 func (r *Classroom) lessonCommands() shell.Table {
 	return shell.Table{{
 		Name: ":lesson", Syntax: "[number|file|NEXT|RESTART|QUIT|STEP number|SCRIPT number|(HANDOUT|WORKSHEET|SLIDES) (number|file)]", Max: shell.Unlimited, Unsplit: true,
-		Run:     r.lessonCommand,
-		Summary: "List the lessons, start one, move about in it, or print it.",
-		Example: ":lesson 1\n:lesson step 2\n:lesson restart\n:lesson quit\n:lesson handout 1",
+		NeedsNoData: true,
+		MustSucceed: starts,
+		Run:         r.lessonCommand,
+		Summary:     "List the lessons, start one, move about in it, or print it.",
+		Example:     ":lesson 1\n:lesson step 2\n:lesson restart\n:lesson quit\n:lesson handout 1",
 	}}
 }
 
@@ -84,7 +87,7 @@ func (r *Classroom) StartLesson(ctx context.Context, s *shell.Shell, name string
 	switch current := s.Workspace(); {
 	case step > 0:
 		remark = "You stopped here. `:lesson step 1` starts from the top."
-	case current.Backend.About().Lasting:
+	case current.Backend.About().Remote:
 		remark = "A lesson has its own keys: the server is not touched until `:lesson quit`."
 	case !current.Practice:
 		remark = "A lesson has its own keys, so try anything. `:lesson quit` leaves it."
@@ -111,7 +114,7 @@ func (r *Classroom) verify(ctx context.Context, s *shell.Shell, l *lesson.Lesson
 			continue
 		}
 		if short := assess(step, w, evidence, &step.Commands[len(step.Commands)-1]); short != nil {
-			return session.Mistakef("%s:%d: the step's own solution fails this check, which found: %.200s", l.File, short.Line, short.Found)
+			return session.Mistakef("%s:%d: the step's own solution fails this check, which found: %s", l.File, short.Line, highlight.Clip(fmt.Sprint(short.Found), 200))
 		}
 	}
 	return p.runUnseen(ctx, lesson.CommandsIn(l.Ending))

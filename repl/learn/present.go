@@ -20,7 +20,7 @@ import (
 func (r *Classroom) presentCommands() shell.Table {
 	return shell.Table{
 		{
-			Name: ":present", Syntax: "(number|file|NEXT|STEP number|QUIT)", Min: 1, Max: 2, Unsplit: true, Run: r.presentCommand,
+			Name: ":present", Syntax: "(number|file|NEXT|STEP number|QUIT)", Min: 1, Max: 2, Unsplit: true, MustSucceed: starts, Run: r.presentCommand,
 			Summary: "Show a script or a lesson, one command for each Enter.",
 			Example: ":present 1\n:present next\n:present step 3\n:present quit",
 		},
@@ -86,7 +86,7 @@ func (r *Classroom) Present(_ context.Context, s *shell.Shell, name string) erro
 	switch {
 	case p.IsLesson():
 		p.workspace, place = r.newWorkspace(), ", on its own keys"
-	case s.Home.Backend.About().Lasting:
+	case s.Home.Backend.About().Remote:
 		place = ", on the real server"
 	}
 	if p.workspace.Engine() != nil {

@@ -2,12 +2,10 @@ package learn
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
 	"scansh/commands/argv"
-	"scansh/commands/redact"
 	"scansh/highlight"
 	"scansh/repl/backend"
 	"scansh/repl/learn/lesson"
@@ -35,8 +33,9 @@ func (p *presentation) back(ctx context.Context, s *shell.Shell, shown int) erro
 		}
 	}
 	if lines := p.commands(shown, len(p.beats)); len(lines) > 0 && !p.IsLesson() { // In a lesson it would give the answer away.
-		command, _, _ := strings.Cut(string(redact.Line(&lines[0])), "\n")
-		sentence += fmt.Sprintf(" The next command is %.60s", highlight.Text([]byte(command)))
+		masked, _ := s.Commands.Masker().Line(&lines[0])
+		command, _, _ := strings.Cut(string(masked), "\n")
+		sentence += " The next command is " + highlight.Clip(highlight.Text([]byte(command)), 60)
 	}
 	return s.Out.Done(sentence)
 }

@@ -27,9 +27,9 @@ func (o Output) AtPrompt(terminal Terminal, interrupt <-chan struct{}) *Output {
 	return &o
 }
 
-// WithPager says whether a tall reply goes through the terminal's pager.
+// WithPager says whether a tall reply goes through the terminal's pager, if it has one.
 func (o Output) WithPager(paging bool) *Output {
-	o.paging = paging
+	o.paging = paging && o.HasTerminal() && o.terminal.HasPager()
 	return &o
 }
 

@@ -10,9 +10,9 @@ import (
 // A Failure is an error reply, from Redis or from a shell command.
 type Failure struct {
 	Message string
-	Cause   string // something that the user cannot see, and that anyone must be told
-	Advice  string // whole lines, for a person
-	Stops   bool   // no further line will run
+	Cause   string        // something that the user cannot see, and that anyone must be told
+	Advise  func() string // if set, returns whole lines for a person
+	Stops   bool          // no further line will run
 }
 
 // Failure prints an error as a reply, and on standard error if it would otherwise be hard to find.
@@ -41,10 +41,12 @@ func (o *Output) printError(f Failure) {
 		r.Error(f.Message)
 		o.Value(r.Reader())
 	}
-	if f.Cause != "" {
-		f.Advice = p.Wrap("  ", f.Cause)
+	switch {
+	case f.Cause != "":
+		o.Prose(p.Wrap("  ", f.Cause))
+	case f.Advise != nil && o.ShowsProse():
+		o.Print(f.Advise())
 	}
-	o.Prose(f.Advice)
 }
 
 // Trouble says why a command has no reply at all.
@@ -62,6 +64,20 @@ func (o *Output) Note(text string) {
 		o.printLabelled(o.Painter.Note.Paint("note:"), text)
 	} else {
 		o.Log(text)
+	}
+}
+
+// Tip is a Note for whoever typed the running line, and for nobody else.
+func (o *Output) Tip(text string) {
+	if o.IsTyped() {
+		o.Note(text)
+	}
+}
+
+// Locate logs an error that a reply already shows, if it is in a file and so hard to find.
+func (o *Output) Locate(message string) {
+	if o.File != "" {
+		o.Log(message)
 	}
 }
 

@@ -26,6 +26,7 @@ type Options struct {
 
 // A Terminal is the screen and keyboard of someone at the prompt.
 type Terminal interface {
+	HasPager() bool
 	Page(text []byte) error
 	Confirm(question string) bool
 	Print(text string)

@@ -23,6 +23,13 @@ func (o *Output) Page(page *walk.Page, walks *walk.Tracker, explained *prose.Exp
 	}
 }
 
+// Verdict tells a person what to do after a page. open is the walk that a step would continue, if any.
+func (o *Output) Verdict(page *walk.Page, open *walk.Walk) {
+	if o.ShowsProse() {
+		o.Print(o.Painter.Verdict(page, open))
+	}
+}
+
 // Standing says on standard error what a page's status line tells only a person: that its walk is
 // not complete, or has come to the end of one node.
 func (o *Output) Standing(page *walk.Page) {

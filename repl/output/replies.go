@@ -49,6 +49,20 @@ func (o *Output) Value(r reply.Reader) {
 	}
 }
 
+// Pushed shows a person a message that the server sent unasked. A program would take it for a reply.
+func (o *Output) Pushed(r reply.Reader) {
+	if o.ShowsProse() {
+		o.Value(r)
+	}
+}
+
+// Listening tells a person how to end a stream of replies.
+func (o *Output) Listening() {
+	if o.IsPretty() {
+		o.Note("Listening. Ctrl-C stops.")
+	}
+}
+
 // Show prints the answer to a shell command, in the form that suits the format.
 func (o *Output) Show(answer prose.Screen) error {
 	switch {
@@ -89,11 +103,11 @@ func (o *Output) Prose(text string) {
 }
 
 // Echo prints a line before its reply.
-func (o *Output) Echo(line *argv.Line) {
+func (o *Output) Echo(line *argv.Line, masker redact.Masker) {
 	if o.quiet || line.Kind == argv.Blank && !o.IsPretty() {
 		return
 	}
-	written := redact.Line(line)
+	written, _ := masker.Line(line)
 	var rows []string
 	for row := range bytes.SplitSeq(written, []byte("\n")) {
 		rows = append(rows, highlight.Text(bytes.ReplaceAll(row, []byte("\t"), []byte(" "))))

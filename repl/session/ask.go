@@ -10,7 +10,7 @@ import (
 )
 
 // MayAsk reports whether harm should be confirmed first: the data matters, and someone can answer.
-func (s *Session) MayAsk() bool { return s.Out.Person().CanAsk() && s.Backend.About().Lasting }
+func (s *Session) MayAsk() bool { return s.Out.Person().CanAsk() && s.Backend.About().Remote }
 
 // Ask returns ErrStopped unless the user agrees to the consequences.
 func (s *Session) Ask(ctx context.Context, consequences ...string) error {

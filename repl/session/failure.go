@@ -32,8 +32,8 @@ func (s *Session) Fail(words [][]byte, message string) error {
 	s.Tally.Errors++
 	stops := s.StopOnError || s.StopOnOOM && strings.HasPrefix(message, "OOM ")
 	failure := output.Failure{Message: redact.Message(message, words), Cause: invisibleCause(words), Stops: stops}
-	if s.Advise != nil && s.Out.ShowsProse() && len(words) > 0 {
-		failure.Advice = s.Advise(words, failure.Message)
+	if s.Advise != nil && len(words) > 0 {
+		failure.Advise = func() string { return s.Advise(words, failure.Message) }
 	}
 	s.Out.Failure(failure)
 	if stops {

@@ -10,11 +10,11 @@ import (
 
 // hintAtEach helps a person who typed DEL with a pattern, and deleted nothing.
 func (s *Session) hintAtEach(words [][]byte, r reply.Reader) {
-	if string(r) != ":0\r\n" || !s.Out.IsTyped() || len(words) != 2 || !bytes.ContainsAny(words[1], "*?[") {
+	if string(r) != ":0\r\n" || len(words) != 2 || !bytes.ContainsAny(words[1], "*?[") {
 		return
 	}
 	if commands.Is(words[0], "DEL") || commands.Is(words[0], "UNLINK") {
 		name := string(bytes.ToUpper(words[0]))
-		s.Out.Note(name + " takes names, not patterns. For every key that matches, type :each " + argv.Spell(words[1:]) + " " + name + " {key}")
+		s.Out.Tip(name + " takes names, not patterns. For every key that matches, type :each " + argv.Spell(words[1:]) + " " + name + " {key}")
 	}
 }

@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"scansh/commands"
-	"scansh/commands/argv"
 	"scansh/commands/redact"
+	"scansh/highlight"
 )
 
 // forbids returns why --read-only keeps a command from running, or "" if it does not.
@@ -19,7 +19,7 @@ func (s *Session) forbids(ctx context.Context, words [][]byte) (reason string, e
 		return "", err
 	}
 	masked, _ := redact.Mask(words)
-	return fmt.Sprintf("--read-only does not send %.40s, which could change data or settings", argv.Quote(masked[0])), nil
+	return fmt.Sprintf("--read-only does not send %s, which could change data or settings", highlight.Mention(masked[0])), nil
 }
 
 func (w *Workspace) mayForbid(words [][]byte) bool { return w.ReadOnly && !commands.IsHarmless(words) }

@@ -185,7 +185,7 @@ func (e *execution) finish(words [][]byte, r *backend.Reply) (err error) {
 		}
 	case answer.IsError():
 		err = e.Fail(words, answer.Text())
-	case !e.Out.IsQuiet():
+	default:
 		e.Out.Reply(words, answer)
 		e.hintAtEach(words, answer)
 	}
@@ -199,15 +199,13 @@ func (e *execution) finish(words [][]byte, r *backend.Reply) (err error) {
 // showInterim prints a message that the server pushed, or one of a command's many replies.
 func (e *execution) showInterim(words [][]byte, r *backend.Reply) {
 	if r.Pushed {
-		if e.Out.ShowsProse() {
-			e.Out.Value(r.Reader)
-		}
+		e.Out.Pushed(r.Reader)
 		return
 	}
 	e.Out.WithPager(false).Reply(words, r.Reader)
 	e.note(r.Note)
-	if r.Endless && !e.listening && e.Out.IsPretty() {
+	if r.Endless && !e.listening {
 		e.listening = true
-		e.note("Listening. Ctrl-C stops.")
+		e.Out.Listening()
 	}
 }

@@ -66,9 +66,7 @@ func (s *Session) checkExec(r reply.Reader) error {
 			continue
 		}
 		s.Tally.Errors++
-		if s.Out.File != "" {
-			s.Out.Log(fmt.Sprintf("command %d of the transaction: %s", i+1, result.Text()))
-		}
+		s.Out.Locate(fmt.Sprintf("command %d of the transaction: %s", i+1, result.Text()))
 		if s.transaction[i].mustSucceed || s.StopOnError {
 			err = ErrStopped
 		}

@@ -101,11 +101,7 @@ func (s *Session) walk(ctx context.Context, scan commands.Scan, words [][]byte, 
 func (s *Session) ShowPage(page *walk.Page) { s.Out.Page(page, s.Walks, &s.Explained) }
 
 // ShowVerdict follows the last page before the user's turn. It tells a person what to do next.
-func (s *Session) ShowVerdict(page *walk.Page) {
-	if s.Out.ShowsProse() {
-		s.Out.Print(s.Out.Painter.Verdict(page, s.Walks.Open(s.Backend.DB())))
-	}
-}
+func (s *Session) ShowVerdict(page *walk.Page) { s.Out.Verdict(page, s.Walks.Open(s.Backend.DB())) }
 
 // OpenWalk returns the walk that a step would continue, or says what to type to get one.
 func (w *Workspace) OpenWalk() (*walk.Walk, error) {

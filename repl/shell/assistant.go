@@ -3,6 +3,7 @@ package shell
 import (
 	"cmp"
 
+	"scansh/commands/redact"
 	"scansh/repl/backend"
 	"scansh/repl/output/prose"
 	"scansh/repl/shell/assist"
@@ -48,6 +49,8 @@ const HelpSyntax = "[topic [subcommand]]"
 type assistantView struct{ shell *shared }
 
 func (v assistantView) Backend() backend.Backend { return v.shell.Workspace().Backend }
+
+func (v assistantView) Masker() redact.Masker { return v.shell.Commands.Masker() }
 
 func (v assistantView) NextCall() [][]byte { return v.shell.Workspace().NextCall() }
 

@@ -2,8 +2,6 @@ package shell
 
 import (
 	"bytes"
-	"cmp"
-	"errors"
 	"regexp"
 	"slices"
 	"strconv"
@@ -46,15 +44,6 @@ func (c *Call) Usage() error {
 		return session.Mistakef("type %s %s", command.Name, syntax)
 	}
 	return session.Mistakef("type %s %s, as in %s", command.Name, syntax, lines[i])
-}
-
-// Stop prints a mistake, and returns an error that ends the script: its next lines would do harm
-// without this one. Any other error is returned as it is.
-func (c *Call) Stop(err error) error {
-	if mistake, ok := errors.AsType[session.Mistake](err); ok {
-		return cmp.Or(c.Fail(nil, "ERR "+string(mistake)), session.ErrStopped)
-	}
-	return err
 }
 
 // Count reads argument i as a positive number, which is 1 if it is left out.

@@ -31,7 +31,7 @@ func (s *Shell) RunWords(ctx context.Context, words [][]byte, times int) error {
 func (s *Shell) RunLine(ctx context.Context, line *argv.Line) error {
 	s.Out.Line = line.Number
 	if s.Echo {
-		s.Out.Echo(line)
+		s.Out.Echo(line, s.Commands.Masker())
 	}
 	if s.Guide != nil {
 		return s.Guide.RunLine(ctx, s, line)
@@ -49,16 +49,26 @@ func (s *Shell) Execute(ctx context.Context, line *argv.Line) error {
 	}
 	for range line.Repeat {
 		var err error
+		failures := s.Tally.Errors
 		if isShellCommand(line) {
 			err = s.runCommand(ctx, line)
 		} else {
 			err = s.Session().RunCommand(ctx, line.Words)
 		}
-		if err != nil {
+		if err != nil || s.Tally.Errors > failures && !s.mayYetWork(line) {
 			return err
 		}
 	}
 	return nil
+}
+
+// mayYetWork reports whether a line that has failed is worth repeating: it is a whole command that the
+// backend has, so the fault may be the data's.
+func (s *Shell) mayYetWork(line *argv.Line) bool {
+	if command := commands.Find(line.Words); command != nil {
+		return command.Accepts(len(line.Words))
+	}
+	return s.Workspace().Backend.About().Remote && commands.IsRedis(line.Words[0])
 }
 
 // isShellCommand reports whether a line calls one of the shell's own commands.

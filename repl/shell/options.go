@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"scansh/highlight"
 	"scansh/repl/session"
 )
 
@@ -28,7 +29,7 @@ func (c *Call) TakeOptions(options *pflag.FlagSet) (ended bool, err error) {
 		case word == "--":
 			ended = true
 		case option == nil:
-			return false, session.Mistakef("%s has no option --%.40s. HELP %[1]s lists them. If that word is data, put -- before it", c.Command.Name, name)
+			return false, session.Mistakef("%s has no option --%s. HELP %[1]s lists them. If that word is data, put -- before it", c.Command.Name, highlight.Mention(name))
 		case option.NoOptDefVal == "" && !hasValue:
 			length = min(2, len(c.Args))
 		}

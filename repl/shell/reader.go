@@ -27,8 +27,8 @@ func (t Table) isCommand(words [][]byte) bool {
 	return commands.IsRedis(words[0]) || t.Find(words[0]) != nil || isQuit(&line) || ColonName(&line) != ""
 }
 
-// NewScriptReader returns the reader for a script or a paste, which may have lines to skip.
-func (s *Shell) NewScriptReader(in io.Reader) *argv.Reader {
+// newScriptReader returns the reader for a script or a paste, which may have lines to skip.
+func (s *Shell) newScriptReader(in io.Reader) *argv.Reader {
 	reader := s.Commands.NewReader(in)
 	reader.SkipBad = true
 	reader.LimitMemory(s.MaxMemory)

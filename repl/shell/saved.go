@@ -18,7 +18,7 @@ import (
 // refusesWholeSave reports whether a whole save may not be loaded now.
 func (s *Shell) refusesWholeSave() bool {
 	b := s.Workspace().Backend
-	return b.About().Lasting && b.DB() != 0
+	return b.About().Remote && b.DB() != 0
 }
 
 func (s *Shell) refuseWholeSave(signature *argv.Line) error {
@@ -29,9 +29,9 @@ func (s *Shell) refuseWholeSave(signature *argv.Line) error {
 }
 
 // runSignature runs the line that starts a save, unless the next command shows one that is refused.
-func (s *Shell) runSignature(ctx context.Context, lines *feed) error {
+func (s *Shell) runSignature(ctx context.Context, lines *feed, from source) error {
 	if !s.refusesWholeSave() {
-		return s.RunLine(ctx, lines.take())
+		return from.run(ctx, lines.take())
 	}
 	held := []argv.Line{cloneLine(lines.take())}
 	next, err := lines.peek(ctx)
@@ -43,7 +43,7 @@ func (s *Shell) runSignature(ctx context.Context, lines *feed) error {
 		return s.refuseWholeSave(&held[0])
 	}
 	for i := range held { // The caller meets any error from peek again.
-		if err := s.RunLine(ctx, &held[i]); err != nil {
+		if err := from.run(ctx, &held[i]); err != nil {
 			return err
 		}
 	}

@@ -9,17 +9,25 @@ import (
 	"scansh/commands/argv"
 	"scansh/repl/job/save"
 	"scansh/repl/output"
+	"scansh/repl/output/prose"
 	"scansh/repl/session"
 )
 
-// RunScript runs the lines that in holds. name is what error messages call it.
-func (s *Shell) RunScript(ctx context.Context, name string, in io.Reader) error {
-	s = s.With(s.Out.InFile(name))
-	s.IsFlag = nil // The command line may have named the script, but these words are not from there.
-	lines := newFeed(s.NewScriptReader(in), s.Echo || s.Guide != nil)
+// A source is where statements come from: a script, or someone at a prompt.
+type source interface {
+	// run runs a statement that is not run in bulk.
+	run(ctx context.Context, line *argv.Line) error
+	// skip takes a pasted reply, or reports a line with a stray quote.
+	skip(line *argv.Line) error
+}
+
+// runStatements is the one loop over statements, for a script, a paste and a typed line. It returns a
+// *argv.SyntaxError unreported.
+func (s *Shell) runStatements(ctx context.Context, name string, reader *argv.Reader, from source) error {
+	lines := newFeed(reader, s.seesEachLine())
 	defer lines.close()
 	replies := 0
-	defer func() { s.ReportReplies(replies, name) }()
+	defer func() { s.reportReplies(replies, name) }()
 	for {
 		if !lines.isReady() { // Whoever writes the input may be waiting for an answer.
 			if err := s.Out.Flush(); err != nil {
@@ -29,18 +37,21 @@ func (s *Shell) RunScript(ctx context.Context, name string, in io.Reader) error 
 		line, err := lines.peek(ctx)
 		switch {
 		case err != nil:
-			return s.endOfScript(err)
-		case isPlain(line) && !s.Echo && s.Guide == nil: // RunLine would add nothing, so they go in bulk.
+			return explainEnd(err, name)
+		case isPlain(line) && !s.seesEachLine():
 			err = s.Session().Run(ctx, session.Work{Next: lines.takePlain})
 		case save.IsSignature(line.Words):
-			err = s.runSignature(ctx, lines)
+			err = s.runSignature(ctx, lines, from)
 		case line.Kind == argv.Reply:
-			lines.take()
 			replies++
-		case line.Kind == argv.Bad:
-			err = s.skipBadLine(lines.take())
+			err = from.skip(lines.take())
+		case line.Kind != argv.Bad:
+			err = from.run(ctx, lines.take())
+		case s.maySkipBadLine():
+			s.Tally.Skipped++
+			err = from.skip(lines.take())
 		default:
-			err = s.RunLine(ctx, lines.take())
+			return line.Fault()
 		}
 		if err != nil {
 			return err
@@ -48,15 +59,59 @@ func (s *Shell) RunScript(ctx context.Context, name string, in io.Reader) error 
 	}
 }
 
-func (s *Shell) endOfScript(err error) error {
-	if errors.Is(err, io.EOF) {
+// seesEachLine reports whether something must be done for each line, so that none can run in bulk.
+func (s *Shell) seesEachLine() bool { return s.Echo || s.Guide != nil || s.Out.IsTyped() }
+
+func explainEnd(err error, name string) error {
+	_, isSyntax := errors.AsType[*argv.SyntaxError](err)
+	switch {
+	case errors.Is(err, io.EOF):
 		return nil
-	}
-	if errors.Is(err, context.Canceled) {
+	case isSyntax, errors.Is(err, context.Canceled):
 		return err
 	}
-	if syntax, ok := errors.AsType[*argv.SyntaxError](err); ok {
-		return s.stopAt(syntax)
+	return fmt.Errorf("%s: %w", name, output.WithoutPath(err))
+}
+
+// maySkipBadLine reports whether later lines may run without one that has a stray quote. Inside a
+// transaction they may not, since EXEC would then run it in part.
+func (s *Shell) maySkipBadLine() bool {
+	return (!s.StopOnError || s.Lenient) && !s.Workspace().Backend.InTransaction()
+}
+
+func (s *Shell) reportReplies(lines int, name string) {
+	if lines > 0 {
+		s.Tally.Skipped += lines
+		s.Out.InFile("").Log("skipped " + prose.Count(lines, "line") + " of replies to the prompts in " + name)
 	}
-	return fmt.Errorf("%s: %w", s.Out.File, output.WithoutPath(err))
+}
+
+// ErrSyntax is session.ErrStopped for a script that has stopped at a syntax error.
+var ErrSyntax = fmt.Errorf("%w of syntax", session.ErrStopped)
+
+// RunScript runs the lines that in holds. name is what error messages call it.
+func (s *Shell) RunScript(ctx context.Context, name string, in io.Reader) error {
+	s = s.With(s.Out.InFile(name))
+	s.IsFlag = nil // The command line may have named the script, but these words are not from there.
+	err := s.runStatements(ctx, name, s.newScriptReader(in), script{s})
+	if syntax, ok := errors.AsType[*argv.SyntaxError](err); ok {
+		s.Out.Line = syntax.Line
+		_ = s.Session().Abort(syntax.Error()) // ErrSyntax says the same and more.
+		return ErrSyntax
+	}
+	return err
+}
+
+// A script is the source of lines that nobody watches.
+type script struct{ *Shell }
+
+func (s script) run(ctx context.Context, line *argv.Line) error { return s.RunLine(ctx, line) }
+
+func (s script) skip(line *argv.Line) error {
+	if line.Kind == argv.Bad {
+		s.Tally.Errors++
+		s.Out.Line = line.Number
+		s.Out.Log(line.Fault().Error() + "; this line is skipped")
+	}
+	return nil
 }

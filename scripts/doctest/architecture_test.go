@@ -3,6 +3,7 @@ package doctest
 import (
 	"go/build"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -55,4 +56,20 @@ func importsOf(t *testing.T, name string) (own []string) {
 		}
 	}
 	return own
+}
+
+// The core is all that a browser needs. Libraries may import what they like, since that is never called.
+func TestTheCoreHasNoTerminalProcessOrSocket(t *testing.T) {
+	list := exec.Command("go", "list", "-deps", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "scansh/repl", "scansh/repl/learn/check")
+	list.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
+	listing, err := list.Output()
+	if err != nil || !strings.Contains(string(listing), "scansh/repl/output/picture ") {
+		t.Fatalf("go list: %v", err)
+	}
+	forbidden := regexp.MustCompile(` (net|os/exec|os/signal|syscall|golang.org/x/term|github.com/chzyer/readline)\s`)
+	for line := range strings.Lines(string(listing)) {
+		if name, _, _ := strings.Cut(line, " "); strings.HasPrefix(name, "scansh/") && forbidden.MatchString(line) {
+			t.Errorf("%s imports%s", name, forbidden.FindString(line))
+		}
+	}
 }

@@ -64,8 +64,7 @@ func (c *Client) Aside(db int) backend.Backend {
 // About implements backend.Backend.
 func (c *Client) About() backend.About {
 	pool := c.main.pool
-	about := backend.About{Addr: pool.home, Software: pool.server.software, Cluster: pool.isCluster(), Lasting: true}
-	about.OwnCommands, about.RoundTrips = true, true
+	about := backend.About{Addr: pool.home, Software: pool.server.software, Cluster: pool.isCluster(), Remote: true}
 	about.IdleTimes = pool.server.primary || pool.routes() && pool.server.mode == "cluster"
 	memory := pool.server.memory
 	if pool.routes() {

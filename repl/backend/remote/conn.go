@@ -32,7 +32,8 @@ type conn struct {
 	observer *observer
 	unheard  []reply.Reader // messages that were pushed while nobody observed, as during a scan
 
-	outbox
+	socket net.Conn
+	out    reply.Outbox
 }
 
 // An observer is told what happens while a reply is awaited. Any of its functions may be nil.
@@ -56,12 +57,18 @@ func (o *observer) noteStall() {
 }
 
 func newConn(addr string, socket net.Conn) *conn {
-	c := &conn{addr: addr, observer: &observer{}, outbox: outbox{socket: socket}}
+	c := &conn{addr: addr, observer: &observer{}, socket: socket, out: reply.Outbox{To: socket}}
 	c.in = bufio.NewReaderSize(c, readBufferSize)
 	return c
 }
 
 func (c *conn) close() { _ = c.socket.Close() }
+
+// send writes one command, while no reply is owed.
+func (c *conn) send(words [][]byte) {
+	c.out.Queued.Words(words)
+	c.out.Flush(true)
+}
 
 // Read fills c.in. Only here can a reply keep us waiting, so only here are the context and the
 // time watched. Hanging up is the one way to take a blocked command back from a server.
@@ -82,12 +89,12 @@ func (c *conn) Read(p []byte) (int, error) {
 		if c.timeout > 0 {
 			wait = min(wait, c.timeout-silence)
 		}
-		written := c.written.Load()
+		written := c.out.Written.Load()
 		n, err := c.readWithin(wait, p)
 		if n > 0 || !errors.Is(err, os.ErrDeadlineExceeded) {
 			return n, err
 		}
-		if mayBlock(c.awaited) || c.written.Load() != written { // Then no reply is due yet.
+		if mayBlock(c.awaited) || c.out.Written.Load() != written { // Then no reply is due yet.
 			silence = 0
 			continue
 		}

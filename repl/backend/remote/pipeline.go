@@ -115,7 +115,7 @@ func (p *pipeline) sendAhead(lines []argv.Line) {
 			break
 		}
 		r.to.used = true
-		r.to.queue(r.words)
+		r.to.out.Queued.Words(r.words)
 		p.sent = append(p.sent, r)
 		if (i+1)%commandsPerWrite == 0 {
 			p.session.pool.flush(false)

@@ -126,7 +126,7 @@ func (p *pool) isUnlocked() bool { return p.isConnected() && !p.conns[p.home].lo
 
 func (p *pool) flush(nothingOwed bool) {
 	for _, c := range p.conns {
-		c.flush(nothingOwed)
+		c.out.Flush(nothingOwed)
 	}
 }
 

@@ -196,9 +196,9 @@ func (c *conn) probeEverySlot(ctx context.Context, reads [][][]byte) (mode strin
 // askAll is ask for several commands in one round trip.
 func (c *conn) askAll(ctx context.Context, all [][][]byte) ([]reply.Reader, error) {
 	for _, words := range all {
-		c.queue(words)
+		c.out.Queued.Words(words)
 	}
-	c.flush(false)
+	c.out.Flush(false)
 	var answers []reply.Reader
 	for _, words := range all {
 		var out reply.Buffer

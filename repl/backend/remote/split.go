@@ -192,12 +192,12 @@ func (w *nodeWalker) sendSpaced(ctx context.Context, pace *pace, toSend <-chan s
 		case <-ctx.Done():
 		case call := <-toSend:
 			if wait := time.Until(pace.due); wait > 0 {
-				w.conn.flush(false)
+				w.conn.out.Flush(false)
 				sleep(ctx, wait)
 			}
-			w.conn.queue(w.query.WordsFor(call))
+			w.conn.out.Queued.Words(w.query.WordsFor(call))
 			if len(toSend) == 0 || call.Count == pace.count {
-				w.conn.flush(false)
+				w.conn.out.Flush(false)
 			}
 			now := time.Now()
 			pace.noteCall(now, call.Count)

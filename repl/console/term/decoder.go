@@ -75,7 +75,7 @@ func (d *decoder) text(first byte) Event {
 		text = append(text, next[0])
 		_, _ = d.in.Discard(1)
 	}
-	return Event{KeyText, text}
+	return Event{Key: KeyText, Text: text}
 }
 
 func endsMidRune(text []byte) bool {
@@ -138,11 +138,11 @@ func (d *decoder) paste() (Event, error) {
 	text = bytes.TrimSuffix(text, []byte(pasteEnd))
 	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 	text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
-	return Event{KeyPaste, text}, nil
+	return Event{Key: KeyPaste, Text: text}, nil
 }
 
 // nextLine is next for a terminal whose driver does the editing: it yields whole lines.
 func (d *decoder) nextLine() (Event, error) {
 	line, err := d.in.ReadBytes('\n')
-	return Event{keyLine, bytes.TrimRight(line, "\r\n")}, err
+	return Event{Key: keyLine, Text: bytes.TrimRight(line, "\r\n")}, err
 }

@@ -22,6 +22,7 @@ const (
 	unmarkPastes = "\x1b[?2004l"
 	wrapLines    = "\x1b[?7h"
 	cutLines     = "\x1b[?7l"
+	hideCursor   = "\x1b[?25l"
 	showCursor   = "\x1b[?25h"
 	otherScreen  = "\x1b[?1049h"
 	mainScreen   = "\x1b[?1049l"

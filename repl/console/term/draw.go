@@ -14,7 +14,7 @@ func (l *lineEdit) draw() {
 	var below []string
 	switch {
 	case l.search != nil:
-		below = []string{clip(l.search.status(line), width-1)}
+		below = []string{highlight.Clip(l.search.status(line), width-1)}
 	case l.menu != nil:
 		below = l.menuLines(width-1, height/2)
 	case pos == len(line) && l.prompt.Hint != nil:
@@ -32,9 +32,9 @@ func (l *lineEdit) draw() {
 // fitHint sets a hint off from what was typed: by its style, or else by marks around it.
 func (l *lineEdit) fitHint(hint string, width int) string {
 	if l.palette.Faint != (highlight.Style{}) {
-		return l.palette.Faint.Paint(clip(hint, width))
+		return l.palette.Faint.Paint(highlight.Clip(hint, width))
 	}
-	hint = clip(strings.TrimPrefix(hint, " "), width-len(" <>"))
+	hint = highlight.Clip(strings.TrimPrefix(hint, " "), width-len(" <>"))
 	if hint == "" {
 		return ""
 	}

@@ -1,9 +1,13 @@
 package term
 
+import "time"
+
 // An Event is something that happened at the terminal.
 type Event struct {
 	Key  Key
 	Text []byte // of KeyText and KeyPaste
+
+	at time.Time // when it was queued
 }
 
 // A Key says what kind of event it was.

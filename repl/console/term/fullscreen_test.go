@@ -19,11 +19,9 @@ func showEvents(s *Screen) error {
 	seen := "seen"
 	for {
 		width, height := s.Size()
-		s.Clear()
-		s.PutStr(0, 0, fmt.Sprintf("● %dx%d", width, height))
-		s.PutStr(0, 1, seen)
-		s.PutStr(width-1, height-1, "#")
-		s.Show()
+		rows := make([]string, height)
+		rows[0], rows[1], rows[height-1] = fmt.Sprintf("● %dx%d", width, height), seen, fmt.Sprintf("%*s", width, "#")
+		s.Draw(rows)
 		e, err := s.Next(context.Background())
 		switch text := string(e.Text); {
 		case err != nil, text == "q":

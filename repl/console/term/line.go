@@ -6,8 +6,10 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"time"
 
 	"scansh/highlight"
+	"scansh/repl/shell/assist"
 )
 
 // ErrInterrupted is what ReadLine returns after Ctrl-C.
@@ -23,7 +25,7 @@ type Prompt struct {
 
 	Paint      func(line []byte) []highlight.Span
 	Hint       func(line []byte) string // shown after the line while the cursor is at its end
-	Complete   func(line []byte, pos int) Completion
+	Complete   func(line []byte, pos int) assist.Completion
 	Unfinished func(line []byte) bool // Enter starts another row of the same line
 }
 
@@ -31,6 +33,7 @@ type Prompt struct {
 type Input struct {
 	Text     []byte
 	Pasted   bool // Text is not on the screen, and its last line may lack a line end
+	Hurried  bool // it came with no pause after the line before
 	Shortcut Key  // if it is not empty, there is no Text, and the prompt is off the screen
 }
 
@@ -45,7 +48,11 @@ type lineEdit struct {
 
 // ReadLine lets the user edit a line. It returns io.EOF after Ctrl-D on an empty line.
 func (t *Terminal) ReadLine(prompt Prompt) (Input, error) {
-	return t.readLine(context.Background(), prompt)
+	const pause = 300 * time.Millisecond
+	t.events.waited = 0
+	input, err := t.readLine(context.Background(), prompt)
+	input.Hurried = t.events.waited < pause // That goes by when keys came, so a slow command makes no pause.
+	return input, err
 }
 
 func (t *Terminal) readLine(ctx context.Context, prompt Prompt) (Input, error) {

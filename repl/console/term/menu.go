@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"strings"
 
+	"scansh/highlight"
+	"scansh/repl/shell/assist"
+
 	"github.com/mattn/go-runewidth"
 )
 
@@ -12,20 +15,9 @@ const (
 	columnGap = 2
 )
 
-// A Completion is what Tab may put in place of line[Start:End].
-type Completion struct {
-	Start, End int
-	Candidates []Candidate
-	Common     string // what to put there while the choice is open; empty to leave it alone
-	Partial    string // if there may be more candidates, a note that says so
-}
-
-// A Candidate is one choice. Label and Note are for the list, and must be safe to print.
-type Candidate struct{ Text, Label, Note string }
-
 // A menu is the list of candidates under the line.
 type menu struct {
-	Completion
+	assist.Completion
 	before   buffer
 	start    int // where on the line, in runes, the chosen candidate begins
 	selected int // -1 until the second Tab
@@ -96,14 +88,14 @@ func (l *lineEdit) menuLines(width, height int) []string {
 	page := m.Candidates[first:min(first+perPage, len(m.Candidates))]
 	rows := make([]string, (len(page)+columns-1)/columns)
 	for i, c := range page {
-		label := clip(c.Label, cell)
+		label := highlight.Clip(c.Label, cell)
 		padding := strings.Repeat(" ", cell+columnGap-runewidth.StringWidth(label))
 		if first+i == m.selected {
 			label = l.palette.Match.Paint(label)
 		}
 		switch {
 		case noted && width > cell+columnGap:
-			label += padding + l.palette.Faint.Paint(clip(c.Note, width-cell-columnGap))
+			label += padding + l.palette.Faint.Paint(highlight.Clip(c.Note, width-cell-columnGap))
 		case i%columns < columns-1:
 			label += padding
 		}
@@ -115,14 +107,7 @@ func (l *lineEdit) menuLines(width, height int) []string {
 		footer = strings.TrimSuffix(position+" · "+footer, " · ")
 	}
 	if footer != "" {
-		rows = append(rows, l.palette.Faint.Paint(clip(footer, width)))
+		rows = append(rows, l.palette.Faint.Paint(highlight.Clip(footer, width)))
 	}
 	return rows
-}
-
-func clip(text string, width int) string {
-	if width < 1 {
-		return ""
-	}
-	return runewidth.Truncate(text, width, "…")
 }

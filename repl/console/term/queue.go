@@ -1,16 +1,22 @@
 package term
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"slices"
 	"sync"
+	"time"
 )
 
 // A queue holds events until they are wanted. The prompt, questions and a full screen all take from
 // it, so nothing that is typed ahead is lost between them.
 type queue struct {
 	arrived chan struct{} // wakes take
+
+	// These are for the goroutine that takes.
+	lastTaken time.Time     // when the latest event that was taken had been queued
+	waited    time.Duration // before the first event of this line; 0 until that is taken
 
 	mu         sync.Mutex
 	events     []Event
@@ -22,6 +28,7 @@ type queue struct {
 func (q *queue) add(e Event) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
+	e.at = time.Now()
 	last := len(q.events) - 1
 	switch {
 	case e.Key == keyClosed:
@@ -68,6 +75,7 @@ func (q *queue) take(ctx context.Context) (Event, error) {
 		case e.Key == keyClosed:
 			return Event{}, io.EOF
 		case ok:
+			q.waited, q.lastTaken = cmp.Or(q.waited, e.at.Sub(q.lastTaken)+1), e.at
 			return e, nil
 		}
 		select {

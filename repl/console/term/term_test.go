@@ -16,6 +16,7 @@ import (
 
 	"scansh/commands/redistest"
 	"scansh/highlight"
+	"scansh/repl/shell/assist"
 	"scansh/repl/tests/termtest"
 )
 
@@ -84,9 +85,9 @@ func testHint(line []byte) string {
 	return ""
 }
 
-func testCompletion(_ []byte, pos int) Completion {
+func testCompletion(_ []byte, pos int) assist.Completion {
 	wide := strings.Repeat("w", 200)
-	return Completion{End: pos, Candidates: []Candidate{{Text: "one ", Label: "one"}, {Text: "two ", Label: wide}}}
+	return assist.Completion{End: pos, Candidates: []assist.Candidate{{Text: "one ", Label: "one"}, {Text: "two ", Label: wide}}}
 }
 
 func start(t *testing.T, o termtest.Options) *termtest.Session {
@@ -292,7 +293,7 @@ func TestNoKeysPanicReadline(t *testing.T) {
 		l := lineEdit{Terminal: &Terminal{editor: e}}
 		e.begin()
 		for range 30 {
-			pressed := Event{keys[random.IntN(len(keys))], []byte([]string{"a", "B", " ", "é", "ab a"}[random.IntN(5)])}
+			pressed := Event{Key: keys[random.IntN(len(keys))], Text: []byte([]string{"a", "B", " ", "é", "ab a"}[random.IntN(5)])}
 			if !l.handleSearch(pressed) {
 				l.edit(pressed)
 			}

@@ -7,6 +7,7 @@ import (
 
 	"scansh/commands/argv"
 	"scansh/engine"
+	"scansh/highlight"
 )
 
 const (
@@ -67,7 +68,7 @@ func (s *Script) add(words ...[]byte) {
 // endLine writes out the line, if there is one.
 func (s *Script) endLine() {
 	if len(s.line) > argv.MaxLength {
-		s.err = fmt.Errorf("%.40s… needs a line of over 512 MiB, which could not be loaded again", s.line)
+		s.err = fmt.Errorf("%s needs a line of over 512 MiB, which could not be loaded again", highlight.Mention(s.line))
 	}
 	if s.err == nil && len(s.line) > 0 {
 		_, s.err = s.out.Write(append(s.line, '\n'))

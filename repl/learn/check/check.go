@@ -1,14 +1,14 @@
 // Package check judges a program's scan loop.
 //
-// It runs the program once for each scenario. A server lends it the embedded engine on a loopback
-// port, a trial plays the scenario and records each call, and a judge finds the first mistake in that
-// record. Start at Check.Run.
+// It runs the program once for each scenario. A server lends it the embedded engine, a trial plays
+// the scenario and records each call, and a judge finds the first mistake in that record. Start at
+// Check.Run. Package local has the process and the port.
 package check
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 )
@@ -53,19 +53,16 @@ type Check struct {
 	exercise  Exercise
 	scenarios []*scenario
 	limits    limits
-	launch    func(ctx context.Context, address string) (outcome, error)
+	program   Program
 }
 
-// New returns a check of a program, which is given with its arguments.
-func New(exercise Exercise, program []string) *Check {
-	return &Check{
-		exercise:  exercise,
-		scenarios: scenariosFor(exercise),
-		limits:    defaultLimits,
-		launch: func(ctx context.Context, address string) (outcome, error) {
-			return runProgram(ctx, program, address)
-		},
-	}
+// A Program runs a loop once against a server, until it is over or ctx ends. failure says how it
+// crashed, if it did. An error means that it could not be run.
+type Program func(ctx context.Context, server *Server) (failure string, err error)
+
+// New returns a check of a program.
+func New(exercise Exercise, program Program) *Check {
+	return &Check{exercise: exercise, scenarios: scenariosFor(exercise), limits: defaultLimits, program: program}
 }
 
 // Run plays every scenario, and hands each verdict to show as soon as it is known. An error means that
@@ -102,17 +99,9 @@ func (c *Check) play(ctx context.Context, s *scenario) (*trial, outcome, error) 
 	defer timer.Stop()
 
 	t := newTrial(c.exercise, s)
-	server, err := startServer(run, end, t, c.limits)
-	if err != nil {
-		return nil, outcome{}, fmt.Errorf("cannot listen on a loopback port: %w", err)
-	}
-	result, err := c.launch(run, server.address())
-	endedBy := server.stop()
-	if result.endedBy == nil {
-		result.endedBy = endedBy
-	}
-	if ctx.Err() != nil {
-		return nil, outcome{}, ctx.Err()
-	}
-	return t, result, err
+	server := newServer(run, end, t, c.limits)
+	defer server.silence.Stop()
+	failure, err := c.program(run, server)
+	result := outcome{output: server.stdout.text.String(), errorOutput: server.stderr.String(), failure: failure, endedBy: context.Cause(run)}
+	return t, result, cmp.Or(ctx.Err(), err)
 }

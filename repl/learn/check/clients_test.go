@@ -74,11 +74,11 @@ func TestClientsOwnIteratorsPass(t *testing.T) {
 		for _, name := range []string{"redis-py.py", "node-redis.js", "ioredis.js", "redis-cli.sh"} {
 			t.Run(name+"/RESP"+protocol, func(t *testing.T) {
 				t.Parallel()
-				wantPass(t, New(List, interpreted(t, filepath.Join("testdata", "iterators", name), protocol)))
+				wantPass(t, ofProcess(List, interpreted(t, filepath.Join("testdata", "iterators", name), protocol)))
 			})
 		}
 		t.Run("go-redis/RESP"+protocol, func(t *testing.T) {
-			wantPass(t, New(List, []string{compiled(t, "iterator.go"), protocol}))
+			wantPass(t, ofProcess(List, []string{compiled(t, "iterator.go"), protocol}))
 		})
 	}
 }
@@ -112,7 +112,7 @@ func TestClientsLoopsWrittenBlind(t *testing.T) {
 		name := filepath.Base(file)
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			check := New(Exercise(strings.Split(name, "_")[1]), interpreted(t, file))
+			check := ofProcess(Exercise(strings.Split(name, "_")[1]), interpreted(t, file))
 			if strings.HasPrefix(name, "good") {
 				wantPass(t, check)
 			} else {
@@ -157,7 +157,7 @@ func TestStartersHaveTheirBugWithRealClients(t *testing.T) {
 	for language, bug := range starterBugs {
 		t.Run(language, func(t *testing.T) {
 			t.Parallel()
-			wantCause(t, New(List, starterProgram(t, language, strings.NewReplacer())), bug.scenario, bug.cause)
+			wantCause(t, ofProcess(List, starterProgram(t, language, strings.NewReplacer())), bug.scenario, bug.cause)
 		})
 	}
 }
@@ -167,7 +167,7 @@ func TestClientsStartersHaveNoOtherBug(t *testing.T) {
 	for language, bug := range starterBugs {
 		t.Run(language, func(t *testing.T) {
 			t.Parallel()
-			wantPass(t, New(List, starterProgram(t, language, bug.mend)))
+			wantPass(t, ofProcess(List, starterProgram(t, language, bug.mend)))
 		})
 	}
 }

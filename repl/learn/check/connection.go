@@ -5,18 +5,17 @@ import (
 	"cmp"
 	"errors"
 	"io"
-	"net"
 	"strings"
 
 	"scansh/commands"
 	"scansh/commands/argv"
 	"scansh/commands/reply"
+	"scansh/repl/output/prose"
 )
 
 // A connection is one of the program's connections to the server.
 type connection struct {
-	server       *server
-	socket       net.Conn
+	server       *Server
 	session      *commands.Session
 	afterRestart bool // it was opened after the scenario's restart
 	out          reply.Buffer
@@ -24,26 +23,33 @@ type connection struct {
 	queue [][][]byte // the commands since MULTI
 }
 
-func (s *server) newConnection(socket net.Conn, id int) *connection {
+func (s *Server) connect() *connection {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
+	s.connections++
 	session := commands.NewSession(s.trial.data.Engine)
-	session.ID = id
-	return &connection{server: s, socket: socket, session: session, afterRestart: s.trial.data.restarted}
+	session.ID = s.connections
+	return &connection{server: s, session: session, afterRestart: s.trial.data.restarted}
 }
 
-func (c *connection) serve() {
-	defer closeWith(c.server.run, c.socket)()
-	replies := newOutbox(c.socket)
-	defer replies.close()
-	requests := requestReader{in: bufio.NewReader(c.socket), spend: c.server.spend}
+// Serve answers the commands that come over one connection, until it is over.
+func (s *Server) Serve(link io.ReadWriter) {
+	defer s.open.Add(-1)
+	if s.open.Add(1) > int64(s.limits.connections) {
+		s.refuse(limitf("had more than %s open", prose.Count(s.limits.connections, "connection")))
+		return
+	}
+	c, replies := s.connect(), &reply.Outbox{To: link}
+	defer replies.Wait()
+	requests := requestReader{in: bufio.NewReader(link), spend: s.spend}
 	for {
 		words, err := requests.read()
 		if err == nil && len(words) > 0 {
-			err = c.answer(words, replies)
+			err = c.answer(words, &replies.Queued)
+			replies.Flush(false)
 		}
 		if _, pastLimit := errors.AsType[limitError](err); pastLimit || errors.Is(err, errEndless) {
-			c.server.refuse(err)
+			s.refuse(err)
 		}
 		if err != nil {
 			return
@@ -51,7 +57,7 @@ func (c *connection) serve() {
 	}
 }
 
-func (c *connection) answer(words [][]byte, replies *outbox) error {
+func (c *connection) answer(words [][]byte, replies *reply.Buffer) error {
 	s := c.server
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
@@ -69,7 +75,7 @@ func (c *connection) answer(words [][]byte, replies *outbox) error {
 		return err
 	}
 	c.rewordRefusal()
-	replies.add(c.out.Reader())
+	replies.Raw(c.out.Reader())
 	if commands.Is(words[0], "QUIT") {
 		return io.EOF
 	}

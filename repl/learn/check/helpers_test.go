@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"scansh/repl/learn/check/local"
+
 	"github.com/mediocregopher/radix/v4"
 )
 
@@ -55,29 +57,47 @@ func (c *client) print(lines ...string) {
 	}
 }
 
+// ofProcess returns a check of a program, which is given with its arguments.
+func ofProcess(exercise Exercise, program []string) *Check {
+	return New(exercise, func(ctx context.Context, server *Server) (string, error) { return local.Run(ctx, program, server) })
+}
+
+// onPort returns a check of a function that is given the server's address.
+func onPort(exercise Exercise, program func(ctx context.Context, server *Server, address string) (string, error)) *Check {
+	return New(exercise, func(ctx context.Context, server *Server) (string, error) {
+		address, stop, err := local.Listen(ctx, server)
+		if err != nil {
+			return "", err
+		}
+		defer stop()
+		return program(ctx, server, address)
+	})
+}
+
 // inProcess returns a check of a function.
 func inProcess(exercise Exercise, program func(*client)) *Check {
-	check := New(exercise, nil)
-	check.limits.silence = time.Hour // A page of 100,000 is slow to read under the race detector.
-	check.launch = func(ctx context.Context, address string) (result outcome, _ error) {
+	check := onPort(exercise, func(ctx context.Context, server *Server, address string) (failure string, _ error) {
 		c := &client{ctx: ctx, address: address}
+		stdout, stderr := server.Output()
 		defer func() {
 			switch caught := recover().(type) {
 			case nil:
 			case crash:
-				result.failure, result.errorOutput = "exit status 1", caught.Error()
+				failure = "exit status 1"
+				fmt.Fprint(stderr, caught.Error())
 			default:
 				panic(caught)
 			}
-			result.output = c.out.String()
+			fmt.Fprint(stdout, c.out.String())
 			if c.conn != nil {
 				_ = c.conn.Close()
 			}
 		}()
 		c.dial()
 		program(c)
-		return result, nil
-	}
+		return "", nil
+	})
+	check.limits.silence = time.Hour // A page of 100,000 is slow to read under the race detector.
 	return check
 }
 

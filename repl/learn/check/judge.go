@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"scansh/commands/argv"
+	"scansh/highlight"
 	"scansh/repl/output/prose"
 )
 
@@ -62,7 +63,7 @@ func (q *inquiry) cost() string {
 // describe goes on from "call 1".
 func (q *inquiry) describe(c *call) string {
 	if c.refusal != "" {
-		return "got the error " + mention(c.refusal)
+		return "got the error " + highlight.Mention(c.refusal)
 	}
 	names := prose.Count(c.size, q.exercise.noun())
 	if c.size == 0 {
@@ -77,8 +78,5 @@ func after(call int) string {
 	}
 	return " after call " + strconv.Itoa(call)
 }
-
-// mention returns text of the program's for use in a sentence: short, and safe to show.
-func mention(text string) string { return prose.ClipName([]byte(text), 56) }
 
 func spell(words []string) string { return argv.Spell(argv.Words(words...)) }

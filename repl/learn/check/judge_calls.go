@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+
+	"scansh/highlight"
 )
 
 // This file has the finders that go by what the program sent, and by how it ended.
@@ -47,7 +49,7 @@ func (q *inquiry) madeUpCursor() *Verdict {
 	}
 	verdict := &Verdict{
 		Cause: MadeUpCursor, Call: c.number, Cost: cmp.Or(q.cost(), "It worked here only by luck"),
-		Did:    fmt.Sprintf("sent cursor %s in call %d, which the server never gave", mention(c.cursor), c.number),
+		Did:    fmt.Sprintf("sent cursor %s in call %d, which the server never gave", highlight.Mention(c.cursor), c.number),
 		advice: advice{"Start from 0, and send each cursor back just as it came", 5},
 	}
 	if c.number > 1 && q.calls[c.number-2].refusal == "" {
@@ -77,7 +79,7 @@ func (q *inquiry) endlessLoop() *Verdict {
 		verdict.Did = fmt.Sprintf("looped for ever: it went on after call %d, which gave cursor 0", before.number)
 		verdict.advice = advice{"Stop at cursor 0, which your library may give as text, bytes or a number", 1}
 	default:
-		verdict.Did = fmt.Sprintf("looped for ever: it sent cursor %s again in call %d, and not %d", mention(c.cursor), c.number, before.next)
+		verdict.Did = fmt.Sprintf("looped for ever: it sent cursor %s again in call %d, and not %d", highlight.Mention(c.cursor), c.number, before.next)
 		verdict.advice = advice{"Send the cursor that the last call gave", 1}
 	}
 	return verdict

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"scansh/highlight"
 	"scansh/repl/output/prose"
 )
 
@@ -48,7 +49,7 @@ func (q *inquiry) blameFilter(c *call) *Verdict {
 		verdict.Did = fmt.Sprintf("sent a TYPE in call %d", c.number)
 		verdict.advice = advice{"TYPE drops keys that match", 4}
 	case c.Filter.ByPattern:
-		verdict.Did = fmt.Sprintf("sent MATCH %s in call %d, and not %s", mention(string(c.Filter.Pattern)), c.number, pattern)
+		verdict.Did = fmt.Sprintf("sent MATCH %s in call %d, and not %s", highlight.Mention(string(c.Filter.Pattern)), c.number, pattern)
 		verdict.advice = advice{"Send SCAN_PATTERN as it is", 4}
 	default:
 		verdict.Did = fmt.Sprintf("sent no MATCH in call %d", c.number)
@@ -62,12 +63,12 @@ func (q *inquiry) wrongDelete() *Verdict {
 		return nil
 	}
 	verdict := &Verdict{
-		Cause: WrongDelete, Did: "removed " + mention(q.work.lost[0].name), Cost: q.cost(),
+		Cause: WrongDelete, Did: "removed " + highlight.Mention(q.work.lost[0].name), Cost: q.cost(),
 		advice: advice{"Delete just the names that the walk returns, each one whole", 9},
 	}
 	if q.harm != nil { // There is none if the program made the key expire.
 		verdict.Call = q.harm.afterCall
-		verdict.Did = fmt.Sprintf("removed %s with %s%s", mention(q.harm.name), q.harm.command, after(q.harm.afterCall))
+		verdict.Did = fmt.Sprintf("removed %s with %s%s", highlight.Mention(q.harm.name), q.harm.command, after(q.harm.afterCall))
 	}
 	if q.exercise != Delete {
 		verdict.advice = advice{Advice: "This exercise only reads"}
@@ -86,7 +87,7 @@ func (q *inquiry) wrongOutput() *Verdict {
 		verdict.Did = "printed no count"
 		verdict.advice = advice{Advice: "Print the count even if it is 0"}
 	case q.exercise == Count:
-		verdict.Did = fmt.Sprintf("printed %s, which is not one number", mention(line))
+		verdict.Did = fmt.Sprintf("printed %s, which is not one number", highlight.Mention(line))
 		verdict.advice = advice{Advice: "Print the count alone, and all else to standard error"}
 	case line == "":
 		verdict.Did = "printed an empty line"
@@ -95,7 +96,7 @@ func (q *inquiry) wrongOutput() *Verdict {
 		verdict.Did = "printed a value as if it were a field"
 		verdict.advice = advice{"HSCAN follows each field with its value", 6}
 	default:
-		verdict.Did = fmt.Sprintf("printed %s, which is not a %s that matches", mention(line), noun)
+		verdict.Did = fmt.Sprintf("printed %s, which is not a %s that matches", highlight.Mention(line), noun)
 		verdict.advice = advice{Advice: "Print each name as it is, and all else to standard error"}
 		if q.scenario.oddNames {
 			verdict.advice = q.scenario.advice
@@ -171,7 +172,7 @@ func (q *inquiry) unhandled() *Verdict {
 	}
 	verdict := &Verdict{
 		Cause: Unhandled, Call: first.firstCall, Cost: q.cost(), advice: q.scenario.advice,
-		Did: fmt.Sprintf("did not %s %s", verb, mention(first.name)),
+		Did: fmt.Sprintf("did not %s %s", verb, highlight.Mention(first.name)),
 	}
 	if first.firstCall == 0 {
 		return verdict

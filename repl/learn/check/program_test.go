@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -70,7 +71,7 @@ func act(part string, args []string) (status int) {
 }
 
 func TestAProgramThatDoesNotConnectIsToldSoAndNotRunAgain(t *testing.T) {
-	report, text := run(t, New(Delete, actor("leave a mark", filepath.Join(t.TempDir(), "mark"))))
+	report, text := run(t, ofProcess(Delete, actor("leave a mark", filepath.Join(t.TempDir(), "mark"))))
 	want := `✗ an empty database: did not connect, and ended with exit status 3
     It may have dialled another server, so it was not run again. Take the
     address from REDIS_URL, or from REDIS_HOST and REDIS_PORT.
@@ -83,7 +84,7 @@ func TestAProgramThatDoesNotConnectIsToldSoAndNotRunAgain(t *testing.T) {
 }
 
 func TestAProgramThatCannotStartIsAnError(t *testing.T) {
-	_, err := New(List, []string{"scansh-no-such-program"}).Run(t.Context(), func(Verdict) {})
+	_, err := ofProcess(List, []string{"scansh-no-such-program"}).Run(t.Context(), func(Verdict) {})
 	if !errors.Is(err, exec.ErrNotFound) || strings.Count(err.Error(), "scansh-no-such-program") != 1 {
 		t.Errorf("got %v", err)
 	}
@@ -94,12 +95,14 @@ func TestTheEnvironmentHasTheAddressAndNoPassword(t *testing.T) {
 		t.Setenv(name, "hunter2")
 	}
 	t.Setenv("OTHER", "kept")
-	result, err := runProgram(t.Context(), actor("show the environment"), "127.0.0.1:1")
+	check := ofProcess(List, actor("show the environment"))
+	_, result, err := check.play(t.Context(), check.scenarios[0])
 	if err != nil || strings.Contains(result.output, "hunter2") {
 		t.Errorf("a value of the user's was passed on, or %v", err)
 	}
+	port := regexp.MustCompile(`(?m)^REDIS_PORT=(\d+)$`).FindStringSubmatch(result.output)[1]
 	for _, want := range []string{
-		"OTHER=kept", "REDIS_URL=redis://127.0.0.1:1", "REDIS_HOST=127.0.0.1", "REDIS_PORT=1",
+		"OTHER=kept", "REDIS_URL=redis://127.0.0.1:" + port, "REDIS_HOST=127.0.0.1",
 		"SCAN_PATTERN=scansh-check:user:*", "SCAN_KEY=scansh-check:hash",
 	} {
 		if !strings.Contains("\n"+result.output+"\n", "\n"+want+"\n") {
@@ -109,7 +112,7 @@ func TestTheEnvironmentHasTheAddressAndNoPassword(t *testing.T) {
 }
 
 func TestACrashShowsBothEndsOfTheErrorOutputOnce(t *testing.T) {
-	_, text := run(t, only(t, New(List, actor("crash")), "one page", "many pages"))
+	_, text := run(t, only(t, ofProcess(List, actor("crash")), "one page", "many pages"))
 	for _, want := range []string{"│ line 0\n", "│ …\n", "│ line 4999\n", "✗ many pages: crashed with exit status 1 after call 1"} {
 		if strings.Count(text, want) != 1 || strings.Count(text, "\n") > 20 {
 			t.Fatalf("want %q once, in\n%s", want, text)
@@ -128,7 +131,7 @@ func TestALimitEndsTheProgramAndTheCheck(t *testing.T) {
 		{"hang", "ran for 0.1 s", func(l *limits) { l.run = brief }},
 		{"hang", "did not connect, and sent nothing for 0 s", func(l *limits) { l.start = 0 }},
 	} {
-		check := New(Count, actor(test.part))
+		check := ofProcess(Count, actor(test.part))
 		test.lower(&check.limits)
 		report, text := run(t, check)
 		if !strings.Contains(report.Scenarios[0].Did, test.want) || report.Scenarios[1].Result != Skipped {
@@ -149,7 +152,7 @@ func TestChildrenEndWithTheRun(t *testing.T) {
 			defer interrupt()
 			ended := make(chan error)
 			go func() {
-				_, err := New(List, actor(part, listener.Addr().String())).Run(ctx, func(Verdict) {})
+				_, err := ofProcess(List, actor(part, listener.Addr().String())).Run(ctx, func(Verdict) {})
 				ended <- err
 			}()
 			child, err := listener.Accept()

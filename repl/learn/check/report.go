@@ -107,11 +107,8 @@ func abridge(output string) []string {
 	var lines []string
 	for line := range strings.Lines(output) {
 		line = strings.TrimRight(strings.ReplaceAll(line, "\t", indent), " \r\n")
-		if len(line) > longestLine {
-			line = strings.ToValidUTF8(line[:longestLine], "") + "…"
-		}
 		if line != "" {
-			lines = append(lines, line)
+			lines = append(lines, highlight.Clip(line, longestLine))
 		}
 	}
 	if len(lines) > 2*fromEachEnd+1 {

@@ -17,11 +17,10 @@ import (
 
 // talking returns a check of a program that sends these bytes, and only then reads.
 func talking(exercise Exercise, request string, answer *string) *Check {
-	check := New(exercise, nil)
-	check.launch = func(_ context.Context, address string) (outcome, error) {
+	return onPort(exercise, func(_ context.Context, _ *Server, address string) (string, error) {
 		conn, err := net.Dial("tcp", address)
 		if err != nil {
-			return outcome{}, err
+			return "", err
 		}
 		defer func() { _ = conn.Close() }()
 		_, _ = io.WriteString(conn, request) // The server may hang up.
@@ -30,9 +29,8 @@ func talking(exercise Exercise, request string, answer *string) *Check {
 			wire, _ := io.ReadAll(conn)
 			*answer = string(wire)
 		}
-		return outcome{}, nil
-	}
-	return check
+		return "", nil
+	})
 }
 
 func frame(words ...string) string {

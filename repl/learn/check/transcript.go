@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"scansh/commands/argv"
+	"scansh/highlight"
 )
 
 // A transcript is one run as lines of a script, from which a lesson can be made.
@@ -47,7 +48,7 @@ func (t *transcript) removal(name string) {
 func (t *transcript) call(c *call, effort int, highBits uint64) {
 	s := step{call: c, note: fmt.Sprintf("Your program makes call %d.", c.number)}
 	if c.refusal != "" {
-		s.note = fmt.Sprintf("Call %d, with cursor %s, gets the error %s.", c.number, mention(c.cursor), mention(c.refusal))
+		s.note = fmt.Sprintf("Call %d, with cursor %s, gets the error %s.", c.number, highlight.Mention(c.cursor), highlight.Mention(c.refusal))
 		*t = append(*t, s)
 		return
 	}

@@ -302,6 +302,6 @@ func (pic *picture) contents(elements []engine.Element, columns int) string {
 		if isSubject(element) {
 			style = style.Underlined()
 		}
-		return lead + style.Paint(ClipName(element.Name, room))
+		return lead + style.Paint(highlight.ClipName(element.Name, room))
 	})
 }

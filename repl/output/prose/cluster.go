@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"scansh/commands/argv"
+	"scansh/highlight"
 	"scansh/repl/backend"
 	"scansh/repl/session/walk"
 )
@@ -41,7 +42,7 @@ func WalkPosition(page *walk.Page) (text string) {
 
 // incomplete returns the last lines under a walk that something on the server disturbed.
 func (p *Painter) incomplete(w *walk.Walk) string {
-	return p.Wrap("", p.Bad.Paint("NOT COMPLETE")+" · "+doubt(w)+" · "+p.Command.Paint(Clip(argv.Spell(w.NextCall()), longestMention))+" starts again")
+	return p.Wrap("", p.Bad.Paint("NOT COMPLETE")+" · "+doubt(w)+" · "+p.Command.Paint(highlight.Clip(argv.Spell(w.NextCall()), longestMention))+" starts again")
 }
 
 // route adds to a report what is known of the servers that a walk visited.

@@ -28,7 +28,7 @@ func (t *KeyTable) Rows(rows []KeyRow, noun string) string {
 	if t.nameWidth == 0 {
 		t.nameWidth, t.typeWidth = len(noun), len("type")
 		for _, row := range rows {
-			t.nameWidth = max(t.nameWidth, highlight.Width(ClipName(row.Name, t.Width/2)))
+			t.nameWidth = max(t.nameWidth, highlight.Width(highlight.ClipName(row.Name, t.Width/2)))
 			t.typeWidth = max(t.typeWidth, len(row.Type))
 		}
 		text.WriteString(t.Faint.Paint(t.lead(noun, "type", "TTL", "size")+"value") + "\n")
@@ -37,7 +37,7 @@ func (t *KeyTable) Rows(rows []KeyRow, noun string) string {
 		// A name is never cut short, since it is there to be copied.
 		lead := t.lead(t.Key.Paint(argv.Quote(row.Name)), plain(row.Type), timeLeft(row.TTL), size(row.Bytes))
 		room := t.Width - highlight.Width(lead)%t.Width // on the last line that the row takes anyway
-		value := Clip(highlight.Text(row.Value), room)
+		value := highlight.Clip(highlight.Text(row.Value), room)
 		text.WriteString(strings.TrimRight(lead+t.String.Paint(value), " ") + "\n")
 	}
 	return text.String()

@@ -32,8 +32,8 @@ func (p *Painter) ExplainMatch(pattern, name []byte) Screen {
 	partWidth, meaningWidth := 0, 0
 	for _, part := range outcome.Parts {
 		data.Parts = append(data.Parts, partData{Name(pattern[part.Start:part.End]), meaning(part)})
-		partWidth = max(partWidth, highlight.Width(ClipName(pattern[part.Start:part.End], partColumns)))
-		meaningWidth = max(meaningWidth, highlight.Width(Clip(meaning(part), meaningColumns)))
+		partWidth = max(partWidth, highlight.Width(highlight.ClipName(pattern[part.Start:part.End], partColumns)))
+		meaningWidth = max(meaningWidth, highlight.Width(highlight.Clip(meaning(part), meaningColumns)))
 	}
 	for i, part := range outcome.Parts[:min(len(outcome.Parts), mostShown)] {
 		style, result := p.Glob, ""
@@ -43,8 +43,8 @@ func (p *Painter) ExplainMatch(pattern, name []byte) Screen {
 		if name != nil {
 			result = s.partResult(&outcome, i, name, p.Width-partWidth-meaningWidth-len("        "))
 		}
-		s.row("  %s  %s  %s", highlight.Pad(style.Paint(ClipName(pattern[part.Start:part.End], partColumns)), partWidth),
-			highlight.Pad(Clip(meaning(part), meaningColumns), meaningWidth), result)
+		s.row("  %s  %s  %s", highlight.Pad(style.Paint(highlight.ClipName(pattern[part.Start:part.End], partColumns)), partWidth),
+			highlight.Pad(highlight.Clip(meaning(part), meaningColumns), meaningWidth), result)
 	}
 	if hidden := len(outcome.Parts) - mostShown; hidden > 0 {
 		s.row("  and %s", Count(hidden, "more part"))
@@ -65,13 +65,13 @@ func (p *Painter) ExplainMatch(pattern, name []byte) Screen {
 func (s *sheet) notRegex(syntax []byte) string {
 	syntax = bytes.TrimPrefix(syntax, []byte("]")) // It only tells where a + or a { stands.
 	return fmt.Sprintf(`%s looks like part of a regular expression or of SQL, but MATCH takes a glob. In a glob, only * ? [ ] and \ are special.`,
-		s.Glob.Paint(ClipName(syntax, longestMention)))
+		s.Glob.Paint(highlight.ClipName(syntax, longestMention)))
 }
 
 func meaning(part glob.Part) string {
 	switch part.Kind {
 	case glob.Literal:
-		return "exactly " + ClipName(part.Bytes, longestMention)
+		return "exactly " + highlight.ClipName(part.Bytes, longestMention)
 	case glob.Star:
 		return "any bytes, or none"
 	case glob.AnyByte:
@@ -98,7 +98,7 @@ func meaning(part glob.Part) string {
 func (s *sheet) partResult(outcome *glob.Outcome, i int, name []byte, columns int) string {
 	switch {
 	case i < len(outcome.Taken):
-		return s.Good.Paint("✓") + " " + ClipName(name[outcome.Taken[i].Start:outcome.Taken[i].End], columns)
+		return s.Good.Paint("✓") + " " + highlight.ClipName(name[outcome.Taken[i].Start:outcome.Taken[i].End], columns)
 	case i == outcome.Part:
 		return s.Bad.Paint("✗") + " stops here"
 	}

@@ -9,6 +9,7 @@ import (
 	"scansh/engine"
 	"scansh/engine/dict"
 	"scansh/engine/glob"
+	"scansh/highlight"
 	"scansh/repl/session/walk"
 )
 
@@ -46,7 +47,7 @@ func (p *Painter) Notes(page *walk.Page, over *walk.Walk, e *engine.Engine, expl
 	}
 	if page.Repeat != nil && explained.first(repeat) {
 		n.add("SCAN may return a %s twice, so make the work safe to repeat. %s shows how it happened.",
-			Noun(page.Scope), p.Command.Paint(":why "+ClipName(page.Repeat, longestMention)))
+			Noun(page.Scope), p.Command.Paint(":why "+highlight.ClipName(page.Repeat, longestMention)))
 	}
 	if page.Len == 0 && page.Scan.Filter.ByPattern {
 		n.pattern(page.Scan.Filter.Pattern)

@@ -65,7 +65,7 @@ func (p *Painter) items(page *walk.Page) iter.Seq[string] {
 	column, valueStyle := 0, p.String
 	if page.Scan.HasValues() || page.Repeat != nil {
 		for item := range page.Items() {
-			column = max(column, highlight.Width(ClipName(item.Name, longestMention)))
+			column = max(column, highlight.Width(highlight.ClipName(item.Name, longestMention)))
 		}
 	}
 	if page.Scan.Type == engine.SortedSet {
@@ -207,7 +207,7 @@ func (p *Painter) Unfinished(w *walk.Walk) string {
 }
 
 func (p *Painter) offer(lead string, w *walk.Walk) string {
-	return p.Wrap("", lead+p.Command.Paint(Clip(argv.Spell(w.NextCall()), max(longestMention, p.Width-highlight.Width(lead)))))
+	return p.Wrap("", lead+p.Command.Paint(highlight.Clip(argv.Spell(w.NextCall()), max(longestMention, p.Width-highlight.Width(lead)))))
 }
 
 // Skipped returns the line that stands for a run of empty pages.

@@ -9,8 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/mattn/go-runewidth"
-
 	"scansh/highlight"
 	"scansh/repl/session/walk"
 )
@@ -81,9 +79,6 @@ func (p *Painter) Wrap(lead, text string) string {
 	return strings.TrimRight(lines.String(), " ") + "\n"
 }
 
-// Clip shortens text that has no styles in it.
-func Clip(text string, columns int) string { return runewidth.Truncate(text, max(columns, 1), "…") }
-
 // bar draws a share from 0 to 1 in so many cells.
 func (p *Painter) bar(share float64, cells int) string {
 	filled := int(share * float64(cells))
@@ -107,5 +102,5 @@ func (p *Painter) progress(share float64) string {
 func (p *Painter) cursor(cursor uint64) string { return p.Cursor.Paint(strconv.FormatUint(cursor, 10)) }
 
 func (p *Painter) cursorText(cursor walk.Cursor) string {
-	return p.Cursor.Paint(ClipName([]byte(cursor), longestMention))
+	return p.Cursor.Paint(highlight.ClipName([]byte(cursor), longestMention))
 }

@@ -6,6 +6,7 @@ import (
 
 	"scansh/commands/argv"
 	"scansh/engine/dict"
+	"scansh/highlight"
 	"scansh/repl/session/walk"
 )
 
@@ -44,7 +45,7 @@ func (p *Painter) Report(w *walk.Walk) Screen {
 	if w.EmptyPages > 0 {
 		state += ", " + Number(w.EmptyPages) + " empty"
 	}
-	s.say("", "%s · %s", p.Command.Paint(Clip(argv.Spell(w.Title()), p.Width/2)), state)
+	s.say("", "%s · %s", p.Command.Paint(highlight.Clip(argv.Spell(w.Title()), p.Width/2)), state)
 	totals := "returned " + Number(w.Returned)
 	if audit.Duplicates != nil {
 		data.Distinct = &audit.Distinct

@@ -6,7 +6,6 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"scansh/commands/argv"
 	"scansh/engine"
 	"scansh/highlight"
 )
@@ -15,17 +14,13 @@ import (
 const longestMention = 32
 
 // mention returns a name for use in a sentence.
-func (p *Painter) mention(name []byte) string { return p.Key.Paint(ClipName(name, longestMention)) }
-
-// ClipName returns a name as it would be typed, cut short if it takes more than so many columns.
-func ClipName(name []byte, columns int) string {
-	const mostBytesPerColumn = 16 // Spelling more of a huge name would be wasted.
-	return Clip(argv.Quote(name[:min(len(name), (max(columns, 1)+1)*mostBytesPerColumn)]), columns)
+func (p *Painter) mention(name []byte) string {
+	return p.Key.Paint(highlight.ClipName(name, longestMention))
 }
 
 // List returns as many of the names as fit in columns, and counts the rest.
 func (p *Painter) List(names []string, columns int) string {
-	return p.fit(len(names), columns, func(i, room int) string { return p.Key.Paint(ClipName([]byte(names[i]), room)) })
+	return p.fit(len(names), columns, func(i, room int) string { return p.Key.Paint(highlight.ClipName([]byte(names[i]), room)) })
 }
 
 // fit joins as many of n items as fit in columns, and counts the rest. item cuts its text to room.
@@ -66,19 +61,6 @@ func typeName(t engine.Type) string { return t.Facts().Title }
 
 // plain makes safe a text that holds what a server said.
 func plain(text string) string { return highlight.Text([]byte(text)) }
-
-// Sample returns a few names from all through a list, and counts the rest of total.
-func Sample(names [][]byte, total int) string {
-	const most = 5
-	shown := make([]string, min(most, len(names)))
-	for i := range shown {
-		shown[i] = ClipName(names[i*len(names)/len(shown)], longestMention)
-	}
-	if total > most {
-		shown = append(shown, "and "+Number(total-most)+" more")
-	}
-	return strings.Join(shown, " ")
-}
 
 func size(bytes int64) string {
 	if bytes < 0 {

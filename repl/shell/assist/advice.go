@@ -9,15 +9,13 @@ import (
 
 	"scansh/commands/argv"
 	"scansh/commands/grammar"
-	"scansh/commands/redact"
 	"scansh/engine"
 	"scansh/highlight"
-	"scansh/repl/output/prose"
 )
 
 // Advise returns the lines to print under the error that words met, or "" if it has nothing to add.
 func (a *Assistant) Advise(words [][]byte, message string) string {
-	words, _ = redact.Mask(words)
+	words, _ = a.shell.Masker().Mask(words)
 	r := &reading{Assistant: a}
 	advice := ""
 	for i, word := range words {
@@ -76,17 +74,17 @@ func (a *Assistant) correct(word []byte, keywords []string, fitsData, isName, fo
 	case isName:
 		return "HELP lists the commands"
 	case isNumber(word) && slices.Contains(keywords, "COUNT"):
-		guess = "COUNT " + mention(word)
+		guess = "COUNT " + highlight.Mention(word)
 	case engine.TypeNamed(string(word)) != engine.None && slices.Contains(keywords, "TYPE"):
-		guess = "TYPE " + mention(word)
+		guess = "TYPE " + highlight.Mention(word)
 	case slices.Contains(keywords, "FIELDS"):
-		return "write FIELDS and their number before the fields, as in " + a.painter.Command.Paint("FIELDS 1 "+mention(word))
+		return "write FIELDS and their number before the fields, as in " + a.painter.Command.Paint("FIELDS 1 "+highlight.Mention(word))
 	case slices.Contains(keywords, "MATCH"):
-		guess = "MATCH " + mention(word)
+		guess = "MATCH " + highlight.Mention(word)
 	case len(keywords) > 0 && !followsValue:
-		return mention(word) + " is not one of its options"
+		return highlight.Mention(word) + " is not one of its options"
 	default:
-		return "there is no place for " + mention(word) + ". Quote a value that has spaces"
+		return "there is no place for " + highlight.Mention(word) + ". Quote a value that has spaces"
 	}
 	return "did you mean " + a.painter.Command.Paint(guess) + "?"
 }
@@ -104,24 +102,18 @@ func (a *Assistant) explainType(words [][]byte, entry *Entry) string {
 			break
 		}
 		if held := engine.TypeNamed(answer.Text()); held != engine.None && held != entry.Type {
-			reader := strings.Replace(held.Facts().Read, "%", mention(word), 1)
-			return mention(word) + " is a " + held.String() + ". " + a.painter.Command.Paint(reader) + " reads it"
+			reader := strings.Replace(held.Facts().Read, "%", highlight.Mention(word), 1)
+			return highlight.Mention(word) + " is a " + held.String() + ". " + a.painter.Command.Paint(reader) + " reads it"
 		}
 	}
 	return ""
-}
-
-// mention returns a word as it would be typed, short enough for a sentence.
-func mention(word []byte) string {
-	const longest = 40
-	return prose.ClipName(word, longest)
 }
 
 // PointAt returns the part of a line around a syntax error, with a caret under the fault.
 func (a *Assistant) PointAt(line []byte, fault *argv.SyntaxError) string {
 	// After a pasted prompt the offset is not the line's.
 	misplaced := !bytes.HasPrefix(line[min(fault.Offset, len(line)):], []byte(string(fault.Char)))
-	if misplaced || redact.MayHoldSecret(line) {
+	if misplaced || a.shell.Masker().MayHoldSecret(line) {
 		return ""
 	}
 	room := max(a.painter.Width-len("  "), 4)
@@ -133,6 +125,6 @@ func (a *Assistant) PointAt(line []byte, fault *argv.SyntaxError) string {
 		left = runewidth.TruncateLeft(left, extra+1, "…")
 	}
 	column := runewidth.StringWidth(left)
-	return "  " + left + runewidth.Truncate(highlight.Text(after), room-column, "…") + "\n" +
+	return "  " + left + highlight.Clip(highlight.Text(after), room-column) + "\n" +
 		"  " + strings.Repeat(" ", column) + a.painter.Bad.Paint("^") + "\n"
 }

@@ -15,6 +15,7 @@ import (
 	"scansh/commands"
 	"scansh/commands/argv"
 	"scansh/commands/grammar"
+	"scansh/commands/redact"
 	"scansh/commands/redistest"
 	"scansh/commands/reply"
 	"scansh/engine"
@@ -337,3 +338,5 @@ func BenchmarkTyping(b *testing.B) {
 		}
 	}
 }
+
+func (*testShell) Masker() redact.Masker { return func([]byte) (int, bool) { return 1, true } }

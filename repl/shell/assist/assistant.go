@@ -10,6 +10,7 @@ import (
 	"scansh/commands"
 	"scansh/commands/argv"
 	"scansh/commands/grammar"
+	"scansh/commands/redact"
 	"scansh/commands/reply"
 	"scansh/engine"
 	"scansh/repl/backend"
@@ -34,6 +35,8 @@ type Entry struct {
 type Shell interface {
 	// Backend returns where commands go now. An Assistant only peeks and looks there.
 	Backend() backend.Backend
+	// Masker returns what finds the passwords in a line.
+	Masker() redact.Masker
 	// NextCall returns the call that continues the open walk, or nil.
 	NextCall() [][]byte
 	// ExpandHome resolves a leading ~ as the commands that take a file do.
@@ -47,6 +50,8 @@ type Assistant struct {
 	entries []*Entry          // in the order of help
 	byName  map[string]*Entry // in capitals; a parent such as CONFIG is there as nil
 	search  search            // the latest that Tab made
+
+	hasAskedServer bool
 }
 
 // New returns an Assistant for the embedded engine's commands and the shell's own.

@@ -9,14 +9,24 @@ import (
 	"scansh/commands/argv"
 	"scansh/commands/grammar"
 	"scansh/engine"
-	"scansh/repl/console/term"
 )
 
+// A Completion is what Tab may put in place of line[Start:End].
+type Completion struct {
+	Start, End int
+	Candidates []Candidate
+	Common     string // what to put there while the choice is open; empty to leave it alone
+	Partial    string // if there may be more candidates, a note that says so
+}
+
+// A Candidate is one choice. Label and Note are for the list, and must be safe to print.
+type Candidate struct{ Text, Label, Note string }
+
 // Complete returns what Tab may do with the word that ends at pos.
-func (a *Assistant) Complete(line []byte, pos int) term.Completion {
+func (a *Assistant) Complete(line []byte, pos int) Completion {
 	words, typing, fault := splitTyping(line[:pos])
 	r, _ := a.read(words)
-	c := term.Completion{Start: typing.Start, End: pos}
+	c := Completion{Start: typing.Start, End: pos}
 	if fault != nil && pos < len(line) && (line[pos] == '"' || line[pos] == '\'') {
 		c.End++ // the closing quote
 	}
@@ -37,7 +47,7 @@ func (a *Assistant) Complete(line []byte, pos int) term.Completion {
 	}
 	for _, word := range found {
 		spelt := argv.Quote(word)
-		c.Candidates = append(c.Candidates, term.Candidate{Text: spelt + " ", Label: spelt, Note: r.note(word)})
+		c.Candidates = append(c.Candidates, Candidate{Text: spelt + " ", Label: spelt, Note: r.note(word)})
 	}
 	// What a partial list has in common, the names that it lacks may not.
 	if common := commonPrefix(found); len(common) > len(prefix) && c.Partial == "" {

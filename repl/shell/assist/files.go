@@ -8,12 +8,11 @@ import (
 	"strings"
 
 	"scansh/highlight"
-	"scansh/repl/console/term"
 	"scansh/repl/output/prose"
 )
 
 // completeFile fills in c with the paths that start with prefix.
-func (a *Assistant) completeFile(c term.Completion, prefix string) term.Completion {
+func (a *Assistant) completeFile(c Completion, prefix string) Completion {
 	dir, base := filepath.Split(prefix)
 	path, err := a.shell.ExpandHome(cmp.Or(dir, "."))
 	if err != nil {
@@ -38,7 +37,7 @@ func (a *Assistant) completeFile(c term.Completion, prefix string) term.Completi
 		if info, err := os.Stat(filepath.Join(path, name)); err == nil && info.IsDir() {
 			name, closing = name+"/", "/"
 		}
-		c.Candidates = append(c.Candidates, term.Candidate{Text: opened + closing, Label: highlight.Text([]byte(name))})
+		c.Candidates = append(c.Candidates, Candidate{Text: opened + closing, Label: highlight.Text([]byte(name))})
 	}
 	if common := commonPrefix(names); len(common) > len(base) && c.Partial == "" {
 		c.Common, _ = quotePath(dir + common)

@@ -42,7 +42,7 @@ func (a *Assistant) Help(topic [][]byte) (prose.Screen, error) {
 	if guess := grammar.Nearest(name, slices.Concat(a.names(""), a.groups())); guess != "" {
 		advice = "Did you mean " + guess + "?"
 	}
-	return prose.Screen{}, errors.New("there is no help on " + mention(topic[0]) + ". " + advice)
+	return prose.Screen{}, errors.New("there is no help on " + highlight.Mention(topic[0]) + ". " + advice)
 }
 
 // groupNamed also takes the names that Redis gives its groups, such as @generic and @sorted_set.

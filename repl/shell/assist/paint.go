@@ -42,7 +42,7 @@ func (a *Assistant) Paint(line []byte) []highlight.Span {
 // half-typed subcommands and options, so a known command needs a word that announces a password.
 func (a *Assistant) firstStarred(words []argv.Word) int {
 	plain := argv.Values(words)
-	masked, hadSecret := redact.Mask(plain)
+	masked, hadSecret := a.shell.Masker().Mask(plain)
 	for i := 1; hadSecret && i < len(words); i++ {
 		before := upperName(plain[i-1])
 		announced := strings.Contains(before, "AUTH") || strings.Contains(before, "PASS") ||

@@ -13,7 +13,12 @@ import (
 
 // LearnFromServer adds the commands that a real server describes, modules' included, and takes its
 // word on the syntax of the others. A server that will not say leaves the table as it is.
+// It asks once, as soon as commands go to a server.
 func (a *Assistant) LearnFromServer() {
+	if a.hasAskedServer || !a.shell.Backend().About().Remote {
+		return
+	}
+	a.hasAskedServer = true
 	if docs, ok := a.peek("COMMAND", "DOCS"); ok {
 		a.learn(docs.Fields())
 	}

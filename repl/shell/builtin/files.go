@@ -11,12 +11,12 @@ import (
 func fileCommands() []shell.Command {
 	return []shell.Command{
 		{
-			Name: ":load", Syntax: "file", Min: 1, Max: 1, Unsplit: true, MustSucceed: true, Run: load,
+			Name: ":load", Syntax: "file", Min: 1, Max: 1, Unsplit: true, MustSucceed: shell.Always, OnFile: true, Run: load,
 			Summary: "Run a script.",
 			Example: "SET a 1\n:save demo.redis\nFLUSHALL\n:load demo.redis",
 		},
 		{
-			Name: ":save", Syntax: "[--replace] [--without-ttls] [--rate count] file " + job.SelectionSyntax + " [--] [pattern]", Min: 1, Max: shell.Unlimited, Unsplit: true, Run: saveFile,
+			Name: ":save", Syntax: "[--replace] [--without-ttls] [--rate count] file " + job.SelectionSyntax + " [--] [pattern]", Min: 1, Max: shell.Unlimited, Unsplit: true, OnFile: true, OnPattern: savesSome, Run: saveFile,
 			Summary: "Write the keys as a script that redis-cli can also run.",
 			Example: "SET a 1\n:save demo.redis",
 		},

@@ -10,7 +10,7 @@ import (
 func helpCommands() []shell.Command {
 	return []shell.Command{
 		{
-			Name: ":help", Syntax: shell.HelpSyntax, Max: 2, Run: help,
+			Name: ":help", Syntax: shell.HelpSyntax, Max: 2, InView: shell.Looks, HoldsCommand: true, NeedsNoData: true, Run: help,
 			Summary: "Explain a command, or list a @group. HELP does the same.",
 			Example: ":help SCAN",
 		},

@@ -14,22 +14,22 @@ import (
 func inspectCommands() []shell.Command {
 	return []shell.Command{
 		{
-			Name: ":report", Run: report,
+			Name: ":report", InView: shell.Looks, Run: report,
 			Summary: "Audit the latest walk: what came twice, and what never came.",
 			Example: sampleWalk + ":all\n:report",
 		},
 		{
-			Name: ":cursor", Syntax: "cursor", Min: 1, Max: 1, Run: cursor,
+			Name: ":cursor", Syntax: "cursor", Min: 1, Max: 1, InView: shell.Looks, Run: cursor,
 			Summary: "Explain a cursor: its bits, its bucket and what follows it.",
 			Example: sampleWalk + ":cursor 6",
 		},
 		{
-			Name: ":why", Syntax: "name", Min: 1, Max: 1, Run: why,
+			Name: ":why", Syntax: "name", Min: 1, Max: 1, InView: shell.Looks, Run: why,
 			Summary: "Tell why the latest walk did or did not return a name.",
 			Example: sampleWalk + ":why user:7",
 		},
 		{
-			Name: ":match", Syntax: "pattern [name]", Min: 1, Max: 2, Run: match,
+			Name: ":match", Syntax: "pattern [name]", Min: 1, Max: 2, InView: shell.Looks, NeedsNoData: true, Run: match,
 			Summary: "Explain a glob, and where a name stops matching it.",
 			Example: ":match user:[0-9]* user:x1",
 		},

@@ -17,17 +17,17 @@ const sampleKeys = ":for 1..100 SET session:{i} x EX 60\n:for 1..20 HSET user:{i
 func jobCommands() []shell.Command {
 	return []shell.Command{
 		{
-			Name: ":count", Syntax: job.SelectionSyntax + " [--sample share] [--] [pattern]", Max: shell.Unlimited, OnPattern: true, Run: count,
+			Name: ":count", Syntax: job.SelectionSyntax + " [--sample share] [--] [pattern]", Max: shell.Unlimited, OnPattern: shell.Always, Run: count,
 			Summary: "Count the keys that match.",
 			Example: sampleKeys + ":count --no-ttl user:*",
 		},
 		{
-			Name: ":show", Syntax: job.SelectionSyntax + " [--] pattern", Min: 1, Max: shell.Unlimited, OnPattern: true, Run: show,
+			Name: ":show", Syntax: job.SelectionSyntax + " [--] pattern", Min: 1, Max: shell.Unlimited, OnPattern: shell.Always, Run: show,
 			Summary: "List the keys that match, with type, TTL, size and value.",
 			Example: sampleKeys + ":show user:1*",
 		},
 		{
-			Name: ":stats", Syntax: job.SelectionSyntax + " [--depth count] [--top count] [--sample share] [--] [pattern]", Max: shell.Unlimited, OnPattern: true, Run: stats,
+			Name: ":stats", Syntax: job.SelectionSyntax + " [--depth count] [--top count] [--sample share] [--] [pattern]", Max: shell.Unlimited, OnPattern: shell.Always, Run: stats,
 			Summary: "Sum up what takes the memory, by prefix and by type.",
 			Example: sampleKeys + ":stats --top 3",
 		},

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"scansh/commands"
 	"scansh/engine/dict"
 	"scansh/repl/output/prose"
 	"scansh/repl/session"
@@ -15,9 +16,9 @@ import (
 
 // labCommands are for experiments that a real Redis does not allow.
 func labCommands() []shell.Command {
-	commands := []shell.Command{
+	table := []shell.Command{
 		{
-			Name: ":rehash", Syntax: "(PAUSE|STEP [count]|RESUME)", Min: 1, Max: 2, Run: rehash,
+			Name: ":rehash", Syntax: "(PAUSE|STEP [count]|RESUME)", Min: 1, Max: 2, InView: shell.Changes, Run: rehash,
 			Summary: "Hold resizes half done, move some buckets, or finish them.",
 			Example: "MSET a 1 b 2 c 3 d 4\n:rehash pause\nSET e 5\n:rehash step 2\n:buckets",
 		},
@@ -27,17 +28,17 @@ func labCommands() []shell.Command {
 			Example: ":order plain\n" + sampleWalk + ":order reversed",
 		},
 		{
-			Name: ":model", Syntax: "[REDIS|VALKEY]", Max: 1, Run: model,
+			Name: ":model", Syntax: "[REDIS|VALKEY]", Max: 1, InView: shell.Changes, Run: model,
 			Summary: "Size tables as Redis does, or as Valkey does.",
 			Example: ":model valkey\n" + sampleWalk + ":buckets\n:model redis",
 		},
 		{
-			Name: ":seed", Syntax: "[hex|RANDOM]", Max: 1, Run: seed,
+			Name: ":seed", Syntax: "[hex|RANDOM]", Max: 1, InView: shell.Changes, Run: seed,
 			Summary: "Show the seed of every hash, or change it as a restart would.",
 			Example: ":seed 2a",
 		},
 		{
-			Name: ":clock", Syntax: "(PAUSE|RESUME|seconds)", Min: 1, Max: 1, Run: clock,
+			Name: ":clock", Syntax: "(PAUSE|RESUME|seconds)", Min: 1, Max: 1, InView: shell.Changes, Writes: movesClock, Run: clock,
 			Summary: "Stop or start the engine's time, or move it forward.",
 			Example: "SET token x EX 60\n:clock +61\nGET token",
 		},
@@ -52,10 +53,10 @@ func labCommands() []shell.Command {
 			Example: "SET a 1\n:mark\nFLUSHALL\n:rewind\nGET a",
 		},
 	}
-	for i := range commands {
-		commands[i].Group, commands[i].NeedsEngine = "lab", true
+	for i := range table {
+		table[i].Group, table[i].NeedsEngine = "lab", true
 	}
-	return commands
+	return table
 }
 
 func rehash(_ context.Context, c *shell.Call) error {
@@ -134,6 +135,11 @@ func seed(_ context.Context, c *shell.Call) error {
 	}
 	seed := c.Engine().Seed().String()
 	return c.Out.Say(fmt.Sprintf(format, seed), seed)
+}
+
+// movesClock reports whether the argument of :clock is a time, after which keys may have expired.
+func movesClock(args [][]byte) bool {
+	return !commands.Is(args[0], "PAUSE") && !commands.Is(args[0], "RESUME")
 }
 
 func clock(_ context.Context, c *shell.Call) error {

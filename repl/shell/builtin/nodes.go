@@ -9,7 +9,7 @@ import (
 func nodeCommands() []shell.Command {
 	return []shell.Command{
 		{
-			Name: ":nodes", Syntax: "command...", Min: 1, Max: shell.Unlimited, Run: onNodes,
+			Name: ":nodes", Syntax: "command...", Min: 1, Max: shell.Unlimited, HoldsCommand: true, Run: onNodes,
 			Summary: "Run a command on every primary of a cluster, and label the replies.",
 			Example: ":nodes DBSIZE",
 		},

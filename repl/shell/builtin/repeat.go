@@ -16,12 +16,12 @@ import (
 func repeatCommands() []shell.Command {
 	return []shell.Command{
 		{
-			Name: ":for", Syntax: "range command...", Min: 2, Max: shell.Unlimited, Run: repeatFor,
+			Name: ":for", Syntax: "range command...", Min: 2, Max: shell.Unlimited, InView: shell.Changes, HoldsCommand: true, Run: repeatFor,
 			Summary: "Run a command for each number in a range, filling in {i}.",
 			Example: ":for 1..100 SET user:{i} name{i}",
 		},
 		{
-			Name: ":each", Syntax: job.SelectionSyntax + " [--dry-run] [--rate count] [--replace] [--yes] [--] pattern command...", Min: 2, Max: shell.Unlimited, OnPattern: true, Run: repeatEach,
+			Name: ":each", Syntax: job.SelectionSyntax + " [--dry-run] [--rate count] [--replace] [--yes] [--] pattern command...", Min: 2, Max: shell.Unlimited, OnPattern: shell.Always, InView: shell.Changes, HoldsCommand: true, Run: repeatEach,
 			Summary: "Run a command for each matching key, filling in {key}.",
 			Example: ":for 1..100 SET session:{i} x\n:each session:* UNLINK {key}",
 		},

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io/fs"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -17,6 +18,11 @@ import (
 	"scansh/repl/session"
 	"scansh/repl/shell"
 )
+
+// savesSome reports whether the arguments have more than a file's name and switches.
+func savesSome(args [][]byte) bool {
+	return len(slices.DeleteFunc(slices.Clone(args), shell.IsOption)) > 1
+}
 
 func saveFile(ctx context.Context, c *shell.Call) error {
 	sel, options := newSelection()

@@ -14,17 +14,17 @@ const sampleWalk = ":for 1..20 SET user:{i} x\nSCAN 0 COUNT 3\n"
 func stepCommands() []shell.Command {
 	return []shell.Command{
 		{
-			Name: ":next", Syntax: "[count]", Max: 1, Run: next,
+			Name: ":next", Syntax: "[count]", Max: 1, InView: shell.Steps, Run: next,
 			Summary: "Make the walk's next call, or several. Enter does the same.",
 			Example: sampleWalk + ":next 2",
 		},
 		{
-			Name: ":skip", Run: skip,
+			Name: ":skip", InView: shell.Steps, Run: skip,
 			Summary: "Go on to the next page that is not empty.",
 			Example: ":for 1..100 SET user:{i} x\nSCAN 0 MATCH user:7? COUNT 2\n:skip",
 		},
 		{
-			Name: ":all", Run: all,
+			Name: ":all", InView: shell.Steps, Run: all,
 			Summary: "Go on to the end of the walk.",
 			Example: sampleWalk + ":all",
 		},
@@ -35,6 +35,9 @@ func next(ctx context.Context, c *shell.Call) error {
 	calls, err := c.Count(0)
 	if err != nil {
 		return err
+	}
+	if calls > 1 {
+		c.Out = c.Out.WithPager(false) // It would open again and again.
 	}
 	return c.Step(ctx, func(page *walk.Page) bool {
 		c.ShowPage(page)
@@ -55,6 +58,7 @@ func skip(ctx context.Context, c *shell.Call) error {
 }
 
 func all(ctx context.Context, c *shell.Call) error {
+	c.Out = c.Out.WithPager(false) // It would open again and again.
 	pages := emptyPageSkipper{session: c.Session}
 	return c.Step(ctx, func(page *walk.Page) bool {
 		if !c.Out.IsPretty() { // A program gets every page.

@@ -2,12 +2,10 @@ package builtin
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"scansh/commands/argv"
 	"scansh/engine"
-	"scansh/repl/console/term"
 	"scansh/repl/output/prose"
 	"scansh/repl/session"
 	"scansh/repl/shell"
@@ -18,7 +16,7 @@ import (
 func tableCommands() []shell.Command {
 	return []shell.Command{
 		{
-			Name: ":buckets", Syntax: "[key [name]] [--all]", Max: 4, NeedsEngine: true, Run: buckets,
+			Name: ":buckets", Syntax: "[key [name]] [--all]", Max: 4, NeedsEngine: true, InView: shell.Looks, Run: buckets,
 			Summary: "List the keyspace's buckets, or a key's, with the cursor on them.",
 			Example: ":for 1..200 SADD crowd guest:{i}\n:buckets crowd",
 		},
@@ -50,9 +48,8 @@ func liveView(ctx context.Context, c *shell.Call) error {
 	if err != nil {
 		return err
 	}
-	if terminal, isLent := c.Out.Person().LendTerminal().(*term.Terminal); isLent && !isStill {
-		err := terminal.FullScreen(func(s *term.Screen) error { return v.Run(ctx, s) })
-		if !errors.Is(err, term.ErrPlain) {
+	if display, isLent := c.Out.Person().LendTerminal().(view.Display); isLent && !isStill {
+		if shown, err := display.ShowView(ctx, v); shown {
 			return err
 		}
 	}

@@ -10,7 +10,7 @@ import (
 
 func timeCommands() []shell.Command {
 	return []shell.Command{{
-		Name: ":time", Syntax: "command...", Min: 1, Max: shell.Unlimited, Run: timeCommand,
+		Name: ":time", Syntax: "command...", Min: 1, Max: shell.Unlimited, HoldsCommand: true, Run: timeCommand,
 		Summary: "Run a Redis command, and say how long it took.",
 		Example: "DEBUG POPULATE 1000\n:time KEYS key:999*",
 	}}

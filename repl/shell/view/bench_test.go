@@ -3,8 +3,6 @@ package view
 import (
 	"testing"
 
-	"github.com/gdamore/tcell/v2"
-
 	"scansh/engine"
 	"scansh/highlight"
 )
@@ -15,17 +13,11 @@ func BenchmarkFrame(b *testing.B) {
 	d := open(b, ":for 1..1000000 SET key:{i} x\nSCAN 0 COUNT 1000\n", engine.Scope{})
 	d.painter.Palette = highlight.Colors()
 	d.press("o>")
-	screen := tcell.NewSimulationScreen("UTF-8")
-	if err := screen.Init(); err != nil {
-		b.Fatal(err)
-	}
-	defer screen.Fini()
-	screen.SetSize(200, 50)
 	each := func(name string, act func(b *testing.B)) {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				act(b)
-				d.frame(screen.Size()).show(screen)
+				d.Frame(200, 50)
 			}
 		})
 	}

@@ -8,6 +8,7 @@ import (
 
 	"scansh/engine/dict"
 	"scansh/highlight"
+	"scansh/repl/output/picture"
 	"scansh/repl/output/prose"
 	"scansh/repl/session/walk"
 )
@@ -31,7 +32,7 @@ type narrator struct {
 }
 
 func (n narrator) name(name string) string {
-	return n.Key.Paint(prose.ClipName([]byte(name), longestName))
+	return n.Key.Paint(highlight.ClipName([]byte(name), picture.LongestName))
 }
 
 // lead starts a sentence about one of two lanes with the lane's name.
@@ -39,7 +40,7 @@ func (n narrator) lead(l *lane) string {
 	if len(n.lanes) == 1 {
 		return ""
 	}
-	return n.Strong.Paint(orderName(l.Engine().Order())+":") + " "
+	return n.Strong.Paint(picture.OrderName(l.Engine().Order())+":") + " "
 }
 
 func sentence(lead, text string) string {
@@ -53,7 +54,7 @@ func sentence(lead, text string) string {
 func (n narrator) calls() (caption []string) {
 	for _, l := range n.lanes {
 		if l.pages > 0 && (!l.isFinished() || len(n.lanes) == 1) {
-			text := sentence(n.lead(l), "call "+prose.Number(l.count().calls)+" returned ")
+			text := sentence(n.lead(l), "call "+prose.Number(l.count().Calls)+" returned ")
 			caption = append(caption, text+n.page(l, n.Width-highlight.Width(text)))
 		}
 		if l.isFinished() {
@@ -103,78 +104,78 @@ func (n narrator) end(l *lane) string {
 
 // resize tells what a change of table did in each lane. It returns the key to point at from now on: one
 // that crossed the cursor, if any did, and the picked one if that will do.
-func (n narrator) resize(before []census, picked []byte) (caption []string, _ []byte) {
+func (n narrator) resize(before []picture.Census, picked []byte) (caption []string, _ []byte) {
 	from, to := &before[0], n.lanes[0].count()
 	caption = []string{n.change(from, to)}
 	switch {
-	case from.table.Shape.Size == 0 || to.table.Shape.Size == 0:
+	case from.Table.Shape.Size == 0 || to.Table.Shape.Size == 0:
 		return caption, picked
-	case from.table.Seed != to.table.Seed:
+	case from.Table.Seed != to.Table.Seed:
 		return append(caption, "Every "+n.noun+" has a new place on the line, so the cursor promises nothing."), picked
 	}
 	example := picked
 	for i, l := range n.lanes {
 		k, crossed := crossing(&before[i], l, picked)
 		if crossed {
-			example = []byte(k.name)
+			example = []byte(k.Name)
 		}
 		switch isPlain := l.Engine().Order() == dict.Plain; {
 		case isPlain && crossed:
-			caption = append(caption, n.jump(before[i].table, l.count().table, k))
+			caption = append(caption, n.jump(before[i].Table, l.count().Table, k))
 		case isPlain:
 			caption = append(caption, "Counting upward, "+n.noun+"s jump along the line, and can cross the cursor.")
 		default:
 			caption = append(caption, "In Redis's order only the walls changed. No "+n.noun+" moved along the line.")
 			if crossed && len(n.lanes) == 1 {
-				caption = append(caption, "The cursor is now inside a bucket, which comes whole: "+n.name(k.name)+" will come again.")
+				caption = append(caption, "The cursor is now inside a bucket, which comes whole: "+n.name(k.Name)+" will come again.")
 			}
 		}
 	}
 	return caption, example
 }
 
-func (n narrator) change(from, to *census) string {
-	change := prose.TableChange(from.table, to.table)
-	if from.table.Shape.Size == 0 && to.table.Shape.Size > 0 {
-		change = "it got a table of " + prose.Count(to.table.Shape.Size, "bucket")
+func (n narrator) change(from, to *picture.Census) string {
+	change := prose.TableChange(from.Table, to.Table)
+	if from.Table.Shape.Size == 0 && to.Table.Shape.Size > 0 {
+		change = "it got a table of " + prose.Count(to.Table.Shape.Size, "bucket")
 	}
 	switch {
-	case to.count > from.count:
-		return fmt.Sprintf("With %s added, %s.", prose.Count(to.count-from.count, n.noun), change)
-	case to.count < from.count:
-		return fmt.Sprintf("With %s deleted, %s.", prose.Count(from.count-to.count, n.noun), change)
+	case to.Count > from.Count:
+		return fmt.Sprintf("With %s added, %s.", prose.Count(to.Count-from.Count, n.noun), change)
+	case to.Count < from.Count:
+		return fmt.Sprintf("With %s deleted, %s.", prose.Count(from.Count-to.Count, n.noun), change)
 	}
 	return sentence("", change+".")
 }
 
 // crossing returns a key that a resize has put on the wrong side of the cursor: the preferred one, if it is such.
-func crossing(before *census, l *lane, preferred []byte) (_ key, found bool) {
+func crossing(before *picture.Census, l *lane, preferred []byte) (_ picture.Key, found bool) {
 	after := l.count()
-	stayed := func(k key) bool {
-		was, is := before.table.IsBehind(k.hash, before.cursor), after.table.IsBehind(k.hash, after.cursor)
-		isLost := k.mark == walk.MarkMissed && !was
-		comesAgain := k.mark == walk.MarkReturned && was && !is
-		return after.finished || !isLost && !comesAgain
+	stayed := func(k picture.Key) bool {
+		was, is := before.Table.IsBehind(k.Hash, before.Cursor), after.Table.IsBehind(k.Hash, after.Cursor)
+		isLost := k.Mark == walk.MarkMissed && !was
+		comesAgain := k.Mark == walk.MarkReturned && was && !is
+		return after.Finished || !isLost && !comesAgain
 	}
 	if k, found := l.find(preferred); found && !stayed(k) {
 		return k, true
 	}
-	keys := slices.DeleteFunc(slices.Clone(after.keys()), stayed)
+	keys := slices.DeleteFunc(slices.Clone(after.Keys()), stayed)
 	if len(keys) == 0 {
-		return key{}, false
+		return picture.Key{}, false
 	}
 	// A lost key matters more than a repeated one, and a long jump is the easiest to see.
-	return slices.MaxFunc(keys, func(a, b key) int {
-		return cmp.Or(cmp.Compare(a.mark, b.mark), cmp.Compare(before.table.Position(a.hash), before.table.Position(b.hash)))
+	return slices.MaxFunc(keys, func(a, b picture.Key) int {
+		return cmp.Or(cmp.Compare(a.Mark, b.Mark), cmp.Compare(before.Table.Position(a.Hash), before.Table.Position(b.Hash)))
 	}), true
 }
 
-func (n narrator) jump(before, after walk.Table, k key) string {
+func (n narrator) jump(before, after walk.Table, k picture.Key) string {
 	side := n.Warning.Paint("ahead of") + " the cursor again."
-	if k.mark == walk.MarkMissed {
+	if k.Mark == walk.MarkMissed {
 		side = n.Bad.Paint("behind") + " the cursor."
 	}
-	return fmt.Sprintf("Counting upward, %s went from bucket %d to %d, %s", n.name(k.name), before.BucketOf(k.hash), after.BucketOf(k.hash), side)
+	return fmt.Sprintf("Counting upward, %s went from bucket %d to %d, %s", n.name(k.Name), before.BucketOf(k.Hash), after.BucketOf(k.Hash), side)
 }
 
 // story tells what happened to a key: all of it for one lane, and how it stands for two.
@@ -182,7 +183,7 @@ func (n narrator) story(name []byte) (caption []string) {
 	for _, l := range n.lanes {
 		switch w := l.walk(); {
 		case w == nil:
-			return []string{n.Hashing(l.count().table, name)}
+			return []string{n.Hashing(l.count().Table, name)}
 		case len(n.lanes) == 1:
 			return []string{n.Why(w, name).Text}
 		default:

@@ -9,6 +9,7 @@ import (
 	"scansh/commands/argv"
 	"scansh/commands/reply"
 	"scansh/engine"
+	"scansh/repl/output/picture"
 	"scansh/repl/session/walk"
 )
 
@@ -17,12 +18,15 @@ type lane struct {
 	*sandbox
 	scope     engine.Scope
 	first     [][]byte // the call that starts a walk if there is none
-	census    census
+	census    picture.Census
 	isCounted bool     // the census is up to date
 	pages     int      // how many the walk has had here
 	page      []string // the names on the latest page, unless there were too many
 	paged     int      // how many names it had
 }
+
+// smallSize is the most elements in a table that is counted afresh after each step.
+const smallSize = 4096
 
 // mostPaged is how many of a page's names are worth keeping for a caption.
 const mostPaged = 40
@@ -36,21 +40,21 @@ func (l *lane) marker() *walk.Marker { return walk.NewMarker(l.Engine(), l.scope
 func (l *lane) isFinished() bool { return l.walk() != nil && l.walk().Finished }
 
 // count returns the lane's census.
-func (l *lane) count() *census {
+func (l *lane) count() *picture.Census {
 	if !l.isCounted {
-		l.census, l.isCounted = takeCensus(l.Engine(), l.scope, l.walk()), true
+		l.census, l.isCounted = picture.TakeCensus(l.Engine(), l.scope, l.walk()), true
 	}
 	return &l.census
 }
 
 // find returns the key with a name. A nil name is that of no key.
-func (l *lane) find(name []byte) (_ key, found bool) {
+func (l *lane) find(name []byte) (_ picture.Key, found bool) {
 	element, found := l.view().Find(name)
 	if !found || name == nil {
-		return key{}, false
+		return picture.Key{}, false
 	}
-	k := keyOf(l.marker(), element)
-	k.name = string(name)
+	k := picture.KeyOf(l.marker(), element)
+	k.Name = string(name)
 	return k, true
 }
 
@@ -78,8 +82,8 @@ func (l *lane) advance(ctx context.Context, n int) error {
 		}
 	}
 	if l.isCounted {
-		l.census.noteState(l.Engine(), l.scope, l.walk())
-		l.census.updateMarks(l.view(), l.marker())
+		l.census.NoteState(l.Engine(), l.scope, l.walk())
+		l.census.UpdateMarks(l.view(), l.marker())
 	}
 	return nil
 }
@@ -96,17 +100,17 @@ func (l *lane) callAndCount(ctx context.Context, words [][]byte) error {
 	marker, wasForgetful := l.marker(), l.walk().Forgetful()
 	var taken []engine.Element
 	view.Page(scan.Cursor, scan.Count).Each(func(element engine.Element) {
-		l.census.leave(marker, element)
+		l.census.Leave(marker, element)
 		taken = append(taken, element)
 	})
 	err := l.scan(ctx, words)
-	hasExpired := l.view().Len() != l.census.count
+	hasExpired := l.view().Len() != l.census.Count
 	if err != nil || l.isFinished() || hasExpired || l.walk().Forgetful() != wasForgetful {
 		l.isCounted = false
 		return err
 	}
 	for _, element := range taken {
-		l.census.enter(marker, element)
+		l.census.Enter(marker, element)
 	}
 	return nil
 }

@@ -10,14 +10,14 @@ import (
 	"scansh/commands"
 	"scansh/commands/argv"
 	"scansh/commands/redact"
-	"scansh/repl/output/prose"
+	"scansh/highlight"
 	"scansh/repl/shell"
 )
 
 // This file runs what is typed after the : key.
 
-// runText runs each line of a text, up to one that fails.
-func (v *View) runText(ctx context.Context, text string) error {
+// RunText runs each line of a text, up to one that fails.
+func (v *View) RunText(ctx context.Context, text string) error {
 	for typed := range strings.Lines(text) {
 		line, err := v.parse(strings.TrimSpace(typed))
 		if err == nil && line != nil {
@@ -52,16 +52,19 @@ func (v *View) parse(text string) (*argv.Line, error) {
 }
 
 func (v *View) runLine(ctx context.Context, line *argv.Line) error {
-	name := strings.ToLower(string(line.Words[0]))
-	if slices.Contains(lookingCommands, name) {
+	role := shell.Changes // as any Redis command may
+	if command := v.origin.commands.Find(line.Words[0]); command != nil {
+		role = command.InView
+	}
+	if role == shell.Looks {
 		return v.look(ctx, line)
 	}
 	words, _ := redact.Mask(line.Words)
-	title := prose.Clip(argv.Spell(words), v.painter.Width/2)
+	title := highlight.Clip(argv.Spell(words), v.painter.Width/2)
 	seed, pages := v.lanes[0].Engine().Seed(), v.lanes[0].pages
 	printed, isFirst := "", true
 	resized, err := v.apply(ctx, step{title, func(ctx context.Context, l *lane) error {
-		if slices.Contains(steppingCommands, name) && l.isFinished() { // The other lane may have calls left.
+		if role == shell.Steps && l.isFinished() { // The other lane may have calls left.
 			return nil
 		}
 		l.isCounted = false
@@ -76,7 +79,7 @@ func (v *View) runLine(ctx context.Context, line *argv.Line) error {
 	}})
 	switch {
 	case err != nil, resized:
-	case v.lanes[0].pages > pages, slices.Contains(steppingCommands, name):
+	case v.lanes[0].pages > pages, role == shell.Steps:
 		v.caption = v.narrator().calls()
 	default:
 		v.caption = []string{v.painter.Command.Paint(title) + "\n" + printed}

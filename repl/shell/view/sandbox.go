@@ -16,14 +16,6 @@ import (
 	"scansh/repl/shell"
 )
 
-// The shell commands that the view can run. Any other would reach outside the copy, or could not be
-// run a second time to the same effect.
-var (
-	lookingCommands  = []string{":report", ":why", ":buckets", ":cursor", ":match", ":help"}
-	steppingCommands = []string{":next", ":skip", ":all"}
-	changingCommands = []string{":for", ":each", ":rehash", ":seed", ":model", ":clock"}
-)
-
 // An origin is the user's data at the moment that the view opened. The user's shell waits meanwhile.
 type origin struct {
 	workspace *session.Workspace
@@ -34,9 +26,8 @@ type origin struct {
 
 func newOrigin(user *shell.Shell) origin {
 	o := origin{workspace: user.Workspace(), commands: slices.Clone(user.Commands), out: user.Out}
-	allowed := slices.Concat(lookingCommands, steppingCommands, changingCommands)
 	for i, command := range o.commands {
-		if !slices.Contains(allowed, command.Name) {
+		if command.InView == shell.NotInView {
 			o.commands[i].Run = refuse
 		}
 	}

@@ -1,11 +1,7 @@
-// Package view is the live picture of a table and its walk.
+// Package view is the live view: experiments on a copy of the user's data, told in words and pictures.
 //
-// It lays the buckets on a line, in the order that a walk visits them. In Redis's order a key has one
-// place on that line whatever the table's size, so a resize only puts up or takes down walls. Counting
-// upward, a resize makes keys jump across the cursor.
-//
-// Keys become steps (view.go) of an experiment on one or two lanes. Each lane gives a census, and a
-// frame is drawn from censuses alone.
+// Keys become steps of an experiment on one or two lanes. Each lane gives a census, and a frame is
+// drawn from censuses alone.
 package view
 
 import (
@@ -14,8 +10,10 @@ import (
 	"slices"
 	"strings"
 
+	"scansh/commands/argv"
 	"scansh/engine"
 	"scansh/highlight"
+	"scansh/repl/output/picture"
 	"scansh/repl/output/prose"
 	"scansh/repl/session"
 	"scansh/repl/session/walk"
@@ -33,7 +31,7 @@ type View struct {
 	metChanges bool         // the user's walk had met changes, which the other order's walk cannot be put through
 
 	isPlaying bool
-	before    []census // for each lane shown, while a resize is animated
+	before    []picture.Census // for each lane shown, while a resize is animated
 	tick      int
 }
 
@@ -51,17 +49,17 @@ func New(ctx context.Context, user *shell.Shell, scope engine.Scope, subject []b
 		"The buckets stand in the order that a walk visits them.",
 		"← and → pick a " + prose.Noun(scope) + ", and : runs a command. This is a copy, so try anything.",
 	}
-	if l.count().table.Shape.Size == 0 {
+	if l.count().Table.Shape.Size == 0 {
 		v.caption[0] = "A compact collection comes whole, in one call. Press g to give it a table."
 	}
 	if w := l.walk(); w != nil {
-		v.was = previousTable(w, l.count().table)
+		v.was = previousTable(w, l.count().Table)
 		v.metChanges = v.was.Shape.Size > 0 || w.Added+w.Removed > 0
 	}
 	if subject != nil {
 		v.caption = v.narrator().story(v.picked)
-	} else if i := slices.IndexFunc(l.count().keys(), func(k key) bool { return k.mark.IsSurprise() }); i >= 0 {
-		v.picked = []byte(l.count().keys()[i].name)
+	} else if i := slices.IndexFunc(l.count().Keys(), func(k picture.Key) bool { return k.Mark.IsSurprise() }); i >= 0 {
+		v.picked = []byte(l.count().Keys()[i].Name)
 	}
 	return v, nil
 }
@@ -80,9 +78,9 @@ func isResized(before, after walk.Table) bool {
 	return before.Shape.Size != after.Shape.Size || before.Seed != after.Seed
 }
 
-// fillIfEmpty gives an empty database something to look at: a walk that a shrink would lose keys from.
-func (v *View) fillIfEmpty(ctx context.Context) error {
-	if !v.scope.IsKeyspace() || v.lanes[0].count().count > 0 {
+// FillIfEmpty gives an empty database something to look at: a walk that a shrink would lose keys from.
+func (v *View) FillIfEmpty(ctx context.Context) error {
+	if !v.scope.IsKeyspace() || v.lanes[0].count().Count > 0 {
 		return nil
 	}
 	for _, text := range []string{":for 1..7 SET user:{i} x", ":for 1..50 SET tmp:{i} x", "SCAN 0 MATCH user:* COUNT 5"} {
@@ -102,32 +100,43 @@ func (v *View) fillIfEmpty(ctx context.Context) error {
 
 func (v *View) narrator() narrator { return narrator{&v.painter, v.shown(), prose.Noun(v.scope)} }
 
-// scene returns what is to be drawn now.
-func (v *View) scene() *scene {
-	return &scene{
-		Painter: &v.painter, lanes: v.shown(), noun: prose.Noun(v.scope), picked: v.picked, was: v.was,
-		before: v.before, progress: float64(v.tick) / resizeTicks,
-		caption: v.caption, isPlaying: v.isPlaying, isFinished: v.isFinished(),
+// Scene returns what is to be drawn now.
+func (v *View) Scene() *picture.Scene {
+	top := v.shown()[0]
+	scene := &picture.Scene{
+		Painter: &v.painter, Call: argv.Spell(top.startingCall()), Noun: prose.Noun(v.scope), Model: top.Engine().Model(), Was: v.was,
+		Progress: float64(v.tick) / resizeTicks, Caption: v.caption, IsPlaying: v.isPlaying, IsFinished: v.isFinished(),
 	}
+	for i, l := range v.shown() {
+		drawn := picture.Lane{Census: l.count()}
+		if v.before != nil {
+			drawn.Before = &v.before[i]
+		}
+		if k, found := l.find(v.picked); found {
+			drawn.Picked = &k
+		}
+		scene.Lanes = append(scene.Lanes, drawn)
+	}
+	return scene
 }
 
-// frame draws the whole screen.
-func (v *View) frame(width, height int) *canvas {
+// Frame draws the whole screen.
+func (v *View) Frame(width, height int) []string {
 	v.painter.Width = width - 2
-	return v.scene().frame(width, height)
+	return v.Scene().Frame(width, height)
 }
 
 // Still returns the tables as text, and for a program, how many elements have each mark.
 func (v *View) Still() prose.Screen {
 	counts := map[string]int{}
-	for mark, n := range v.lanes[0].count().total() {
+	for mark, n := range v.lanes[0].count().Total() {
 		counts[strings.ReplaceAll(walk.Mark(mark).String(), " ", "_")] = n
 	}
-	return prose.Screen{Text: v.scene().still(), Data: counts}
+	return prose.Screen{Text: v.Scene().Still(), Data: counts}
 }
 
 // censuses returns a copy of each shown lane's census.
-func (v *View) censuses() (list []census) {
+func (v *View) censuses() (list []picture.Census) {
 	for _, l := range v.shown() {
 		list = append(list, *l.count())
 	}
@@ -141,7 +150,7 @@ func (v *View) apply(ctx context.Context, s step) (resized bool, _ error) {
 		return false, err
 	}
 	v.wasAt = append(v.wasAt, v.was)
-	from, to := before[0].table, v.shown()[0].count().table
+	from, to := before[0].Table, v.shown()[0].count().Table
 	if !isResized(from, to) && from.Shape.Resizing() == to.Shape.Resizing() {
 		return false, nil
 	}
@@ -221,10 +230,10 @@ func (v *View) toggleComparison(ctx context.Context) error {
 // goes along the lowest lane that has any, and stops only at those.
 func (v *View) pick(direction int, surprises bool) error {
 	l := v.shown()[0]
-	isOrdinary := func(k key) bool { return !k.mark.IsSurprise() }
-	keys := l.count().keys()
+	isOrdinary := func(k picture.Key) bool { return !k.Mark.IsSurprise() }
+	keys := l.count().Keys()
 	for _, other := range v.shown() {
-		if found := slices.DeleteFunc(slices.Clone(other.count().keys()), isOrdinary); surprises && len(found) > 0 {
+		if found := slices.DeleteFunc(slices.Clone(other.count().Keys()), isOrdinary); surprises && len(found) > 0 {
 			l, keys = other, found
 		}
 	}
@@ -233,27 +242,30 @@ func (v *View) pick(direction int, surprises bool) error {
 	}
 	next := min(direction, 0) // the first key, or the last
 	if current, found := l.find(v.picked); found {
-		i, isListed := slices.BinarySearchFunc(keys, current, byPosition)
+		i, isListed := slices.BinarySearchFunc(keys, current, picture.ByPosition)
 		next = i + direction
 		if !isListed && direction > 0 {
 			next = i
 		}
 	}
-	v.picked = []byte(keys[(next+len(keys))%len(keys)].name)
+	v.picked = []byte(keys[(next+len(keys))%len(keys)].Name)
 	v.caption = v.narrator().story(v.picked)
 	return nil
 }
 
-// complain shows an error as the caption.
-func (v *View) complain(err error) {
+// Recover shows the error of a key as the caption, and returns nil unless the view cannot go on.
+func (v *View) Recover(err error) error {
+	if err == nil || errors.Is(err, errBroken) {
+		return err
+	}
 	v.isPlaying = false
-	if printed, isPrinted := errors.AsType[printedError](err); isPrinted {
+	switch printed, isPrinted := errors.AsType[printedError](err); {
+	case isPrinted:
 		v.caption = []string{string(printed)}
-		return
+	case errors.Is(err, context.Canceled):
+		v.caption = []string{"Stopped, and nothing was changed."}
+	default:
+		v.caption = []string{sentence("", highlight.Text([]byte(err.Error()))) + "."}
 	}
-	text := highlight.Text([]byte(err.Error()))
-	if errors.Is(err, context.Canceled) {
-		text = "stopped, and nothing was changed"
-	}
-	v.caption = []string{sentence("", text) + "."}
+	return nil
 }

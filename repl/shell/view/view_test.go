@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -15,8 +16,8 @@ import (
 	"scansh/engine/dict"
 	"scansh/highlight"
 	"scansh/repl/backend"
-	"scansh/repl/console/term"
 	"scansh/repl/output"
+	"scansh/repl/output/picture"
 	"scansh/repl/session"
 	"scansh/repl/session/walk"
 	"scansh/repl/shell"
@@ -51,28 +52,26 @@ func open(t testing.TB, script string, scope engine.Scope) driver {
 
 // press presses letters, where \r is Enter and < > ^ v are the arrows. It lets each animation finish.
 func (d driver) press(letters string) {
-	named := map[rune]term.Key{'\r': term.KeyEnter, '<': term.KeyLeft, '>': term.KeyRight, '^': term.KeyUp, 'v': term.KeyDown}
+	named := map[rune]string{'\r': Enter, '<': Left, '>': Right, '^': Up, 'v': Down}
 	for _, letter := range letters {
-		event := term.Event{Key: term.KeyText, Text: []byte{byte(letter)}}
-		if key, isNamed := named[letter]; isNamed {
-			event = term.Event{Key: key}
-		}
-		if err := d.View.press(d.t.Context(), event); err != nil {
-			d.complain(err)
-		}
+		_ = d.Recover(d.Press(d.t.Context(), cmp.Or(named[letter], string(letter))))
 	}
 }
 
 func (d driver) run(text string) {
-	if err := d.runText(d.t.Context(), text); err != nil {
-		d.complain(err)
+	if err := d.RunText(d.t.Context(), text); err != nil {
+		_ = d.Recover(err)
 	}
+}
+
+func (d driver) text(width, height int) string {
+	return strings.Join(d.Frame(width, height), "\n") + "\n"
 }
 
 // screen returns the picture at 80 by 24, once it has come to rest.
 func (d driver) screen() string {
 	d.before = nil
-	return d.frame(80, 24).String()
+	return d.text(80, 24)
 }
 
 func (d driver) expect(texts ...string) {
@@ -102,10 +101,10 @@ func TestAnInterruptedStepBackKeepsTheStep(t *testing.T) {
 	stop()
 	d.press("\rs")
 	count := d.lanes[0].view().Len()
-	d.complain(d.stepBack(stopped))
+	_ = d.Recover(d.stepBack(stopped))
 	d.expect("Stopped, and nothing was changed", fmt.Sprint(count, " keys"))
 	d.press("o")
-	d.complain(d.stepBack(stopped))
+	_ = d.Recover(d.stepBack(stopped))
 	d.expect("Stopped before the step was taken back", fmt.Sprint(count, " keys"))
 	d.press("ob")
 	d.expect("Took back the shrink", "57 keys")
@@ -239,9 +238,9 @@ func report(t *testing.T, l *lane) (missed, twice []string) {
 }
 
 func marked(l *lane, mark walk.Mark) (names []string) {
-	for _, k := range l.count().listed {
-		if k.mark == mark {
-			names = append(names, k.name)
+	for _, k := range l.count().Listed {
+		if k.Mark == mark {
+			names = append(names, k.Name)
 		}
 	}
 	slices.Sort(names)
@@ -250,7 +249,7 @@ func marked(l *lane, mark walk.Mark) (names []string) {
 
 // The marks are read in mid-walk. Then the walk is finished with no more changes, so each must come true.
 func TestMarksEqualTheReport(t *testing.T) {
-	var seen tally
+	seen := map[walk.Mark]int{}
 	for seed := range uint64(100) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		filter := []string{"", " MATCH k1*", " TYPE string"}[random.IntN(3)]
@@ -282,13 +281,15 @@ func TestMarksEqualTheReport(t *testing.T) {
 				t.Fatalf("seed %d: %q were marked as missed in mid-walk, and the report has %q", seed, lost, missed)
 			}
 			came := l.walk().Names()
-			for _, k := range l.count().listed {
-				hasCome := k.mark == walk.MarkReturned || k.mark == walk.MarkTwice
-				if hasCome != slices.Contains(came, k.name) || !hasCome && slices.Contains(toCome, k.name) {
-					t.Fatalf("seed %d: %s is marked as %v", seed, k.name, k.mark)
+			for _, k := range l.count().Listed {
+				hasCome := k.Mark == walk.MarkReturned || k.Mark == walk.MarkTwice
+				if hasCome != slices.Contains(came, k.Name) || !hasCome && slices.Contains(toCome, k.Name) {
+					t.Fatalf("seed %d: %s is marked as %v", seed, k.Name, k.Mark)
 				}
 			}
-			seen.add(new(l.count().total()))
+			for mark, n := range l.count().Total() {
+				seen[walk.Mark(mark)] += n
+			}
 		}
 		checkDrawnMarks(t, d)
 	}
@@ -303,14 +304,13 @@ func TestMarksEqualTheReport(t *testing.T) {
 func checkDrawnMarks(t *testing.T, d driver) {
 	t.Helper()
 	d.before = nil
-	c := newCanvas(300, 2+2*(stripFrame+40))
-	d.scene().drawTables(c, 40, 0)
-	lines := strings.Split(c.String(), "\n")
+	const rows, around = 16, 5 // of a lane's keys, and the rest of it
+	lines := d.Frame(600, 100)
 	for i, l := range d.shown() {
-		buckets := strings.Join(lines[3+i*(stripFrame+40):][:40], "\n")
+		buckets := strings.Join(lines[4+i*(around+rows):][:rows], "\n")
 		for mark, glyph := range map[walk.Mark]string{walk.MarkReturned: "●", walk.MarkMissed: "✗", walk.MarkTwice: "◎", walk.MarkAdded: "+"} {
 			if got, want := strings.Count(buckets, glyph), len(marked(l, mark)); got != want {
-				t.Fatalf("%d of %s are drawn, want %d:\n%s", got, glyph, want, c)
+				t.Fatalf("%d of %s are drawn, want %d:\n%s", got, glyph, want, buckets)
 			}
 		}
 	}
@@ -322,19 +322,12 @@ func TestALargeTablesCensusStaysExact(t *testing.T) {
 	for i, letter := range "\r\r\rg\r\r\r\r\rs\r\r\r" {
 		d.press(string(letter))
 		for _, l := range d.lanes {
-			if fresh := takeCensus(l.Engine(), l.scope, l.walk()); l.count().tallies != fresh.tallies || l.count().cursor != fresh.cursor {
-				t.Fatalf("after key %d, the census has %v, and the table %v", i+1, l.count().total(), fresh.total())
+			if fresh := picture.TakeCensus(l.Engine(), l.scope, l.walk()); l.count().Tallies != fresh.Tallies || l.count().Cursor != fresh.Cursor {
+				t.Fatalf("after key %d, the census has %v, and the table %v", i+1, l.count().Total(), fresh.Total())
 			}
 		}
 	}
 	d.expect("a mark stands for about")
-}
-
-func TestOneMissedKeyShowsAmongMany(t *testing.T) {
-	counts := tally{walk.MarkReturned: 1_000_000, walk.MarkMissed: 1}
-	if marks := stack(&counts, 200_001, 5); len(marks) != 5 || marks[4] != walk.MarkMissed {
-		t.Errorf("got %v", marks)
-	}
 }
 
 func TestEveryFrameFitsAndHoldsOnlyText(t *testing.T) {
@@ -345,7 +338,7 @@ func TestEveryFrameFitsAndHoldsOnlyText(t *testing.T) {
 			d.press(string(letter))
 			for i, size := range [][2]int{{1, 1}, {39, 24}, {40, 12}, {40, 18}, {80, 24}, {131, 30}, {200, 50}, {600, 9}, {520, 60}} {
 				d.tick = i * resizeTicks / 9
-				lines := strings.Split(strings.TrimSuffix(d.frame(size[0], size[1]).String(), "\n"), "\n")
+				lines := d.Frame(size[0], size[1])
 				isWrong := func(line string) bool { return highlight.Width(line) > size[0] || strings.Contains(line, "\x1b") }
 				if len(lines) != size[1] || slices.ContainsFunc(lines, isWrong) {
 					t.Fatalf("at %v, after %q:\n%s", size, letter, strings.Join(lines, "\n"))
@@ -381,7 +374,7 @@ func TestPlayingEndsInGoodTime(t *testing.T) {
 	for d.press(" "); d.isPlaying; {
 		pause, _ := d.pace()
 		planned += pause
-		if err := d.advanceTime(t.Context()); err != nil {
+		if err := d.Tick(t.Context()); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -422,12 +415,12 @@ func TestACommandsOutputIsNotCutOff(t *testing.T) {
 	d.press("os\r\r")
 	for width := 60; width < 90; width++ {
 		d.before = nil
-		d.frame(width, 50)
+		d.text(width, 50)
 		d.run("report")
-		got := strings.Join(strings.Fields(d.frame(width, 50).String()), " ")
+		got := strings.Join(strings.Fields(d.text(width, 50)), " ")
 		want := strings.Join(strings.Fields(d.painter.Report(d.lanes[1].walk()).Text), " ")
 		if !strings.Contains(got, want) {
-			t.Fatalf("at %d columns, the screen lacks some of %q:\n%s", width, want, d.frame(width, 50))
+			t.Fatalf("at %d columns, the screen lacks some of %q:\n%s", width, want, d.text(width, 50))
 		}
 	}
 }

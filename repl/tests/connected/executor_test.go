@@ -65,12 +65,14 @@ func TestEachRunsOnceForAKeyThatComesTwice(t *testing.T) {
 	onBothBackends(t, func(t *testing.T, flags ...string) {
 		c := converse(t, append(flags, "--json")...)
 		c.say("DEBUG SET-ACTIVE-EXPIRE 0\n:for 1..20000 SET e:{i} x PX 1\n:for 1..3000 SET k:{i} 0\nECHO ready\n", "ready")
-		time.Sleep(5 * time.Millisecond)
+		for left := ""; left != "-2\n"; left, _ = c.out.ReadString('\n') { // until the last has expired
+			fmt.Fprintln(c.in, "PTTL e:20000")
+		}
 		var values strings.Builder
 		for i := range 3000 {
 			fmt.Fprintf(&values, "GET k:%d\n", i+1)
 		}
-		got := c.end(":each * INCR {key}\n"+values.String()).want(t, 0, "\"ready\"\n3000\n")
+		got := c.end(":each * INCR {key}\n"+values.String()).want(t, 0, "-2\n3000\n")
 		if once := strings.Count(got.stdout, "\"1\"\n"); once != 3000 {
 			t.Errorf("%d of 3000 keys were incremented once", once)
 		}

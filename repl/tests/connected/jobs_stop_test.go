@@ -45,13 +45,13 @@ func TestCtrlCWaitsForTheRepliesToAWindow(t *testing.T) {
 		if words[1] == "7" {
 			close(reached)
 			<-interrupted
+			time.Sleep(200 * time.Millisecond) // The server is slow, and still within the grace.
 		}
 		return ":1\r\n"
 	})
 	c := converse(t, append(flags, ":each", "--yes", "*", "UNLINK", "{key}")...)
 	<-reached
 	_ = c.cmd.Process.Signal(os.Interrupt)
-	time.Sleep(200 * time.Millisecond)
 	close(interrupted)
 	if got := c.end("").want(t, 130, "stopped after "); strings.Contains(got.stderr, "unknown") {
 		t.Errorf("it did not wait: %s", got.stderr)

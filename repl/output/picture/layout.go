@@ -1,11 +1,10 @@
-package view
+package picture
 
 import (
 	"math/bits"
 	"slices"
 
 	"scansh/highlight"
-	"scansh/repl/output/prose"
 	"scansh/repl/session/walk"
 )
 
@@ -13,8 +12,10 @@ const (
 	leftMargin  = 2
 	rightMargin = 6 // for the names of the last keys to run into
 	lineUnit    = 32
-	longestName = 14
 )
+
+// LongestName is the most columns that a name takes in a picture.
+const LongestName = 14
 
 // A ruler maps the line, from 0 to 1, to a screen's columns. It cuts the line into a power of two of
 // parts, so that a key is never drawn on the wrong side of a wall.
@@ -35,33 +36,33 @@ func (r ruler) start(part int) int { return part * r.width / r.parts }
 func (r ruler) column(position float64) int { return r.start(int(position * float64(r.parts))) }
 
 // tallies sums a census for each part.
-func (r ruler) tallies(c *census) []tally {
-	parts := make([]tally, r.parts)
-	for slot := range c.tallies {
-		parts[slot*r.parts/slots].add(&c.tallies[slot])
+func (r ruler) tallies(c *Census) []Tally {
+	parts := make([]Tally, r.parts)
+	for slot := range c.Tallies {
+		parts[slot*r.parts/slots].add(&c.Tallies[slot])
 	}
 	return parts
 }
 
 // A spot is where a key is drawn. Rows count up from the floor.
 type spot struct {
-	key
+	Key
 	column, row int
 	label       string // empty if there is no room for its name
 }
 
 // place gives each of a census's keys a spot, with as many names as fit, or returns false if even
 // their marks do not. A key's row depends on no mark and on no newer key, so it holds still during a walk.
-func (r ruler) place(c *census, rows int) (_ []spot, fits bool) {
-	if c.listed == nil {
+func (r ruler) place(c *Census, rows int) (_ []spot, fits bool) {
+	if c.Listed == nil {
 		return nil, false
 	}
-	keys := slices.Clone(c.listed)
-	slices.SortStableFunc(keys, func(a, b key) int { return rank(a.isNew) - rank(b.isNew) })
-	for _, isNamed := range []func(key) bool{
-		func(key) bool { return true },
-		func(k key) bool { return !k.isNew },
-		func(key) bool { return false },
+	keys := slices.Clone(c.Listed)
+	slices.SortStableFunc(keys, func(a, b Key) int { return rank(a.IsNew) - rank(b.IsNew) })
+	for _, isNamed := range []func(Key) bool{
+		func(Key) bool { return true },
+		func(k Key) bool { return !k.IsNew },
+		func(Key) bool { return false },
 	} {
 		if spots, fits := r.pack(keys, rows, isNamed); fits {
 			return spots, true
@@ -78,13 +79,13 @@ func rank(b bool) int {
 }
 
 // pack puts each key in the lowest row that has room for it.
-func (r ruler) pack(keys []key, rows int, isNamed func(key) bool) (_ []spot, fits bool) {
+func (r ruler) pack(keys []Key, rows int, isNamed func(Key) bool) (_ []spot, fits bool) {
 	taken := make([]bool, rows*r.room)
 	spots := make([]spot, len(keys))
 	for i, k := range keys {
-		s, width := spot{key: k, column: r.column(k.position)}, 1
+		s, width := spot{Key: k, column: r.column(k.Position)}, 1
 		if isNamed(k) {
-			s.label = prose.ClipName([]byte(k.name), min(longestName, r.room-s.column-highlight.Width("● ")))
+			s.label = highlight.ClipName([]byte(k.Name), min(LongestName, r.room-s.column-highlight.Width("● ")))
 			width = min(highlight.Width("● "+s.label+" "), r.room-s.column)
 		}
 		for s.row < rows && slices.Contains(taken[s.row*r.room+s.column:][:width], true) {
@@ -107,7 +108,7 @@ var stackOrder = []walk.Mark{
 }
 
 // wanted counts the elements that pass the filter.
-func (t *tally) wanted() (n int) {
+func (t *Tally) wanted() (n int) {
 	for _, mark := range stackOrder {
 		n += t[mark]
 	}
@@ -115,7 +116,7 @@ func (t *tally) wanted() (n int) {
 }
 
 // scaleFor returns how many elements a mark must stand for, if the tallest part is to fit in rows.
-func scaleFor(parts []tally, rows int, count func(*tally) int) int {
+func scaleFor(parts []Tally, rows int, count func(*Tally) int) int {
 	tallest := 1
 	for i := range parts {
 		tallest = max(tallest, count(&parts[i]))
@@ -125,8 +126,8 @@ func scaleFor(parts []tally, rows int, count func(*tally) int) int {
 
 // stack returns the marks that sum up a tally, from the floor up. Each kind that is there gets at least
 // one, so that a single missed key shows among a million.
-func stack(t *tally, scale, rows int) []walk.Mark {
-	var shares tally
+func stack(t *Tally, scale, rows int) []walk.Mark {
+	var shares Tally
 	height := 0
 	for _, mark := range stackOrder {
 		if t[mark] > 0 {

@@ -1,4 +1,4 @@
-package check
+package local
 
 import (
 	"os/exec"

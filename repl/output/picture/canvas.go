@@ -1,11 +1,9 @@
-package view
+package picture
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/clipperhouse/uax29/v2/graphemes"
-	"github.com/gdamore/tcell/v2"
 	"github.com/mattn/go-runewidth"
 )
 
@@ -72,9 +70,8 @@ func (c *canvas) row(y int) []cell { return c.cells[y*c.width:][:c.width] }
 // clearRow blanks a row.
 func (c *canvas) clearRow(y int) { c.put(0, y, strings.Repeat(" ", c.width)) }
 
-// String returns the canvas as lines of painted text.
-func (c *canvas) String() string {
-	var lines strings.Builder
+// lines returns the rows as painted text.
+func (c *canvas) lines() (lines []string) {
 	for y := range c.height {
 		var line strings.Builder
 		style := ""
@@ -90,42 +87,7 @@ func (c *canvas) String() string {
 			}
 			line.WriteString(cell.text)
 		}
-		lines.WriteString(strings.TrimRight(line.String(), " ") + "\n")
+		lines = append(lines, strings.TrimRight(line.String(), " "))
 	}
-	return lines.String()
-}
-
-// show puts the canvas on a screen, which sends only what has changed.
-func (c *canvas) show(screen tcell.Screen) {
-	styles := map[string]tcell.Style{}
-	for y := range c.height {
-		for x, cell := range c.row(y) {
-			style, known := styles[cell.style]
-			if !known {
-				style = tcellStyle(cell.style)
-				styles[cell.style] = style
-			}
-			if cell.text != "" {
-				screen.Put(x, y, cell.text, style)
-			}
-		}
-	}
-	screen.Show()
-}
-
-// tcellStyle reads those parameters of an escape sequence that the palette uses.
-func tcellStyle(parameters string) (style tcell.Style) {
-	for parameter := range strings.SplitSeq(parameters, ";") {
-		switch n, _ := strconv.Atoi(parameter); {
-		case n == 1:
-			style = style.Bold(true)
-		case n == 2:
-			style = style.Dim(true)
-		case n == 4:
-			style = style.Underline(true)
-		case n >= 30 && n <= 37:
-			style = style.Foreground(tcell.PaletteColor(n - 30))
-		}
-	}
-	return style
+	return lines
 }

@@ -1,4 +1,4 @@
-package view
+package picture
 
 import (
 	"fmt"
@@ -30,9 +30,9 @@ type strip struct {
 	*canvas
 	ruler
 	top, rows     int
-	before, after *census
+	before, after *Census
 	progress      float64 // from 0 to 1; at 1, before plays no part
-	picked        *key    // nil unless a key is picked, and is in the table
+	picked        *Key    // nil unless a key is picked, and is in the table
 	was           walk.Table
 }
 
@@ -54,7 +54,7 @@ func (s *strip) swapped(column int) bool {
 }
 
 // current returns the census that the numbers and counts are from.
-func (s *strip) current() *census {
+func (s *strip) current() *Census {
 	if s.moved() < 0.5 {
 		return s.before
 	}
@@ -69,7 +69,7 @@ func (s *strip) at(column, row int, painted string) {
 // omissions are what a strip had no room for.
 type omissions struct {
 	perMark, perWall, perNumber int // how many elements or buckets each one drawn stands for
-	unexplained                 tally
+	unexplained                 Tally
 }
 
 func (o *omissions) add(other omissions) {
@@ -78,7 +78,7 @@ func (o *omissions) add(other omissions) {
 }
 
 func (s *strip) draw() (omitted omissions) {
-	_, size := s.current().table.Shape.Sizes()
+	_, size := s.current().Table.Shape.Sizes()
 	cursor := s.between(s.column(s.before.cursorPosition()), s.column(s.after.cursorPosition()))
 	s.walls()
 	omitted.perWall = size / s.parts
@@ -87,13 +87,13 @@ func (s *strip) draw() (omitted omissions) {
 	s.cursorBar(cursor)
 	s.pointer()
 	if isExplained := s.heading(); !isExplained {
-		omitted.unexplained = s.current().total()
+		omitted.unexplained = s.current().Total()
 	}
 	return omitted
 }
 
-// orderName is what an order is called on the screen.
-func orderName(order dict.Order) string {
+// OrderName is what an order is called on the screen.
+func OrderName(order dict.Order) string {
 	if order == dict.Plain {
 		return "Counting upward"
 	}
@@ -103,9 +103,9 @@ func orderName(order dict.Order) string {
 // heading counts the marks, and reports whether there was room to say what they mean.
 func (s *strip) heading() (isExplained bool) {
 	c := s.current()
-	x := s.put(leftMargin, s.top, s.Strong.Paint(orderName(c.table.Order)))
+	x := s.put(leftMargin, s.top, s.Strong.Paint(OrderName(c.Table.Order)))
 	var worded, bare []string
-	for i, n := range c.total() {
+	for i, n := range c.Total() {
 		if mark := walk.Mark(i); n > 0 {
 			style := highlight.Style{}
 			if mark.IsSurprise() || mark == walk.MarkFiltered {
@@ -115,7 +115,7 @@ func (s *strip) heading() (isExplained bool) {
 			worded = append(worded, s.Mark(mark)+" "+style.Paint(prose.Number(n)+" "+mark.String()))
 		}
 	}
-	x = max(x, leftMargin+len(orderName(dict.Plain))) + 2
+	x = max(x, leftMargin+len(OrderName(dict.Plain))) + 2
 	text := strings.Join(worded, "  ")
 	isExplained = x+highlight.Width(text) <= s.canvas.width
 	if !isExplained {
@@ -141,7 +141,7 @@ func (r ruler) wallHeight(shape dict.Shape, part int) float64 {
 func (s *strip) walls() {
 	glyph := s.Faint.Paint(wall)
 	for part := range s.parts + 1 {
-		from, to := s.wallHeight(s.before.table.Shape, part), s.wallHeight(s.after.table.Shape, part)
+		from, to := s.wallHeight(s.before.Table.Shape, part), s.wallHeight(s.after.Table.Shape, part)
 		for row := range s.between(int(from*float64(s.rows)), int(to*float64(s.rows))) {
 			s.at(s.start(part), row, glyph)
 		}
@@ -151,7 +151,7 @@ func (s *strip) walls() {
 // numbers writes the buckets' numbers under them, or every few where they do not all fit. It returns
 // how many buckets there are to a number.
 func (s *strip) numbers() (every int) {
-	table := s.current().table
+	table := s.current().Table
 	_, size := table.Shape.Sizes()
 	if size == 0 {
 		s.at(0, -1, s.Faint.Paint(wall+"compact: it has no buckets"))
@@ -175,12 +175,12 @@ func (s *strip) numbers() (every int) {
 func (s *strip) cursorBar(cursor int) {
 	c := s.current()
 	s.at(0, -2, s.Cursor.Paint(strings.Repeat("━", cursor)+"▶"))
-	label := fmt.Sprintf("cursor %d", c.cursor)
-	if c.finished {
+	label := fmt.Sprintf("cursor %d", c.Cursor)
+	if c.Finished {
 		label = "cursor 0: finished"
 	}
 	column := cursor + 1
-	if c.finished || column+len(label) >= s.room {
+	if c.Finished || column+len(label) >= s.room {
 		column = cursor - len(label) - len("  ") - 1
 	}
 	s.at(column, -2, " "+s.Cursor.Paint(label)+" ")

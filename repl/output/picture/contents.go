@@ -1,4 +1,4 @@
-package view
+package picture
 
 import (
 	"slices"
@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"scansh/highlight"
-	"scansh/repl/output/prose"
 	"scansh/repl/session/walk"
 )
 
@@ -18,7 +17,7 @@ func (s *strip) contents(cursor int) (scale int) {
 	to, fits := s.place(s.after, s.rows)
 	s.stacks(s.before, !fitted, false)
 	scale = s.stacks(s.after, !fits, true)
-	if !s.after.finished {
+	if !s.after.Finished {
 		for row := range s.rows {
 			if s.isBackground(cursor, row) {
 				s.at(cursor, row, s.Cursor.Paint(cursorWall))
@@ -37,12 +36,12 @@ func (s *strip) isBackground(column, row int) bool {
 
 // stacks draws a census's filtered elements as dots and, if summed, the others as stacks of marks. It
 // draws only on its own side of the sweep.
-func (s *strip) stacks(c *census, summed, isAfter bool) (scale int) {
+func (s *strip) stacks(c *Census, summed, isAfter bool) (scale int) {
 	parts := s.tallies(c)
-	scale, count := 1, func(t *tally) int { return t[walk.MarkFiltered] }
+	scale, count := 1, func(t *Tally) int { return t[walk.MarkFiltered] }
 	rows := s.rows - 1 // The walls and the cursor show in the top one.
 	if summed {
-		scale = scaleFor(parts, rows, (*tally).wanted)
+		scale = scaleFor(parts, rows, (*Tally).wanted)
 	}
 	dotScale := max(scale, scaleFor(parts, rows, count))
 	for part := range parts {
@@ -72,31 +71,31 @@ func (s *strip) keys(from, to []spot, cursor int) {
 	var spots []spot
 	origins := make(map[string]spot, len(from))
 	for _, origin := range from {
-		origins[origin.name] = origin
+		origins[origin.Name] = origin
 		if !s.swapped(origin.column) {
 			spots = append(spots, origin)
 		}
 	}
 	isFlying := false
 	for _, k := range to {
-		origin, existed := origins[k.name]
+		origin, existed := origins[k.Name]
 		if !existed {
 			origin = k
-			origin.column = s.column(s.before.table.Position(k.hash))
+			origin.column = s.column(s.before.Table.Position(k.Hash))
 		}
 		if !s.swapped(origin.column) {
 			continue
 		}
 		isFlying = isFlying || origin.column != k.column && s.moved() > 0 && s.moved() < 1
 		k.column, k.row = s.between(origin.column, k.column), s.between(origin.row, k.row)
-		if k.mark == walk.MarkMissed && k.column >= cursor && s.progress < 1 {
-			k.mark = origin.mark // It is not lost until it is behind the cursor.
+		if k.Mark == walk.MarkMissed && k.column >= cursor && s.progress < 1 {
+			k.Mark = origin.Mark // It is not lost until it is behind the cursor.
 		}
 		spots = append(spots, k)
 	}
 	for _, k := range spots {
-		style := s.NameStyle(k.mark)
-		if s.picked != nil && s.picked.name == k.name {
+		style := s.NameStyle(k.Mark)
+		if s.picked != nil && s.picked.Name == k.Name {
 			style = style.Underlined()
 		}
 		if k.label != "" && !isFlying { // In flight, names would run into each other.
@@ -104,7 +103,7 @@ func (s *strip) keys(from, to []spot, cursor int) {
 		}
 	}
 	for _, k := range spots {
-		s.at(k.column, k.row, s.Mark(k.mark))
+		s.at(k.column, k.row, s.Mark(k.Mark))
 	}
 }
 
@@ -114,17 +113,17 @@ func (s *strip) pointer() {
 	if k == nil {
 		return
 	}
-	table, to := s.current().table, s.column(k.position)
-	column, origin, bucket := to, to, strconv.FormatUint(table.BucketOf(k.hash), 10)
+	table, to := s.current().Table, s.column(k.Position)
+	column, origin, bucket := to, to, strconv.FormatUint(table.BucketOf(k.Hash), 10)
 	if s.was.Shape.Size > 0 {
-		hash := s.was.Seed.Sum([]byte(k.name))
+		hash := s.was.Seed.Sum([]byte(k.Name))
 		origin = s.column(s.was.Position(hash))
 		column = s.between(origin, to)
 		if was := strconv.FormatUint(s.was.BucketOf(hash), 10); was != bucket {
 			bucket = was + " → " + bucket
 		}
 	}
-	label := s.Strong.Underlined().Paint(prose.ClipName([]byte(k.name), 2*longestName))
+	label := s.Strong.Underlined().Paint(highlight.ClipName([]byte(k.Name), 2*LongestName))
 	if table.Shape.Size > 0 {
 		label += ", bucket " + bucket
 	}

@@ -1,10 +1,9 @@
-package view
+package picture
 
 import (
 	"slices"
 	"strings"
 
-	"scansh/commands/argv"
 	"scansh/engine/dict"
 	"scansh/highlight"
 	"scansh/repl/output/prose"
@@ -20,28 +19,34 @@ const (
 	frameRows    = 3 // the title, the legend and the keys to press
 )
 
-// A scene is all that one frame shows.
-type scene struct {
+// A Scene is all that one frame shows.
+type Scene struct {
 	*prose.Painter
-	lanes  []*lane // from top to bottom
-	noun   string
-	picked []byte
-	was    walk.Table
+	Call  string // that starts the walk
+	Noun  string
+	Model dict.Model
+	Lanes []Lane     // from top to bottom
+	Was   walk.Table // before the last resize; its size is 0 if there has been none
 
-	before   []census // for each lane; nil unless a resize is being animated
-	progress float64
-
-	caption               []string
-	isPlaying, isFinished bool
+	Progress              float64 // of a resize that is being animated, from 0 to 1
+	Caption               []string
+	IsPlaying, IsFinished bool
 }
 
-// frame draws a whole screen.
-func (s *scene) frame(width, height int) *canvas {
-	c, lanes := newCanvas(width, height), len(s.lanes)
+// A Lane is one copy of the table. To compare two orders, a scene has two.
+type Lane struct {
+	*Census
+	Before *Census // nil unless a resize is being animated
+	Picked *Key    // nil unless a key is picked, and is in the table
+}
+
+// Frame draws a whole screen.
+func (s *Scene) Frame(width, height int) []string {
+	c, lanes := newCanvas(width, height), len(s.Lanes)
 	room := height - frameRows - leastCaption
 	if width < leastWidth || room < lanes*(stripFrame+leastRows) {
 		write(c, 0, s.wrap("The window is too small for the view. Make it larger, or press q."))
-		return c
+		return c.lines()
 	}
 	// With room to spare, strips get a blank row above them, and share the rest with the caption.
 	gap := min(1, max(0, room/lanes-stripFrame-usualRows))
@@ -49,33 +54,30 @@ func (s *scene) frame(width, height int) *canvas {
 	rows := min(spare, mostRows, (usualRows+spare)/2)
 	s.drawCaption(c, s.drawTables(c, rows, gap))
 	c.put(1, height-1, s.keysLine(width-1))
-	return c
+	return c.lines()
 }
 
-// still draws the tables as lines of text.
-func (s *scene) still() string {
+// Still draws the tables as lines of text.
+func (s *Scene) Still() string {
 	c := newCanvas(max(s.Width, leastWidth), 2+stripFrame+usualRows)
 	s.drawTables(c, usualRows, 0)
-	return strings.TrimRight(c.String(), "\n") + "\n"
+	return strings.TrimRight(strings.Join(c.lines(), "\n"), "\n") + "\n"
 }
 
 // drawTables draws the title, a strip for each lane and the legend. It returns the row after them.
-func (s *scene) drawTables(c *canvas, rows, gap int) (bottom int) {
+func (s *Scene) drawTables(c *canvas, rows, gap int) (bottom int) {
 	var all omissions
 	top := 1
-	for i, l := range s.lanes {
+	for i, l := range s.Lanes {
 		strip := strip{
 			Painter: s.Painter, canvas: c, ruler: newRuler(c.width), top: top + gap, rows: rows,
-			before: l.count(), after: l.count(), progress: 1, was: s.was,
+			before: l.Census, after: l.Census, progress: 1, was: s.Was, picked: l.Picked,
 		}
-		if s.before != nil {
-			strip.before, strip.progress = &s.before[i], s.progress
+		if l.Before != nil {
+			strip.before, strip.progress = l.Before, s.Progress
 		}
-		if len(s.lanes) > 1 {
-			strip.was.Order = l.Engine().Order()
-		}
-		if k, found := l.find(s.picked); found {
-			strip.picked = &k
+		if len(s.Lanes) > 1 {
+			strip.was.Order = l.Table.Order
 		}
 		if i == 0 {
 			c.put(1, 0, s.title(strip.current(), c.width-1))
@@ -87,26 +89,26 @@ func (s *scene) drawTables(c *canvas, rows, gap int) (bottom int) {
 	return top + 1
 }
 
-func (s *scene) title(c *census, width int) string {
+func (s *Scene) title(c *Census, width int) string {
 	facts, calls := []string{"", "no call yet"}, 0
-	for _, l := range s.lanes {
-		calls = max(calls, l.count().calls)
+	for _, l := range s.Lanes {
+		calls = max(calls, l.Calls)
 	}
 	if calls > 0 {
 		facts[1] = "call " + prose.Number(calls)
 	}
-	if model := s.lanes[0].Engine().Model(); model != dict.Redis {
-		facts = append(facts, model.Title())
+	if s.Model != dict.Redis {
+		facts = append(facts, s.Model.Title())
 	}
 	tail := strings.Join(append(facts, s.size(c)), " · ")
-	call := prose.Clip(argv.Spell(s.lanes[0].startingCall()), max(longestName, width-highlight.Width(tail)))
+	call := highlight.Clip(s.Call, max(LongestName, width-highlight.Width(tail)))
 	return s.Command.Paint(call) + tail
 }
 
-func (s *scene) size(c *census) string {
-	text, shape := prose.Count(c.count, s.noun), c.table.Shape
+func (s *Scene) size(c *Census) string {
+	text, shape := prose.Count(c.Count, s.Noun), c.Table.Shape
 	buckets := s.Strong.Paint(prose.Count(shape.Size, "bucket"))
-	switch was := s.was.Shape.Size; {
+	switch was := s.Was.Shape.Size; {
 	case shape.Size == 0:
 		return text
 	case shape.Resizing():
@@ -118,7 +120,7 @@ func (s *scene) size(c *census) string {
 }
 
 // legend makes up for what the strips left out, as far as there is room.
-func (s *scene) legend(omitted omissions, width int) string {
+func (s *Scene) legend(omitted omissions, width int) string {
 	var marks, notes []string
 	for i, n := range omitted.unexplained {
 		if n > 0 {
@@ -126,7 +128,7 @@ func (s *scene) legend(omitted omissions, width int) string {
 		}
 	}
 	if omitted.perMark > 1 {
-		notes = append(notes, "a mark stands for about "+prose.Count(omitted.perMark, s.noun))
+		notes = append(notes, "a mark stands for about "+prose.Count(omitted.perMark, s.Noun))
 	}
 	if omitted.perWall > 1 {
 		notes = append(notes, "only one wall in "+prose.Number(omitted.perWall)+" is drawn")
@@ -143,10 +145,10 @@ func (s *scene) legend(omitted omissions, width int) string {
 }
 
 // drawCaption writes the caption from a row down. A long one rises over the tables, until the next key.
-func (s *scene) drawCaption(c *canvas, top int) {
-	lines, end := s.wrap(s.caption...), c.height-1
-	if s.before != nil {
-		lines = s.wrap(s.caption[0]) // The rest would give away what is about to happen.
+func (s *Scene) drawCaption(c *canvas, top int) {
+	lines, end := s.wrap(s.Caption...), c.height-1
+	if s.Lanes[0].Before != nil {
+		lines = s.wrap(s.Caption[0]) // The rest would give away what is about to happen.
 	}
 	if most := end - 2; len(lines) > most {
 		lines = append(lines[:most-1], s.Faint.Paint("… "+prose.Count(len(lines)-most+1, "more line")))
@@ -168,7 +170,7 @@ func write(c *canvas, top int, lines []string) {
 }
 
 // wrap breaks paragraphs into lines. One that ends in a line break has been laid out already.
-func (s *scene) wrap(paragraphs ...string) (lines []string) {
+func (s *Scene) wrap(paragraphs ...string) (lines []string) {
 	for _, text := range paragraphs {
 		if !strings.HasSuffix(text, "\n") {
 			text = s.Wrap("", text)
@@ -179,7 +181,7 @@ func (s *scene) wrap(paragraphs ...string) (lines []string) {
 }
 
 // keysLine lists the keys to press, leaving out the less needed ones until it fits.
-func (s *scene) keysLine(width int) string {
+func (s *Scene) keysLine(width int) string {
 	type hint struct {
 		key, does string
 		need      int
@@ -188,10 +190,10 @@ func (s *scene) keysLine(width int) string {
 		{"Enter", "call", 9}, {"b", "back", 4}, {"space", "play", 5}, {"g", "grow", 6}, {"s", "shrink", 7},
 		{"o", "compare", 8}, {"←→", "pick", 3}, {":", "command", 1}, {"?", "help", 10}, {"q", "quit", 11},
 	}
-	if s.isFinished {
+	if s.IsFinished {
 		hints[0].key, hints[0].does = "r", "walk again"
 	}
-	if s.isPlaying {
+	if s.IsPlaying {
 		hints[2].does = "stop"
 	}
 	for need := 1; ; need++ {
