@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"scansh/commands/reply"
-	"scansh/engine"
 )
 
 // handshakeCommands are what client libraries send when they connect.
@@ -77,7 +76,10 @@ func hello(c *call) {
 		protocol = 3
 	}
 	if len(c.args) > 1 {
-		protocol = parseProtocol(c.args[1])
+		protocol = integerOr(c.args[1], "ERR Protocol version is not an integer or out of range")
+		if protocol != 2 && protocol != 3 {
+			fail("NOPROTO unsupported protocol version")
+		}
 		c.clientName = readHelloOptions(c.args[2:], c.clientName)
 	}
 	c.out.RESP3 = protocol == 3
@@ -92,17 +94,6 @@ func hello(c *call) {
 	writeField(c.out, "role", "master")
 	c.out.BulkString("modules")
 	c.out.Array(0)
-}
-
-func parseProtocol(word []byte) int64 {
-	protocol, ok := engine.ParseInt(word)
-	if !ok {
-		fail("ERR Protocol version is not an integer or out of range")
-	}
-	if protocol != 2 && protocol != 3 {
-		fail("NOPROTO unsupported protocol version")
-	}
-	return protocol
 }
 
 // readHelloOptions returns the name that the client has after them. Like a Redis with no password

@@ -1,7 +1,6 @@
 package commands
 
 import (
-	"fmt"
 	"unsafe"
 
 	"scansh/commands/argv"
@@ -24,11 +23,6 @@ func (s *Session) replyTooLong() failure {
 		return "OOM reply is past its limit, a quarter of 'maxmemory'"
 	}
 	return errLongReply
-}
-
-// noRoomForReply is for any reply past reply.Limit, which shows only once the command has run.
-func noRoomForReply() failure {
-	return failure(fmt.Sprintf("OOM the command ran, but its reply is past %s. Ask for less at a time, as SCAN does", reply.DescribeLimit()))
 }
 
 // checkUnionSize refuses a union of sorted sets whose members could not all be listed for sorting.

@@ -113,19 +113,15 @@ func parseCondition(text string) keyCondition {
 	case "if-due":
 		return isDue
 	case "if-nx":
-		return hasNX
+		return func(words [][]byte, keys span) bool { // It comes after the last key's value.
+			return findOption(words, keys.end-keys.step+2, "NX", textOption{"IFEQ", 1}, textOption{"IFNE", 1}) < len(words)
+		}
 	case "if-replace":
 		return func(words [][]byte, keys span) bool { return findOption(words, keys.end, "REPLACE") < len(words) }
 	case "if-copy":
 		return func(words [][]byte, _ span) bool { return findMigrateOption(words, "COPY") < len(words) }
 	}
 	panic(badFact(text))
-}
-
-// hasNX looks for NX after the last key's value.
-func hasNX(words [][]byte, keys span) bool {
-	lastKey := keys.end - keys.step
-	return findOption(words, lastKey+2, "NX", textOption{"IFEQ", 1}, textOption{"IFNE", 1}) < len(words)
 }
 
 // isDue reports whether the expiry time after the key has come already. Its unit is told by the

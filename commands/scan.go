@@ -97,7 +97,11 @@ func ParseScan(words [][]byte) (s Scan, ok bool) {
 }
 
 func scan(c *call) {
-	s := parseScanTarget(c.command, c.args)
+	s := Scan{Type: c.command.Type, Count: defaultCount}
+	cursor, ok := ParseCursor(c.args[s.CursorAt()])
+	if !ok {
+		fail("ERR invalid cursor")
+	}
 	view, missing := c.db.View(), false
 	if s.Type != engine.None {
 		collection := c.collection(1, s.Type)
@@ -109,7 +113,7 @@ func scan(c *call) {
 	if !missing { // Redis answers for a missing key before it has read the options.
 		s.parseOptions(c.args, dialects[c.Engine.Model()])
 	}
-	page := view.Page(s.Cursor, s.Count)
+	page := view.Page(cursor, s.Count)
 	var digits [32]byte
 	c.out.Array(2)
 	c.out.Bulk(strconv.AppendUint(digits[:0], page.Next, 10))
@@ -135,19 +139,6 @@ func appendScanScore(text []byte, score float64, hasTable bool) []byte {
 		return reply.AppendDouble(text, score)
 	}
 	return strconv.AppendFloat(text, score, 'g', 17, 64)
-}
-
-func parseScanTarget(command *Command, words [][]byte) Scan {
-	s := Scan{Type: command.Type, Count: defaultCount}
-	if s.Type != engine.None {
-		s.Key = words[1]
-	}
-	var ok bool
-	s.Cursor, ok = ParseCursor(words[s.CursorAt()])
-	if !ok {
-		fail("ERR invalid cursor")
-	}
-	return s
 }
 
 // ParseCursor reads a cursor. Redis leaves to C's strtoull whatever is not a plain integer, so it

@@ -120,7 +120,7 @@ func (s *Session) run(command *Command, words [][]byte, out *reply.Buffer) {
 	if out.Unbound() {
 		out.Truncate(start)
 		out.Shrink()
-		fail(noRoomForReply())
+		failf("OOM the command ran, but its reply is past %s. Ask for less at a time, as SCAN does", reply.DescribeLimit())
 	}
 }
 

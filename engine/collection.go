@@ -45,7 +45,10 @@ func (c *Collection) Get(name []byte) (value []byte, found bool) {
 // stored returns the value of a name as it is stored, with any deadline at its end.
 func (c *Collection) stored(name []byte) (value []byte, found bool) {
 	if c.index != nil {
-		return c.getIndexed(name)
+		if start := *c.slot(name); start != 0 {
+			return c.packing().spanFrom(int(start)).value, true
+		}
+		return nil, false
 	}
 	o, store := c.object(), c.db.engine.store
 	if o == nil {

@@ -50,7 +50,7 @@ func (k *Key) Open(db *DB, name []byte) {
 
 // Peek is Key that changes nothing: an expired key reads as missing and stays where it is.
 func (db *DB) Peek(name []byte) Key {
-	k := db.lookup(name)
+	k := db.Stored(name)
 	if k.Expired() {
 		k.load(0)
 	}
@@ -58,9 +58,7 @@ func (db *DB) Peek(name []byte) Key {
 }
 
 // Stored is Peek that finds even a key whose time has passed.
-func (db *DB) Stored(name []byte) Key { return db.lookup(name) }
-
-func (db *DB) lookup(name []byte) (k Key) {
+func (db *DB) Stored(name []byte) (k Key) {
 	k.point(db, name)
 	return k
 }
@@ -141,4 +139,4 @@ func (db *DB) Swap(other *DB) {
 
 // Draft returns a missing key outside every database. A result built there takes another key's
 // place in one step, with MoveTo. There is only one draft, and it must be moved or deleted.
-func (e *Engine) Draft() Key { return e.dbs[Databases].lookup(nil) }
+func (e *Engine) Draft() Key { return e.dbs[Databases].Stored(nil) }

@@ -38,10 +38,3 @@ func (c *Collection) slot(name []byte) *uint32 {
 		}
 	}
 }
-
-func (c *Collection) getIndexed(name []byte) (value []byte, found bool) {
-	if start := *c.slot(name); start != 0 {
-		return c.packing().spanFrom(int(start)).value, true
-	}
-	return nil, false
-}

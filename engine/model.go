@@ -18,7 +18,7 @@ func (e *Engine) SetModel(model dict.Model) {
 	e.store.Model = model
 	for i := range Databases {
 		for _, name := range e.dbs[i].packedHashesWithDeadlines() {
-			k := e.dbs[i].lookup(name)
+			k := e.dbs[i].Stored(name)
 			k.Collection(Hash).encoder().tabulateIfValkey()
 		}
 	}

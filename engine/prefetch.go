@@ -33,7 +33,7 @@ func (p *Prefetch) Add(key []byte, elements [][]byte) {
 		return
 	}
 	if p.table == nil {
-		k := p.db.lookup(key)
+		k := p.db.Stored(key)
 		p.table = k.table()
 		if p.table == nil {
 			return

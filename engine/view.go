@@ -45,7 +45,7 @@ func (db *DB) view(scope Scope) View {
 	if scope.IsKeyspace() {
 		return View{Collection{Key: Key{db: db}}}
 	}
-	k := db.lookup([]byte(scope.Key))
+	k := db.Stored([]byte(scope.Key))
 	return k.view(scope.Type)
 }
 
@@ -85,7 +85,7 @@ func (v *View) Shape() dict.Shape {
 // Find returns the element with a name.
 func (v *View) Find(name []byte) (_ Element, found bool) {
 	if v.isKeyspace() {
-		k := v.collection.db.lookup(name)
+		k := v.collection.db.Stored(name)
 		return Element{Name: name, Type: k.Type(), Expired: k.Expired()}, k.Exists()
 	}
 	stored, found := v.collection.stored(name)

@@ -48,7 +48,7 @@ func (e *Engine) Unwatch() { e.watched, e.watchedSize, e.watchBroken = nil, 0, f
 func (e *Engine) touchReplaced(db, successor *DB) {
 	for w := range e.watched {
 		if w.db == db.index {
-			before, after := db.lookup([]byte(w.name)), successor.lookup([]byte(w.name))
+			before, after := db.Stored([]byte(w.name)), successor.Stored([]byte(w.name))
 			e.watchBroken = e.watchBroken || before.Exists() || after.Exists()
 		}
 	}

@@ -2,8 +2,9 @@ package highlight
 
 import (
 	"bufio"
-	"bytes"
+	"regexp"
 	"strings"
+	"sync"
 
 	"scansh/commands/reply"
 )
@@ -35,7 +36,7 @@ func writeCSV(w *bufio.Writer, r *reply.Reader) {
 // writeCSVString escapes a first byte that would make a spreadsheet run the cell as a formula.
 func writeCSVString(w *bufio.Writer, text []byte) {
 	w.WriteByte('"')
-	if len(text) > 0 && strings.IndexByte("=+-@", text[0]) >= 0 && !isNumber(text) {
+	if len(text) > 0 && strings.IndexByte("=+-@", text[0]) >= 0 && !number().Match(text) {
 		w.Write(appendHex(scratch(w), `\x`, text[0]))
 		text = text[1:]
 	}
@@ -43,26 +44,5 @@ func writeCSVString(w *bufio.Writer, text []byte) {
 	w.WriteByte('"')
 }
 
-// isNumber reports whether text is a decimal number, or an infinity as Redis spells it.
-func isNumber(text []byte) bool {
-	text = trimSign(text)
-	if e := bytes.IndexAny(text, "eE"); e >= 0 {
-		if exponent := trimSign(text[e+1:]); len(exponent) == 0 || !allDigits(exponent) {
-			return false
-		}
-		text = text[:e]
-	} else if string(text) == "inf" {
-		return true
-	}
-	whole, fraction, _ := bytes.Cut(text, []byte("."))
-	return len(whole)+len(fraction) > 0 && allDigits(whole) && allDigits(fraction)
-}
-
-func trimSign(text []byte) []byte {
-	if len(text) > 0 && (text[0] == '+' || text[0] == '-') {
-		return text[1:]
-	}
-	return text
-}
-
-func allDigits(text []byte) bool { return len(bytes.TrimLeft(text, "0123456789")) == 0 }
+// number matches a decimal number, or an infinity as Redis spells it.
+var number = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[+-]?(inf|(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?)$`) })

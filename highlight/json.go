@@ -3,6 +3,7 @@ package highlight
 import (
 	"bufio"
 	"bytes"
+	"encoding/json"
 
 	"scansh/commands/reply"
 )
@@ -35,7 +36,7 @@ func (j jsonWriter) value(r *reply.Reader) {
 	case reply.Array, reply.Set, reply.Push:
 		j.elements(r, token, '[', ']')
 	case reply.Int, reply.Double, reply.BigNumber:
-		if isJSONNumber(token.Text) {
+		if json.Valid(token.Text) { // unlike inf, nan, and spellings such as +1 that a server may send
 			j.w.Write(token.Text)
 			break
 		}
@@ -75,12 +76,4 @@ func (j jsonWriter) name(r *reply.Reader) {
 	default:
 		j.escaper.quote(j.w, r.Next().Text)
 	}
-}
-
-// isJSONNumber leaves out inf, nan, and spellings such as +1, 01 and 1. that a server may send.
-func isJSONNumber(text []byte) bool {
-	digitAt := func(text []byte, i int) bool { return i < len(text) && text[i]-'0' < 10 }
-	text = bytes.TrimPrefix(text, []byte("-"))
-	point := bytes.IndexByte(text, '.')
-	return digitAt(text, 0) && (text[0] != '0' || !digitAt(text, 1)) && (point < 0 || digitAt(text, point+1)) && isNumber(text)
 }

@@ -26,12 +26,18 @@ func Pad(text string, columns int) string {
 }
 
 // Clip shortens text that has no styles in it to so many columns, and marks the cut.
-func Clip(text string, columns int) string { return runewidth.Truncate(text, max(columns, 1), "…") }
+func Clip(text string, columns int) string {
+	if columns < 1 {
+		return ""
+	}
+	return runewidth.Truncate(text, columns, "…")
+}
 
 // ClipName returns a name as it would be typed, cut short if it takes more than so many columns.
 func ClipName(name []byte, columns int) string {
 	const mostBytesPerColumn = 16 // Spelling more of a huge name would be wasted.
-	return Clip(argv.Quote(name[:min(len(name), (max(columns, 1)+1)*mostBytesPerColumn)]), columns)
+	columns = max(columns, 1)
+	return Clip(argv.Quote(name[:min(len(name), (columns+1)*mostBytesPerColumn)]), columns)
 }
 
 // Mention returns a name as it would be typed, short enough for a message.

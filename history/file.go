@@ -1,3 +1,4 @@
+// Package history keeps typed lines from one run to the next.
 package history
 
 import (
@@ -127,4 +128,18 @@ func lastLines(text []byte, size int) []byte {
 		_, text, _ = bytes.Cut(text[len(text)-size-1:], []byte("\n"))
 	}
 	return text
+}
+
+// StateDir returns the directory for what scansh remembers between runs, creating it if need be.
+func StateDir() (string, error) {
+	base := os.Getenv("XDG_STATE_HOME")
+	if !filepath.IsAbs(base) { // the XDG specification has a relative path ignored
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return "", err
+		}
+		base = filepath.Join(home, ".local", "state")
+	}
+	dir := filepath.Join(base, "scansh")
+	return dir, os.MkdirAll(dir, 0o700)
 }

@@ -41,35 +41,17 @@ type Term struct {
 	Role Role
 }
 
+var roles = map[string]Role{
+	"key": Key, "newkey": Key, "source": Key, "destination": Key,
+	"cursor": Cursor, "pattern": Pattern, "type": Type, "field": Field, "member": Member,
+	"file": File, "parameter": Parameter, "topic": Topic, "command": Command,
+}
+
 func newTerm(name string) Term {
-	role := Value
-	switch name {
-	case "key", "newkey", "source", "destination":
-		role = Key
-	case "cursor":
-		role = Cursor
-	case "pattern":
-		role = Pattern
-	case "type":
-		role = Type
-	case "field":
-		role = Field
-	case "member":
-		role = Member
-	case "file":
-		role = File
-	case "parameter":
-		role = Parameter
-	case "topic":
-		role = Topic
-	case "command":
-		role = Command
-	default:
-		if name == strings.ToUpper(name) || strings.HasPrefix(name, "--") {
-			role = Keyword
-		}
+	if name == strings.ToUpper(name) || strings.HasPrefix(name, "--") {
+		return Term{name, Keyword}
 	}
-	return Term{name, role}
+	return Term{name, roles[name]}
 }
 
 // An item is a term, or a group of choices.

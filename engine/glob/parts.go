@@ -1,5 +1,7 @@
 package glob
 
+import "strings"
+
 // A Kind says what a part of a pattern matches.
 type Kind uint8
 
@@ -66,3 +68,8 @@ func kindOf(first byte) Kind {
 	}
 	return Literal
 }
+
+var escaper = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`)
+
+// Escape returns the pattern that matches exactly this text.
+func Escape(text string) string { return escaper.Replace(text) }

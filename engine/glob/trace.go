@@ -16,7 +16,7 @@ type Outcome struct {
 
 // Trace is Match with an explanation.
 func Trace(pattern, name []byte) Outcome {
-	var t trail
+	t := trail{starStarts: map[int]int{}}
 	o := Outcome{Matched: match(pattern, name, &t), Parts: Parts(pattern)}
 	if o.Matched {
 		t.furthest = position{len(pattern), len(name)}
@@ -49,13 +49,9 @@ func (t *trail) reach(at position) {
 }
 
 func (t *trail) enterStar(at position) {
-	if t == nil {
-		return
+	if t != nil {
+		t.starStarts[at.pattern] = at.name
 	}
-	if t.starStarts == nil {
-		t.starStarts = map[int]int{}
-	}
-	t.starStarts[at.pattern] = at.name
 }
 
 // spans works backwards from where the parts end in the name: all but stars have a fixed width.

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"scansh/commands"
+	"scansh/commands/argv"
 	"scansh/engine/dict"
 	"scansh/highlight"
 	"scansh/repl"
@@ -69,9 +70,7 @@ func parse(args []string) (*options, error) {
 	if err := o.flags.Parse(args); err != nil {
 		return nil, err
 	}
-	for _, word := range o.flags.Args() {
-		o.command = append(o.command, []byte(word))
-	}
+	o.command = argv.Words(o.flags.Args()...)
 	return o, o.check()
 }
 
@@ -153,9 +152,8 @@ func (o *options) defineOutput() {
 	format("quoted-json", highlight.QuotedJSON, "print JSON with only ASCII in it")
 	f.BoolFuncP("resp2", "2", "use RESP2's reply shapes (default)", switchOn(func() { o.protocol = 2 }))
 	f.BoolFuncP("resp3", "3", "use RESP3's reply shapes (default for JSON)", switchOn(func() { o.protocol = 3 }))
-	printer.Delimiter, printer.Terminator = "\n", "\n"
-	f.FuncP("delimiter", "d", "with --raw: put `TEXT` between values", textValue(&printer.Delimiter))
-	f.FuncP("terminator", "D", "with --raw: put `TEXT` after each reply", textValue(&printer.Terminator))
+	f.StringVarP(&printer.Delimiter, "delimiter", "d", "\n", "with --raw: put `TEXT` between values")
+	f.StringVarP(&printer.Terminator, "terminator", "D", "\n", "with --raw: put `TEXT` after each reply")
 	f.BoolVar(&o.config.Echo, "echo", false, "print each line and comment before its reply")
 	f.Func("color", "`WHEN` to use colour: auto, always or never", func(when string) error {
 		o.color = when

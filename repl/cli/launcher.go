@@ -10,6 +10,8 @@ import (
 	"os/signal"
 	"time"
 
+	"scansh/commands"
+	"scansh/commands/argv"
 	"scansh/repl"
 	"scansh/repl/backend/remote"
 	"scansh/repl/console"
@@ -25,18 +27,20 @@ type launcher struct {
 	interactive bool // the work is a prompt
 }
 
-func newLauncher(o *options, stdin io.Reader) *launcher {
-	return &launcher{options: o, stdin: stdin, interactive: !o.isOneJob() && isTerminal(stdin)}
-}
-
 // run does all that the command line asks for.
 func (l *launcher) run() error {
-	if err := l.readInputs(); err != nil {
+	if l.server.askpass {
+		if err := l.askPassword(l.stdin); err != nil {
+			return err
+		}
+	}
+	if err := l.readCommand(l.stdin); err != nil {
 		return err
 	}
 	ctx, stopListening := listenForSignals()
 	defer stopListening()
 
+	l.interactive = !l.isOneJob() && isTerminal(l.stdin)
 	l.setTimeouts(l.interactive)
 	if term.CanAsk() && os.Getenv("CI") == "" { // A person has typed this.
 		l.config.Asker = askPerson
@@ -82,16 +86,6 @@ func listenForSignals() (ctx context.Context, stop func()) {
 	}
 }
 
-// readInputs reads what flags take from standard input.
-func (l *launcher) readInputs() error {
-	if l.server.askpass {
-		if err := l.askPassword(l.stdin); err != nil {
-			return err
-		}
-	}
-	return l.readCommand(l.stdin)
-}
-
 // open returns the shell, on the server that the flags name or else on the embedded engine.
 func (l *launcher) open(ctx context.Context) (*repl.REPL, error) {
 	if !l.isConnected() {
@@ -115,7 +109,7 @@ func (l *launcher) prepare(ctx context.Context, r *repl.REPL) error {
 		return r.Select(ctx, l.db)
 	}
 	for _, path := range l.load { // A server's connection is in that database already.
-		if err := r.VetFile(ctx, path); err != nil {
+		if err := r.VetFile(path); err != nil {
 			return err
 		}
 	}
@@ -180,4 +174,27 @@ func askPerson(ctx context.Context, question string) (bool, error) {
 		return false, fmt.Errorf("no answer in %.0f s, so nothing was run. --yes before the pattern skips the question", patience.Seconds())
 	}
 	return yes, err
+}
+
+// isOneJob reports whether the command line names the work, and not a prompt or a script.
+func (o *options) isOneJob() bool { return len(o.command) > 0 || o.pipe || o.scan || o.stats }
+
+// wantsData reports whether that work is about keys, which a redis-cli user expects to be a server's.
+func (o *options) wantsData(table shell.Table) bool {
+	if len(o.command) == 0 {
+		return o.isOneJob()
+	}
+	command := table.Called(&argv.Line{Words: o.command})
+	return command == nil || !command.NeedsNoData
+}
+
+var errNoData = errors.New("there are no keys to match. Give a server with -u URL, -h HOST or -p PORT, or data with --load FILE")
+
+// worksOnPattern reports whether that work finds keys. Finding none would pass for a result.
+func (o *options) worksOnPattern(table shell.Table) bool {
+	if len(o.command) == 0 {
+		return o.scan || o.stats
+	}
+	command := table.Find(o.command[0])
+	return command != nil && command.OnPattern.Holds(o.command[1:]) || commands.Is(o.command[0], "KEYS")
 }

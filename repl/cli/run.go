@@ -36,7 +36,7 @@ func Run(version string, args []string, stdin io.Reader, stdout, stderr io.Write
 	if o.exercise != "" {
 		err = o.runCheck()
 	} else {
-		err = newLauncher(o, stdin).run()
+		err = (&launcher{options: o, stdin: stdin}).run()
 	}
 	switch {
 	case err == nil:

@@ -9,15 +9,7 @@ import (
 
 // This file has parsers for the values of flags. Their errors never repeat a value, which may be a misplaced password.
 
-// textValue stores the value as it is.
-func textValue(target *string) func(string) error {
-	return func(text string) error {
-		*target = text
-		return nil
-	}
-}
-
-// optionalText is textValue where an empty value differs from none.
+// optionalText stores the value as it is, where an empty one differs from none.
 func optionalText(target **string) func(string) error {
 	return func(text string) error {
 		*target = &text

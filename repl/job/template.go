@@ -2,7 +2,9 @@ package job
 
 import (
 	"bytes"
+	"context"
 	"slices"
+	"strconv"
 
 	"scansh/commands/argv"
 	"scansh/repl/backend"
@@ -103,4 +105,23 @@ func (t *Template) fill(line *argv.Line, value []byte) {
 		}
 		line.Words[i] = word
 	}
+}
+
+// For runs a command for each number from first to last, and answers with how many it ran.
+func For(ctx context.Context, s *session.Session, t *Template, first, last int64) error {
+	var digits []byte
+	next, finished := first, false
+	nextNumber := func() ([]byte, bool) {
+		if finished {
+			return nil, false
+		}
+		digits = strconv.AppendInt(digits[:0], next, 10)
+		finished = next == last
+		next++
+		return digits, true
+	}
+	l := newLedger(s)
+	l.showProgress(float64(last) - float64(first) + 1)
+	err := s.Run(ctx, session.Work{Next: t.commands(nextNumber), Stepwise: true, Receive: l.count})
+	return l.finishWithCount(err)
 }

@@ -6,6 +6,8 @@ import (
 
 	"scansh/commands"
 	"scansh/commands/argv"
+	"scansh/commands/redact"
+	"scansh/highlight"
 	"scansh/repl/output/prose"
 )
 
@@ -83,3 +85,18 @@ func (s *Session) nodeName() string {
 	}
 	return about.Addr
 }
+
+// forbids returns why --read-only keeps a command from running, or "" if it does not.
+func (s *Session) forbids(ctx context.Context, words [][]byte) (reason string, err error) {
+	if !s.mayForbid(words) {
+		return "", nil
+	}
+	conduct, err := s.Backend.Describe(ctx, words)
+	if conduct.Harmless || err != nil {
+		return "", err
+	}
+	masked, _ := redact.Mask(words)
+	return fmt.Sprintf("--read-only does not send %s, which could change data or settings", highlight.Mention(masked[0])), nil
+}
+
+func (w *Workspace) mayForbid(words [][]byte) bool { return w.ReadOnly && !commands.IsHarmless(words) }

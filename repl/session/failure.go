@@ -8,7 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"scansh/commands"
+	"scansh/commands/argv"
 	"scansh/commands/redact"
+	"scansh/commands/reply"
 	"scansh/repl/output"
 )
 
@@ -75,4 +78,15 @@ func (s *Session) Refresh() error {
 		return s.Report(fmt.Errorf("%w, so this line was not run", err))
 	}
 	return nil
+}
+
+// hintAtEach helps a person who typed DEL with a pattern, and deleted nothing.
+func (s *Session) hintAtEach(words [][]byte, r reply.Reader) {
+	if string(r) != ":0\r\n" || len(words) != 2 || !bytes.ContainsAny(words[1], "*?[") {
+		return
+	}
+	if commands.Is(words[0], "DEL") || commands.Is(words[0], "UNLINK") {
+		name := string(bytes.ToUpper(words[0]))
+		s.Out.Tip(name + " takes names, not patterns. For every key that matches, type :each " + argv.Spell(words[1:]) + " " + name + " {key}")
+	}
 }

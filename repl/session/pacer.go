@@ -17,14 +17,6 @@ func NewPacer(interval time.Duration) *Pacer {
 	return &Pacer{interval: interval}
 }
 
-// Interval returns the time between commands.
-func (p *Pacer) Interval() time.Duration {
-	if p == nil {
-		return 0
-	}
-	return p.interval
-}
-
 // Restart begins the interval.
 func (p *Pacer) Restart() {
 	if p != nil {

@@ -5,22 +5,15 @@ import (
 
 	"scansh/commands/redact"
 	"scansh/repl/backend"
-	"scansh/repl/output/prose"
 	"scansh/repl/shell/assist"
 )
 
-// A lazyAssistant is made on first use, which most scripts never come to.
-type lazyAssistant struct {
-	painter   *prose.Painter
-	assistant *assist.Assistant
-}
-
 // Assistant returns what helps with Redis's commands and the shell's own.
 func (s *shared) Assistant() *assist.Assistant {
-	if s.helper.assistant == nil {
-		s.helper.assistant = assist.New(assistantView{s}, s.helper.painter, s.Commands.entries())
+	if s.assistant == nil {
+		s.assistant = assist.New(assistantView{s}, s.painter, s.Commands.entries())
 	}
-	return s.helper.assistant
+	return s.assistant
 }
 
 func (s *shared) advise(words [][]byte, message string) string {

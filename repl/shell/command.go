@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"slices"
 	"strings"
 
+	"scansh/commands"
 	"scansh/commands/argv"
 	"scansh/commands/grammar"
 	"scansh/commands/redact"
@@ -142,4 +144,32 @@ func (s *Shell) newCall(executor *session.Session, line *argv.Line) (*Call, erro
 		return nil, session.Mistakef("--read-only does not run this %s, which could change data", command.Name)
 	}
 	return call, nil
+}
+
+// NewReader returns a reader that knows the commands. Every syntax error ends it.
+func (t Table) NewReader(in io.Reader) *argv.Reader {
+	reader := argv.NewReader(in)
+	reader.IsCommand = t.isCommand
+	reader.Unsplit = func(name []byte) bool {
+		command := t.Find(name)
+		return command != nil && command.Unsplit
+	}
+	return reader
+}
+
+// isCommand reports whether words name a command and, as far as is known, have as many as it takes.
+func (t Table) isCommand(words [][]byte) bool {
+	if command := commands.Find(words); command != nil {
+		return command.Accepts(len(words))
+	}
+	line := argv.Line{Words: words}
+	return commands.IsRedis(words[0]) || t.Find(words[0]) != nil || isQuit(&line) || ColonName(&line) != ""
+}
+
+// newScriptReader returns the reader for a script or a paste, which may have lines to skip.
+func (s *Shell) newScriptReader(in io.Reader) *argv.Reader {
+	reader := s.Commands.NewReader(in)
+	reader.SkipBad = true
+	reader.LimitMemory(s.MaxMemory)
+	return reader
 }

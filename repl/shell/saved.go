@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"scansh/commands/argv"
 	"scansh/repl/job/save"
@@ -21,8 +22,8 @@ func (s *Shell) refusesWholeSave() bool {
 	return b.About().Remote && b.DB() != 0
 }
 
-func (s *Shell) refuseWholeSave(signature *argv.Line) error {
-	s.Out.Line = signature.Number
+func (s *Shell) refuseWholeSave(line int) error {
+	s.Out.Line = line
 	return s.Session().Abort(fmt.Sprintf("this save names its own databases, so it would overwrite database 0 and not go into database %d. "+
 		"None of it was run. To restore each database in its place, load it from database 0. "+
 		"To copy one database into another, save that one with :save FILE '*'", s.Workspace().Backend.DB()))
@@ -30,63 +31,38 @@ func (s *Shell) refuseWholeSave(signature *argv.Line) error {
 
 // runSignature runs the line that starts a save, unless the next command shows one that is refused.
 func (s *Shell) runSignature(ctx context.Context, lines *feed, from source) error {
+	signature := *lines.take()
 	if !s.refusesWholeSave() {
-		return from.run(ctx, lines.take())
+		return from.run(ctx, &signature)
 	}
-	held := []argv.Line{cloneLine(lines.take())}
+	signature.Text, signature.Words = bytes.Clone(signature.Text), argv.Clone(signature.Words) // The feed reads on.
 	next, err := lines.peek(ctx)
 	for err == nil && isCommentOrBlank(*next) {
-		held = append(held, cloneLine(lines.take()))
+		lines.take()
 		next, err = lines.peek(ctx)
 	}
-	if err == nil && save.NamesDatabase(next.Words) {
-		return s.refuseWholeSave(&held[0])
+	if err == nil && save.NamesDatabase(next.Words) { // The caller meets any error from peek again.
+		return s.refuseWholeSave(signature.Number)
 	}
-	for i := range held { // The caller meets any error from peek again.
-		if err := from.run(ctx, &held[i]); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// cloneLine returns a line that stays valid while the feed reads on.
-func cloneLine(line *argv.Line) argv.Line {
-	clone := *line
-	clone.Text, clone.Words = bytes.Clone(line.Text), nil
-	for _, word := range line.Words {
-		clone.Words = append(clone.Words, bytes.Clone(word))
-	}
-	return clone
+	return from.run(ctx, &signature)
 }
 
 // VetFile refuses ahead of time a file that RunFile would refuse at its first line. It leaves other
 // faults to RunFile, and also a pipe, which can be read only once.
-func (s *Shell) VetFile(ctx context.Context, path string) error {
+func (s *Shell) VetFile(path string) error {
 	if info, err := os.Stat(path); !s.refusesWholeSave() || err != nil || !info.Mode().IsRegular() {
 		return nil
 	}
-	first, second := s.firstCommands(ctx, path)
-	if save.IsSignature(first.Words) && save.NamesDatabase(second.Words) {
-		return s.With(s.Out.InFile(path)).refuseWholeSave(&first)
-	}
-	return nil
-}
-
-// firstCommands returns a file's first two commands. One that it cannot read has no words.
-func (s *Shell) firstCommands(ctx context.Context, path string) (first, second argv.Line) {
-	const enough = 64 << 10
 	file, err := os.Open(path)
 	if err != nil {
-		return first, second
+		return nil
 	}
 	defer func() { _ = file.Close() }()
-	lines := newFeed(s.Commands.NewReader(io.LimitReader(file, enough)), false)
-	defer lines.close()
-	for _, line := range []*argv.Line{&first, &second} {
-		if _, err := lines.peek(ctx); err == nil {
-			*line = cloneLine(lines.take())
-		}
+	var batch argv.Batch
+	_ = s.Commands.NewReader(io.LimitReader(file, 64<<10)).Read(&batch)
+	lines := slices.DeleteFunc(batch.Lines, isCommentOrBlank)
+	if len(lines) > 1 && save.IsSignature(lines[0].Words) && save.NamesDatabase(lines[1].Words) {
+		return s.With(s.Out.InFile(path)).refuseWholeSave(lines[0].Number)
 	}
-	return first, second
+	return nil
 }

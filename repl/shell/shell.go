@@ -7,7 +7,9 @@ import (
 
 	"scansh/commands/argv"
 	"scansh/repl/output"
+	"scansh/repl/output/prose"
 	"scansh/repl/session"
+	"scansh/repl/shell/assist"
 )
 
 // A Shell runs lines by some rules. It is a small value: to run some lines by other rules, copy it
@@ -36,7 +38,8 @@ type shared struct {
 	Tally     session.Tally
 	MaxMemory int64 // bounds what one line may take; 0 for no bound
 
-	helper lazyAssistant
+	painter   *prose.Painter
+	assistant *assist.Assistant // is made on first use, which most scripts never come to
 }
 
 // A Guide is a lesson or a presentation. While it is open, it sees every line.
@@ -59,7 +62,7 @@ type Guide interface {
 
 // New returns a shell with these : commands.
 func New(commands Table, home *session.Workspace, out *output.Output) *Shell {
-	return &Shell{Out: out, shared: &shared{Commands: commands, Home: home, helper: lazyAssistant{painter: &out.Painter}}}
+	return &Shell{Out: out, shared: &shared{Commands: commands, Home: home, painter: &out.Painter}}
 }
 
 // With returns a copy of the shell that prints to out.

@@ -50,12 +50,6 @@ const (
 	stallNotice    = 2 * time.Second
 )
 
-func (o *observer) noteStall() {
-	if o.stalled != nil {
-		o.tellOnce.Do(o.stalled)
-	}
-}
-
 func newConn(addr string, socket net.Conn) *conn {
 	c := &conn{addr: addr, observer: &observer{}, socket: socket, out: reply.Outbox{To: socket}}
 	c.in = bufio.NewReaderSize(c, readBufferSize)
@@ -102,7 +96,9 @@ func (c *conn) Read(p []byte) (int, error) {
 		if c.timeout > 0 && silence >= c.timeout {
 			return 0, fmt.Errorf("no answer for %v; -t sets how long to wait", c.timeout)
 		}
-		c.observer.noteStall()
+		if c.observer.stalled != nil {
+			c.observer.tellOnce.Do(c.observer.stalled)
+		}
 	}
 }
 

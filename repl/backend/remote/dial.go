@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net"
 	"os"
-	"time"
 
 	"scansh/repl/backend"
 )
@@ -18,8 +17,12 @@ func (p *pool) open(ctx context.Context, addr string) (*conn, error) {
 }
 
 func (p *pool) openWith(ctx context.Context, addr string, greet func(context.Context, *conn) error) (*conn, error) {
-	bounded, cancel := withLimit(ctx, p.options.ConnectTimeout)
-	defer cancel()
+	bounded := ctx
+	if limit := p.options.ConnectTimeout; limit != 0 {
+		var cancel context.CancelFunc
+		bounded, cancel = context.WithTimeout(ctx, limit)
+		defer cancel()
+	}
 	socket, err := p.dial(bounded, addr)
 	if err != nil {
 		return nil, p.explainDial(ctx, addr, err)
@@ -32,21 +35,6 @@ func (p *pool) openWith(ctx context.Context, addr string, greet func(context.Con
 	}
 	c.timeout = p.options.ReplyTimeout
 	return c, nil
-}
-
-// withLimit is context.WithTimeout, but 0 is no limit.
-func withLimit(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
-	if limit == 0 {
-		return context.WithCancel(ctx)
-	}
-	return context.WithTimeout(ctx, limit)
-}
-
-func (p *pool) dial(ctx context.Context, addr string) (net.Conn, error) {
-	if p.tls == nil {
-		return p.dialPlain(ctx, addr)
-	}
-	return p.dialTLS(ctx, addr)
 }
 
 func (p *pool) dialPlain(ctx context.Context, addr string) (net.Conn, error) {

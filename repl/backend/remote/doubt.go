@@ -54,10 +54,7 @@ func judgeWalk(ctx context.Context, p *pool, page *backend.Page, isOnlyCall bool
 	if page.Doubt == "" && place.Nodes != nil && served != backend.SlotCount {
 		page.Doubt = fmt.Sprintf("the primaries that were walked serve %d of the %d slots", served, backend.SlotCount)
 	}
-	if page.Doubt == "" {
-		return finishJudging(ctx, p, page)
-	}
-	return nil
+	return finishJudging(ctx, p, page)
 }
 
 // doubtAlone says why a server that was walked on its own may not have all the keys.
@@ -83,15 +80,15 @@ func judgeKeyWalk(ctx context.Context, p *pool, from *conn, page *backend.Page) 
 	before, after := page.Place.Before[0], from.state()
 	page.Stale = cmp.Or(before.Stale, after.Stale)
 	page.Doubt = doubtServer(p, before, after)
-	if page.Doubt == "" {
-		return finishJudging(ctx, p, page)
-	}
-	return nil
+	return finishJudging(ctx, p, page)
 }
 
 // finishJudging is for a walk that has raised no doubt so far. It notes what could not be checked,
 // and asks any Sentinel, which demotes a primary only some time after replacing it.
 func finishJudging(ctx context.Context, p *pool, page *backend.Page) error {
+	if page.Doubt != "" {
+		return nil
+	}
 	walked := page.Place.Before[0]
 	if walked.Process.Guessed {
 		page.Note = joinNotes(page.Note, uncheckedNote(walked.Addr))

@@ -59,7 +59,7 @@ func (id *identity) readRole(answer reply.Reader) {
 	}
 }
 
-// readInfo takes the text of INFO, which is empty if that was refused.
+// readInfo takes the text of INFO, or of a refusal, which holds no fields.
 func (id *identity) readInfo(info string) {
 	id.asked = time.Now()
 	switch runID := infoField(info, "run_id"); {
@@ -68,13 +68,8 @@ func (id *identity) readInfo(info string) {
 	case !id.process.Guessed:
 		id.process = backend.Process{ID: rand.Text(), Guessed: true}
 	}
-	id.mode = cmp.Or(id.mode, infoField(info, "redis_mode"), infoField(info, "server_mode"))
-	switch enabled := infoField(info, "cluster_enabled"); {
-	case id.mode == "" && enabled == "1":
-		id.mode = "cluster"
-	case id.mode == "" && enabled == "0":
-		id.mode = "standalone"
-	}
+	implied := map[string]string{"0": "standalone", "1": "cluster"}[infoField(info, "cluster_enabled")]
+	id.mode = cmp.Or(id.mode, infoField(info, "redis_mode"), infoField(info, "server_mode"), implied)
 	id.memory = readMemory(info)
 	id.setRole(infoField(info, "role"))
 	id.link = infoField(info, "master_link_status")
@@ -111,15 +106,10 @@ func infoField(info, name string) string {
 // askInfo brings c.server up to date, as far as INFO tells.
 func (c *conn) askInfo(ctx context.Context) error {
 	answer, err := c.ask(ctx, "INFO")
-	switch {
-	case err != nil:
-		return err
-	case answer.IsError():
-		c.server.readInfo("")
-	default:
+	if err == nil {
 		c.server.readInfo(answer.Text())
 	}
-	return nil
+	return err
 }
 
 // identify asks afresh who answers on a connection. A proxy can put another server behind it at any time.

@@ -56,9 +56,6 @@ type memories struct {
 func (m *memories) note(addr string, server identity) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.byAddr == nil {
-		m.byAddr = map[string]memory{}
-	}
 	m.byAddr[addr] = server.memory
 	if server.replica {
 		delete(m.byAddr, addr)

@@ -33,9 +33,7 @@ func scanNote(p *pool) string {
 		return sentinelAdvice(p.home, server) + "."
 	case p.routes() && server.replica && !p.options.Replicas:
 		return p.home + " is a replica, but scans go to the primaries. --replicas scans a replica of each, and --one-node only this one."
-	case p.routes():
-		return ""
-	case server.replica && server.link != "up" && !server.unsynced: // which is a doubt, and no mere note
+	case !p.routes() && server.replica && server.link != "up" && !server.unsynced: // which is a doubt, and no mere note
 		return staleness(p.home, server) + ", so its keys may be out of date."
 	}
 	return ""

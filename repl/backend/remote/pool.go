@@ -32,7 +32,7 @@ func newPool(options Options) (*pool, error) {
 		return nil, err
 	}
 	template := pool{options: options, tls: config, home: options.address(), avoided: map[string]bool{}}
-	template.memories, template.redirected = new(memories), new(atomic.Bool)
+	template.memories, template.redirected = &memories{byAddr: map[string]memory{}}, new(atomic.Bool)
 	return template.sibling(), nil
 }
 

@@ -193,7 +193,10 @@ func (w *nodeWalker) sendSpaced(ctx context.Context, pace *pace, toSend <-chan s
 		case call := <-toSend:
 			if wait := time.Until(pace.due); wait > 0 {
 				w.conn.out.Flush(false)
-				sleep(ctx, wait)
+				select {
+				case <-time.After(wait):
+				case <-ctx.Done():
+				}
 			}
 			w.conn.out.Queued.Words(w.query.WordsFor(call))
 			if len(toSend) == 0 || call.Count == pace.count {
@@ -203,12 +206,5 @@ func (w *nodeWalker) sendSpaced(ctx context.Context, pace *pace, toSend <-chan s
 			pace.noteCall(now, call.Count)
 			sent <- sentCall{call, now}
 		}
-	}
-}
-
-func sleep(ctx context.Context, d time.Duration) {
-	select {
-	case <-time.After(d):
-	case <-ctx.Done():
 	}
 }

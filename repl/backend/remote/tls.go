@@ -80,9 +80,12 @@ func trustDirectory(trusted *x509.CertPool, dir string) error {
 	return nil
 }
 
-// dialTLS verifies the name that the user gave. A node that was discovered may instead have a
+// dial verifies, with TLS, the name that the user gave. A node that was discovered may instead have a
 // certificate for the address that it announces.
-func (p *pool) dialTLS(ctx context.Context, addr string) (net.Conn, error) {
+func (p *pool) dial(ctx context.Context, addr string) (net.Conn, error) {
+	if p.tls == nil {
+		return p.dialPlain(ctx, addr)
+	}
 	given, announced := cmp.Or(p.options.SNI, p.options.Host), p.hostOf(addr)
 	if addr == p.options.address() || given == announced {
 		return p.handshake(ctx, addr, given)
@@ -132,12 +135,8 @@ func explainHandshake(err error, config *tls.Config) string {
 	}
 	// Verifying stops at the first fault. Naming both saves the user a second refusal.
 	chain := refused.UnverifiedCertificates
-	var faults []string
-	for _, fault := range []string{faultInName(chain[0], config.ServerName), faultInTrust(chain, config.RootCAs)} {
-		if fault != "" {
-			faults = append(faults, fault)
-		}
-	}
+	faults := []string{faultInName(chain[0], config.ServerName), faultInTrust(chain, config.RootCAs)}
+	faults = slices.DeleteFunc(faults, func(fault string) bool { return fault == "" })
 	return "its certificate " + strings.Join(faults, ", and ") + "; --insecure skips verifying"
 }
 

@@ -36,7 +36,19 @@ func (p *Painter) Estimate(e *Estimate, noun string) Screen {
 // ScaleUp turns the figures of a sample into estimates for all keys.
 func (stats *Stats) ScaleUp(e *Estimate) {
 	stats.Estimate = e
-	stats.eachSum(func(s *Sum) { s.scaleUp(e.Share) })
+	stats.scaleUp(e.Share)
+	stats.Other.scaleUp(e.Share)
+	for i := range stats.Types {
+		stats.Types[i].scaleUp(e.Share)
+	}
+	scalePrefixes(stats.Prefixes, e.Share)
+}
+
+func scalePrefixes(prefixes []*Prefix, share float64) {
+	for _, prefix := range prefixes {
+		prefix.scaleUp(share)
+		scalePrefixes(prefix.Children, share)
+	}
 }
 
 func (s *Sum) scaleUp(share float64) {

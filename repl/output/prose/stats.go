@@ -21,22 +21,6 @@ type Stats struct {
 	Largest  []LargeKey `json:"largest"`
 }
 
-func (stats *Stats) eachSum(visit func(*Sum)) {
-	visit(&stats.Sum)
-	visit(&stats.Other)
-	for i := range stats.Types {
-		visit(&stats.Types[i].Sum)
-	}
-	eachPrefixSum(stats.Prefixes, visit)
-}
-
-func eachPrefixSum(prefixes []*Prefix, visit func(*Sum)) {
-	for _, prefix := range prefixes {
-		visit(&prefix.Sum)
-		eachPrefixSum(prefix.Children, visit)
-	}
-}
-
 // TotalBytes is the size of some keys together.
 type TotalBytes int64
 

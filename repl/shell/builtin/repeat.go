@@ -2,9 +2,11 @@ package builtin
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/pflag"
 
@@ -13,6 +15,7 @@ import (
 	"scansh/repl/shell"
 )
 
+// repeatCommands each run a Redis command in a way of their own.
 func repeatCommands() []shell.Command {
 	return []shell.Command{
 		{
@@ -24,6 +27,16 @@ func repeatCommands() []shell.Command {
 			Name: ":each", Syntax: job.SelectionSyntax + " [--dry-run] [--rate count] [--replace] [--yes] [--] pattern command...", Min: 2, Max: shell.Unlimited, OnPattern: shell.Always, InView: shell.Changes, HoldsCommand: true, Run: repeatEach,
 			Summary: "Run a command for each matching key, filling in {key}.",
 			Example: ":for 1..100 SET session:{i} x\n:each session:* UNLINK {key}",
+		},
+		{
+			Name: ":time", Syntax: "command...", Min: 1, Max: shell.Unlimited, HoldsCommand: true, Run: timeCommand,
+			Summary: "Run a Redis command, and say how long it took.",
+			Example: "DEBUG POPULATE 1000\n:time KEYS key:999*",
+		},
+		{
+			Name: ":nodes", Syntax: "command...", Min: 1, Max: shell.Unlimited, HoldsCommand: true, Run: onNodes,
+			Summary: "Run a command on every primary of a cluster, and label the replies.",
+			Example: ":nodes DBSIZE",
 		},
 	}
 }
@@ -104,3 +117,22 @@ func templateFor(command [][]byte, in *string, literal bool) (*job.Template, err
 	}
 	return byKey, nil
 }
+
+func timeCommand(ctx context.Context, c *shell.Call) error {
+	if c.Keyword() == "" || c.Args[0][0] == ':' {
+		return c.Usage()
+	}
+	c.Out = c.Out.WithPager(false) // The time spent reading would count.
+	failures, start := c.Tally.Errors, time.Now()
+	if err := c.RunCommand(ctx, c.Args); err != nil || c.Tally.Errors > failures {
+		return err
+	}
+	took := fmt.Sprintf("It took %.3f ms.", time.Since(start).Seconds()*1000)
+	if c.Shell.Untimed {
+		took = "It took ____ ms. Run it to measure that on your own machine."
+	}
+	c.Out.Note(took)
+	return nil
+}
+
+func onNodes(ctx context.Context, c *shell.Call) error { return c.RunOnNodes(ctx, c.Args) }
