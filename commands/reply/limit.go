@@ -3,6 +3,7 @@ package reply
 import (
 	"fmt"
 	"math"
+	"slices"
 )
 
 // Limit is the most bytes that one reply may take, from the engine or a server, and so also one value
@@ -53,6 +54,8 @@ func (b *Buffer) grow(needed int) bool {
 	}
 	if needed > longReply {
 		b.Reserve(b.forecast(needed) - len(b.wire))
+	} else {
+		b.wire = slices.Grow(b.wire, needed-len(b.wire))
 	}
 	return true
 }

@@ -185,7 +185,7 @@ func (e *execution) finish(words [][]byte, r *backend.Reply) (err error) {
 		}
 	case answer.IsError():
 		err = e.Fail(words, answer.Text())
-	default:
+	case !e.Out.IsQuiet(): // which spares a bulk load two calls
 		e.Out.Reply(words, answer)
 		e.hintAtEach(words, answer)
 	}
