@@ -18,6 +18,7 @@ const (
 	slots    = 256  // the line is counted in this many stretches, which is more than a screen draws
 	mostKeys = 1024 // past this many, a census lists only samples
 	samples  = 64
+	mostRows = 64 // a census has no rows of a table with more buckets
 )
 
 // A Tally counts elements by their mark.
@@ -48,6 +49,7 @@ type Census struct {
 	Finished bool
 	Listed   []Key        // all that pass the filter, in their order on the line; nil if there are too many
 	Tallies  [slots]Tally // for each stretch of the line
+	Rows     []Row        // every bucket of a small table, in visiting order
 
 	sampled [samples]Key
 }
@@ -69,6 +71,9 @@ func TakeCensus(e *engine.Engine, scope engine.Scope, w *walk.Walk) Census {
 		}
 	}
 	slices.SortFunc(c.Listed, ByPosition)
+	if _, size := c.Table.Shape.Sizes(); size <= mostRows && c.Count <= mostKeys {
+		c.readRows(&view, marker, span(0, size))
+	}
 	return c
 }
 

@@ -13,7 +13,7 @@ import (
 const (
 	leastWidth   = leftMargin + lineUnit + rightMargin
 	leastRows    = 2  // of keys in a strip
-	mostRows     = 16 // of keys in a strip; more would only make the walls taller
+	tallest      = 16 // of keys in a strip; more would only make the walls taller
 	usualRows    = 5
 	leastCaption = 3
 	frameRows    = 3 // the title, the legend and the keys to press
@@ -51,7 +51,7 @@ func (s *Scene) Frame(width, height int) []string {
 	// With room to spare, strips get a blank row above them, and share the rest with the caption.
 	gap := min(1, max(0, room/lanes-stripFrame-usualRows))
 	spare := room/lanes - stripFrame - gap
-	rows := min(spare, mostRows, (usualRows+spare)/2)
+	rows := min(spare, tallest, (usualRows+spare)/2)
 	s.drawCaption(c, s.drawTables(c, rows, gap))
 	c.put(1, height-1, s.keysLine(width-1))
 	return c.lines()

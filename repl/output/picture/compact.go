@@ -1,0 +1,102 @@
+package picture
+
+import (
+	"strconv"
+	"strings"
+
+	"scansh/engine/dict"
+	"scansh/highlight"
+	"scansh/repl/output/prose"
+)
+
+// Compact draws a small table and its walk in at most so many rows, for a lesson, a worksheet or a
+// slide. The buckets run down each column in turn, in visiting order. before, unless it is nil, is the
+// same table a step earlier, and the picture then shows what that step changed.
+func Compact(p *prose.Painter, now, before *Census, rows int) string {
+	width := min(p.Width, prose.DefaultWidth)
+	l := list{Painter: p, census: now, digits: len(strconv.Itoa(len(now.Rows) - 1))}
+	if before != nil && before.Table == now.Table && before.Calls != now.Calls {
+		l.swept = now.nextPlace()
+		if before.Calls < now.Calls {
+			l.swept -= max(0, before.nextPlace())
+		}
+	}
+	lines := []string{l.headline(before)}
+	if now.Calls > 0 {
+		legend := explain(p, now.Total())
+		if joined := lines[0] + " · " + legend; highlight.Width(joined) <= width {
+			lines[0] = joined
+		} else if rows > 4 {
+			lines = append(lines, legend)
+		}
+	}
+	lines = append(lines, l.columns(width, max(1, rows-len(lines)))...)
+	var text strings.Builder
+	for _, line := range lines {
+		text.WriteString(strings.TrimRight(line, " ") + "\n")
+	}
+	return text.String()
+}
+
+// headline gives the table's size and the cursor.
+func (l *list) headline(before *Census) string {
+	shape := l.census.Table.Shape
+	text := l.Strong.Paint(prose.Count(shape.Size, "bucket"))
+	switch {
+	case shape.Size == 0:
+		return l.Strong.Paint("No buckets")
+	case shape.Resizing():
+		text = l.Strong.Paint("Old "+prose.Number(shape.OldSize)+" and new ") + text
+	case before != nil && before.Table.Shape.Size != shape.Size:
+		text += ", " + l.Warning.Paint("was "+prose.Number(before.Table.Shape.Size))
+	}
+	if l.census.Table.Order == dict.Plain {
+		text += ", counted upward"
+	}
+	if l.swept > 0 {
+		text += " · " + l.Cursor.Paint(sweptSign) + " just visited"
+	}
+	switch {
+	case l.census.Finished:
+		text += " · " + l.Cursor.Paint("cursor 0: finished")
+	case l.census.Calls > 0:
+		text += " · " + l.Cursor.Paint(nextSign+" cursor "+strconv.FormatUint(l.census.Cursor, 10))
+	}
+	return text
+}
+
+// columns sets the rows in columns of at most a height.
+func (l *list) columns(width, height int) []string {
+	size := len(l.census.Rows)
+	if l.census.Table.Shape.Size == 0 {
+		return []string{l.names(l.census.Listed, width)}
+	}
+	if size == 0 {
+		return nil
+	}
+	const mostEven = 8 // Up to this many, columns are halves, quarters or eighths of the walk.
+	count := 1
+	for size > count*height && count < mostEven {
+		count *= 2
+	}
+	most := max(1, width/leastBucket/(1+rank(l.census.Table.Shape.Resizing())))
+	count = min(most, max(count, (size+height-1)/height))
+	rows := l.census.Rows
+	if room := count*height - 1; size > count*height { // The last place counts the rest.
+		rows = rows[max(0, min(l.census.nextPlace()-room/2, size-room)):][:room]
+	}
+	var lines []string
+	for _, l.withBits = range []bool{true, false} { // The bits give way to the names.
+		lines, l.cut = make([]string, min(height, (size+count-1)/count)), 0
+		for i, r := range rows {
+			lines[i%len(lines)] += highlight.Pad(l.row(r, width/count-1), width/count)
+		}
+		if l.cut == 0 {
+			break
+		}
+	}
+	if len(rows) < size {
+		lines[height-1] += l.Faint.Paint("… " + strconv.Itoa(size-len(rows)))
+	}
+	return lines
+}
