@@ -66,7 +66,6 @@ func TestAnAnswerInWordsIsNotRunAsACommand(t *testing.T) {
 	for _, turn := range [][2]string{
 		{"300 keys\r", "DEL takes names, not patterns"},
 		{"37 % 16\r", "Please type a number"},
-		{"all of them\r", "scansh> all of them"},
 		{"it's 0 keys\r", "Right: 0"},
 		{"\r", "step 2 of"},
 		{"every command waits\r", "Right: c)"},

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"html"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -105,11 +106,11 @@ func TestTypingTheAnswerPassesEveryStep(t *testing.T) {
 
 // For each step, what tempts and a part of the reply to it. For some, also another right way.
 var attempts = map[string]struct{ wrong, reply, right string }{
-	"0.1":  {"one", "index", "all of them"},
+	"0.1":  {"one", "index", "c"},
 	"0.2":  {"KEYS key:99999*", ":time", ":time KEYS *:99999"},
-	"0.3":  {"an error", "not turn it away", "it has to wait"},
+	"0.3":  {"c", "not turn it away", "b"},
 	"0.4":  {"18", "left over", "bucket two"},
-	"0.5":  {"all", "what KEYS does", "just one"},
+	"0.5":  {"all", "what KEYS does", "one"},
 	"0.6":  {"SET kim x", "Keep going", "SET a 1\nSET b 2\n:buckets"},
 	"1.1":  {"KEYS *", "SCAN 0", "scan 0 count 100"},
 	"1.2":  {":answer a", "offset", "C"},
@@ -124,7 +125,7 @@ var attempts = map[string]struct{ wrong, reply, right string }{
 	"2.5":  {":answer a", "last page", ""},
 	"3.1":  {":answer 4", "half of it", ""},
 	"3.2":  {"SCAN 4", "COUNT of 4", ""},
-	"3.3":  {"5 keys", "larger", "all of them"},
+	"3.3":  {"5 keys", "larger", "all"},
 	"3.4":  {":answer a", "looks at", ""},
 	"3.5":  {"SCAN 0 MATCH admin:* COUNT 100\n:all", "larger COUNT", "SCAN 0 MATCH a* COUNT 5000"},
 	"4.1":  {":answer 5", "whole name", ""},
@@ -158,9 +159,9 @@ var attempts = map[string]struct{ wrong, reply, right string }{
 	"8.4":  {"SCAN 0", "new walk", "SCAN 9"},
 	"8.5":  {":answer b", "count upward", ""},
 	"8.6":  {"DBSIZE", ":view", ""},
-	"8.7":  {"yes it does", "not by size", "it stays ahead"},
+	"8.7":  {"yes", "not by size", "no"},
 	"8.8":  {"KEYS user:*", "open walk", ":next 9"},
-	"8.9":  {"c", "still come twice", "so that no key is missed"},
+	"8.9":  {"c", "still come twice", "b"},
 	"9.1":  {":answer 300", "not patterns", ""},
 	"9.2":  {":answer a", "one command at a time", ""},
 	"9.3":  {":each session* DEL {key}", "not a session", "SCAN 0 MATCH session:* COUNT 999\n:for 1..300 DEL session:{i}"},
@@ -171,15 +172,15 @@ var attempts = map[string]struct{ wrong, reply, right string }{
 	"10.4": {":answer yes", "seed of its own", ""},
 	"10.5": {":answer a", "does not ask", ""},
 	"11.1": {"line 3", "is right", "line 6"},
-	"11.2": {"it fails", "empty page", "yes"},
-	"11.3": {"none", "before any", "all three"},
-	"11.4": {"a", "comes twice", "use a set"},
-	"11.5": {"the last one", "like any other", "an empty one"},
+	"11.2": {"no", "empty page", "yes"},
+	"11.3": {"0", "before any", "three"},
+	"11.4": {"a", "comes twice", "b"},
+	"11.5": {"a", "like any other", "b"},
 	"12.1": {":for 1..30 SET k{i} x\nSCAN 0 MATCH z\n:all\nSCAN 0 MATCH z\n:all", "Keep going", "DEBUG POPULATE 99\nSCAN 0 TYPE set\n:next 4"},
 	"12.2": {":for 1..200 SET k{i} x\nSCAN 0 COUNT 50\n:each k1* DEL {key}\n:all", "another, small COUNT", ":for 1..99 SET k{i} x\nSCAN 0 COUNT 50\n:seed 1\n:all"},
 	"12.3": {"SCAN 0 COUNT 2\nDEL job:1\n:all", "Keep going", "SCAN 0 COUNT 4\n:seed 1\n:all"},
 	"12.4": {"7", "test is right", "line 4"},
-	"12.5": {"3", "is right", "line 7, it has no match"},
+	"12.5": {"3", "is right", "line 7"},
 }
 
 func TestTemptingAnswersAreRefusedAndOtherRightOnesPass(t *testing.T) {
@@ -356,7 +357,7 @@ func TestATickNeedsEveryStep(t *testing.T) {
 	if got := ask[[]listedLesson](d, ":lesson 2\nc\n:solution\n:solution\nnone\n:lesson")[2]; !got.Done || got.Solutions != 2 {
 		t.Errorf("got %+v", got)
 	}
-	if got := newDriver(t, highlight.Pretty).run(":lesson"); !strings.Contains(got, "✓  2  An empty page is not the end (at step 5 of 5, 2 steps by :solution)") {
+	if got := newDriver(t, highlight.Pretty).run(":lesson"); !strings.Contains(got, "✓  2  An empty page is not the end (at step 5 of 5, 3 of 5 first try, 2 steps by\n") {
 		t.Error(got)
 	}
 }
@@ -385,9 +386,44 @@ func TestWhatCannotBeReadIsNotCalledWrong(t *testing.T) {
 	}
 }
 
-func TestNotKnowingGetsTheHint(t *testing.T) {
-	if v := ask[verdict](newLearner(t, highlight.JSON), ":lesson 2\nno idea"); v.Result != "hinted" {
-		t.Errorf("got %+v", v)
+func TestATickRecordsWhetherItTookOneTry(t *testing.T) {
+	newLearner(t, highlight.JSON).run(":lesson 1\nSCAN 0\nbanana\nc\nSCAN 5\n:lesson restart\nSCAN 0 COUNT 5\n:solution\n1\n2")
+	if list, err := newDriver(t, highlight.JSON).Lessons(); err != nil || string(list[1].Standing.Steps) != "ffpsp-" || list[1].FirstTries != 2 {
+		t.Errorf("got %+v, %v", list[1], err)
+	}
+}
+
+// blob is a front's own store of progress.
+type blob struct{ content []byte }
+
+func (*blob) Name() string            { return "the blob" }
+func (b *blob) Read() ([]byte, error) { return b.content, nil }
+
+func (b *blob) Update(change func([]byte) ([]byte, error)) (err error) {
+	b.content, err = change(b.content)
+	return err
+}
+
+func TestAFrontSuppliesFilesAndProgressAndReadsTheState(t *testing.T) {
+	d := newLearner(t, highlight.JSON)
+	config := d.config(highlight.JSON)
+	config.Progress = new(blob)
+	config.OpenLesson = func(string) (io.ReadCloser, error) {
+		return io.NopCloser(strings.NewReader("# Lesson: T\n# Predict: Q\n# Answer: 1\n\nSADD s x\nSSCAN s 0\n# Predict: R\n#  a) x\n# Answer: a\n")), nil
+	}
+	d.REPL = New(config)
+	d.run(":lesson mine\n1")
+	d.REPL = New(config)
+	if d.Lesson() != nil {
+		t.Error("a new shell has a lesson open")
+	}
+	d.run(":lesson mine")
+	got := d.Lesson()
+	if got.Step != 2 || got.Scope.Key != "s" || got.Question.Form != lesson.ALetter || got.Question.Choices[0].Text != "x" {
+		t.Errorf("got %+v", got)
+	}
+	if files, _ := os.ReadDir(os.Getenv("XDG_STATE_HOME")); len(files) > 0 {
+		t.Errorf("it wrote %v", files)
 	}
 }
 

@@ -18,13 +18,14 @@ import (
 	"scansh/repl/backend"
 	"scansh/repl/job"
 	"scansh/repl/learn"
+	"scansh/repl/learn/lesson"
 	"scansh/repl/output"
 	"scansh/repl/session"
 	"scansh/repl/shell"
 	"scansh/repl/shell/builtin"
 )
 
-// Config is what the command line decides.
+// Config is what a front decides.
 type Config struct {
 	output.Options
 	RESP3        bool
@@ -35,6 +36,9 @@ type Config struct {
 	Model        dict.Model
 	MaxMemory    int64
 	LessonMemory int64 // which no flag changes, so that a lesson is the same for all
+
+	Progress   lesson.Store                             // keeps the learner's progress; nil for the file beside the history
+	OpenLesson func(name string) (io.ReadCloser, error) // opens a lesson's file; nil for the file system
 }
 
 // A REPL is a shell with every : command.
@@ -53,7 +57,8 @@ func New(config Config) *REPL {
 
 // On returns a shell on any backend.
 func On(b backend.Backend, config Config) *REPL {
-	classroom := &learn.Classroom{RESP3: config.RESP3, MaxMemory: config.LessonMemory}
+	classroom := &learn.Classroom{RESP3: config.RESP3, MaxMemory: config.LessonMemory, OpenFile: config.OpenLesson}
+	classroom.Progress.Store = config.Progress
 	commands := slices.Concat(builtin.Commands(), classroom.Commands())
 	s := shell.New(commands, session.NewWorkspace(b), output.New(config.Options))
 	s.Echo = config.Echo
@@ -116,6 +121,12 @@ func (r *REPL) PrintStats(ctx context.Context, selection *job.Selection, options
 func (r *REPL) StartLesson(ctx context.Context, name string) error {
 	return r.classroom.StartLesson(ctx, r.Shell, name)
 }
+
+// Lesson returns where the learner is in the open lesson, or nil if none is open.
+func (r *REPL) Lesson() *learn.State { return learn.StateOf(r.Shell) }
+
+// Lessons lists the built-in lessons, with their ticks.
+func (r *REPL) Lessons() ([]learn.Listed, error) { return r.classroom.List(r.Shell) }
 
 // Present starts to present a built-in lesson by its number, or else a file.
 func (r *REPL) Present(ctx context.Context, name string) error {

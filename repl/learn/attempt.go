@@ -61,14 +61,12 @@ func (st *study) answer(ctx context.Context, c *shell.Call) error {
 		text.verdict(true, "Right: "+step.Answer())
 		return st.solve(ctx, c.Shell, text, lesson.Passed)
 	}
-	if verdict == lesson.Unread && lesson.AdmitsNotKnowing(c.Phrase()) {
-		return st.hint(ctx, c)
-	}
 	text.judgement(step, verdict, reply)
 	if verdict == lesson.Unread {
 		text.footer("Stuck? `:hint` or `:solution`")
 		return st.show(c.Shell, text, "unread")
 	}
+	st.missed[st.step] = true
 	text.footer(st.options())
 	return st.show(c.Shell, text, "refused")
 }
@@ -100,6 +98,7 @@ func (st *study) solution(ctx context.Context, c *shell.Call) error {
 
 // refuse answers an attempt at a task that is not accepted.
 func (st *study) refuse(s *shell.Shell, reply string) error {
+	st.missed[st.step] = true
 	text := newNarration(s.Out)
 	text.verdict(false, "Not yet. "+reply)
 	text.footer(st.options())
@@ -170,6 +169,7 @@ func (st *study) judge(ctx context.Context, s *shell.Shell, line *argv.Line, isA
 	case short.Reply == "" || st.current().IsChallenge():
 		text := newNarration(s.Out)
 		if short.Reply != "" {
+			st.missed[st.step] = true
 			text.verdict(false, "Not yet. "+short.Reply)
 		}
 		text.footer("Keep going. Stuck? `:hint`, `:solution`, or `:lesson restart` to undo")

@@ -4,6 +4,7 @@ package learn
 import (
 	"bytes"
 	"context"
+	"io"
 	"slices"
 	"strings"
 	"time"
@@ -21,8 +22,9 @@ import (
 type Classroom struct {
 	RESP3     bool  // the protocol of a lesson's replies
 	MaxMemory int64 // of a lesson's engine
+	Progress  lesson.Progress
+	OpenFile  func(name string) (io.ReadCloser, error) // of a lesson; nil for the file system
 
-	progress      lesson.Progress
 	progressFails bool // and the user has been told
 }
 

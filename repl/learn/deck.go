@@ -18,8 +18,8 @@ type deck struct {
 	steps int
 }
 
-func readDeck(s *shell.Shell, name string) (*deck, error) {
-	from, err := readSource(s, name)
+func (r *Classroom) readDeck(s *shell.Shell, name string) (*deck, error) {
+	from, err := r.readSource(s, name)
 	if err != nil {
 		return nil, err
 	}

@@ -23,15 +23,9 @@ func isGuess(s *shell.Shell, asked *lesson.Step, text string) bool {
 		return false
 	}
 	if _, err := strconv.Atoi(words[0]); err == nil && len(words) > 1 && words[1] != "keys" { // It may be a repeat count.
-		return !s.Assistant().Knows([]byte(words[1])) && words[1][0] != ':' || lesson.IsSentence(words[2:])
+		return !s.Assistant().Knows([]byte(words[1])) && words[1][0] != ':'
 	}
-	switch {
-	case shell.NeedsNoColon([]byte(words[0])):
-		return false
-	case looksLikeCommand(s, words):
-		return (len(words) == 1 || lesson.IsSentence(words[1:])) && asked.Reads(text)
-	}
-	return true
+	return !shell.NeedsNoColon([]byte(words[0])) && !looksLikeCommand(s, words)
 }
 
 // looksLikeCommand includes a command that is misspelt, or that lacks its colon.

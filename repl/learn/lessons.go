@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"scansh/highlight"
@@ -72,7 +71,7 @@ func inLesson(s *shell.Shell, do func(*study) error) error {
 
 // StartLesson opens a built-in lesson by its number, or else a file, where the learner left it.
 func (r *Classroom) StartLesson(ctx context.Context, s *shell.Shell, name string) error {
-	from, parsed, err := readLesson(s, name)
+	from, parsed, err := r.readLesson(s, name)
 	if err != nil {
 		return err
 	}
@@ -81,8 +80,8 @@ func (r *Classroom) StartLesson(ctx context.Context, s *shell.Shell, name string
 			return err
 		}
 	}
-	r.warnOnce(s.Out, r.progress.Load())
-	standing := r.progress.Standing(from.id, parsed)
+	r.warnOnce(s.Out, r.Progress.Load())
+	standing := r.Progress.Standing(from.id, parsed)
 	step, remark := standing.Resume(), ""
 	switch current := s.Workspace(); {
 	case step > 0:
@@ -92,7 +91,7 @@ func (r *Classroom) StartLesson(ctx context.Context, s *shell.Shell, name string
 	case !current.Practice:
 		remark = "A lesson has its own keys, so try anything. `:lesson quit` leaves it."
 	}
-	st := &study{Lesson: parsed, room: r, from: from, standing: standing, script: replay{Lesson: parsed, room: r}}
+	st := &study{Lesson: parsed, room: r, from: from, standing: standing, script: replay{Lesson: parsed, room: r}, missed: map[int]bool{}}
 	return st.open(ctx, s, step, remark)
 }
 
@@ -121,26 +120,15 @@ func (r *Classroom) verify(ctx context.Context, s *shell.Shell, l *lesson.Lesson
 }
 
 func (r *Classroom) listLessons(s *shell.Shell) error {
-	type listed struct {
-		Number    int    `json:"number"`
-		Title     string `json:"title"`
-		Done      bool   `json:"done"`
-		Solutions int    `json:"solutions"`
+	list, err := r.List(s)
+	if err != nil {
+		return err
 	}
-	var list []listed
 	text := newNarration(s.Out)
-	r.warnOnce(s.Out, r.progress.Load())
-	for i := range lesson.Catalog() {
-		from, l, err := readLesson(s, strconv.Itoa(i))
-		if err != nil {
-			return err
-		}
-		standing := r.progress.Standing(from.id, l)
-		row := listed{from.number, l.Title, r.progress.Done(from.id), standing.Solutions()}
-		list = append(list, row)
-		text.listing(row.Number, l.Title, row.Done, standing)
+	for _, row := range list {
+		text.listing(row)
 	}
-	suggested := slices.IndexFunc(list, func(row listed) bool { return !row.Done })
+	suggested := slices.IndexFunc(list, func(row Listed) bool { return !row.Done })
 	st, inOne := s.Guide.(*study)
 	switch {
 	case inOne && st.step < len(st.Steps):

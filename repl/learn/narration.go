@@ -117,22 +117,25 @@ func (n *narration) fill(lead, text string) string {
 }
 
 // listing adds a lesson's row to the list of them all.
-func (n *narration) listing(number int, title string, done bool, standing lesson.Standing) {
-	sign := " "
-	if done {
+func (n *narration) listing(row Listed) {
+	sign, title, standing := " ", row.Title, row.Standing
+	if row.Done {
 		sign = n.Good.Paint("✓")
 	}
 	var remarks []string
-	if step := standing.Resume(); step > 0 || !done && standing.At > 0 {
+	if step := standing.Resume(); step > 0 || !row.Done && standing.At > 0 {
 		remarks = append(remarks, fmt.Sprintf("at step %d of %d", step+1, len(standing.Steps)))
 	}
-	if shown := standing.Solutions(); shown > 0 {
-		remarks = append(remarks, prose.Count(shown, "step")+" by :solution")
+	if row.FirstTries > 0 {
+		remarks = append(remarks, fmt.Sprintf("%d of %d first try", row.FirstTries, len(standing.Steps)))
+	}
+	if row.Solutions > 0 {
+		remarks = append(remarks, prose.Count(row.Solutions, "step")+" by :solution")
 	}
 	if len(remarks) > 0 {
 		title += n.Faint.Paint(" (" + strings.Join(remarks, ", ") + ")")
 	}
-	n.WriteString(n.Wrap(fmt.Sprintf("%s %2d  ", sign, number), title))
+	n.WriteString(n.Wrap(fmt.Sprintf("%s %2d  ", sign, row.Number), title))
 }
 
 // roomToWrite adds the line that a worksheet leaves for an answer.
@@ -145,6 +148,6 @@ func (n *narration) judgement(asked *lesson.Step, verdict lesson.Verdict, reply 
 	if verdict == lesson.Wrong {
 		n.verdict(false, "Not quite. "+cmp.Or(reply, "Guess again, or try it out."))
 	} else {
-		n.paragraphs(n.Note, "? ", "scansh could not read that as one answer. Please type "+asked.Wanted()+".")
+		n.paragraphs(n.Note, "? ", "That is not marked right or wrong. Please type "+string(asked.Form())+", and nothing else.")
 	}
 }

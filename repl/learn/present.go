@@ -77,7 +77,7 @@ type presentation struct {
 // Present starts to present a built-in lesson by its number, or else a file. A lesson gets its own
 // workspace. Any other script runs on the user's, as it would if it were loaded.
 func (r *Classroom) Present(_ context.Context, s *shell.Shell, name string) error {
-	d, err := readDeck(s, name)
+	d, err := r.readDeck(s, name)
 	if err != nil {
 		return err
 	}

@@ -21,7 +21,7 @@ func showDocument(s *shell.Shell, text string) error {
 
 // printHandout prints all that presenting a lesson would show.
 func (r *Classroom) printHandout(ctx context.Context, s *shell.Shell, name string) error {
-	from, l, err := readLesson(s, name)
+	from, l, err := r.readLesson(s, name)
 	if err != nil {
 		return err
 	}
@@ -37,7 +37,7 @@ func (r *Classroom) printHandout(ctx context.Context, s *shell.Shell, name strin
 
 // printWorksheet prints a lesson's questions, each with what leads up to it and room to write.
 func (r *Classroom) printWorksheet(ctx context.Context, s *shell.Shell, name string) error {
-	from, l, err := readLesson(s, name)
+	from, l, err := r.readLesson(s, name)
 	if err != nil {
 		return err
 	}

@@ -18,7 +18,7 @@ var slidesPage string
 // printSlides prints a presentation as one web page. Each key press shows one more beat, and a long
 // topic scrolls as it would in a terminal.
 func (r *Classroom) printSlides(ctx context.Context, s *shell.Shell, name string) error {
-	d, err := readDeck(s, name)
+	d, err := r.readDeck(s, name)
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package learn
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -52,9 +53,9 @@ func stepNumbered(typed string, steps int, command string) (int, error) {
 }
 
 // readSource reads a built-in lesson by its number, or else a file.
-func readSource(s *shell.Shell, name string) (source, error) {
+func (r *Classroom) readSource(s *shell.Shell, name string) (source, error) {
 	if _, err := strconv.Atoi(name); err != nil {
-		return readFile(s, name)
+		return r.readFile(s, name)
 	}
 	entry, number, err := builtInLesson(name)
 	if err != nil {
@@ -64,9 +65,9 @@ func readSource(s *shell.Shell, name string) (source, error) {
 	return source{script, entry.ID, number}, err
 }
 
-func readFile(s *shell.Shell, name string) (source, error) {
+func (r *Classroom) readFile(s *shell.Shell, name string) (source, error) {
 	var script *lesson.Script
-	file, err := os.Open(name)
+	file, err := r.open(name)
 	if err == nil {
 		script, err = lesson.Read(name, file, s.Commands.NewReader)
 		_ = file.Close()
@@ -77,13 +78,23 @@ func readFile(s *shell.Shell, name string) (source, error) {
 	if err != nil {
 		return source{}, session.Mistakef("cannot read %s: %v. :lesson lists the built-in lessons", name, output.WithoutPath(err))
 	}
-	id, err := filepath.Abs(name)
+	id := name
+	if r.OpenFile == nil {
+		id, err = filepath.Abs(name)
+	}
 	return source{Script: script, id: id, number: notBuiltIn}, err
 }
 
+func (r *Classroom) open(name string) (io.ReadCloser, error) {
+	if r.OpenFile != nil {
+		return r.OpenFile(name)
+	}
+	return os.Open(name)
+}
+
 // readLesson is readSource for a script that must be a lesson.
-func readLesson(s *shell.Shell, name string) (source, *lesson.Lesson, error) {
-	from, err := readSource(s, name)
+func (r *Classroom) readLesson(s *shell.Shell, name string) (source, *lesson.Lesson, error) {
+	from, err := r.readSource(s, name)
 	if err != nil {
 		return from, nil, err
 	}

@@ -22,6 +22,7 @@ type study struct {
 	from     source
 	script   replay
 	standing lesson.Standing
+	missed   map[int]bool // the steps that have had a wrong try
 
 	workspace *session.Workspace
 	step      int  // len(Steps) at the ending
@@ -117,6 +118,9 @@ func (st *study) solve(ctx context.Context, s *shell.Shell, text *narration, out
 // explanation off the screen.
 func (st *study) pass(ctx context.Context, s *shell.Shell, text *narration, outcome byte) error {
 	step := st.current()
+	if outcome == lesson.Passed && !st.missed[st.step] {
+		outcome = lesson.FirstTry
+	}
 	st.standing.Steps[st.step] = outcome
 	st.saveProgress(s, st.step+1)
 	text.block(lesson.Block{Mark: lesson.Why, Text: step.Why})
@@ -134,7 +138,7 @@ func (st *study) pass(ctx context.Context, s *shell.Shell, text *narration, outc
 
 func (st *study) saveProgress(s *shell.Shell, step int) {
 	st.standing.At = step
-	st.room.warnOnce(s.Out, st.room.progress.Save(st.from.id, st.Lesson, st.standing))
+	st.room.warnOnce(s.Out, st.room.Progress.Save(st.from.id, st.Lesson, st.standing))
 }
 
 func (st *study) current() *lesson.Step { return &st.Steps[st.step] }
@@ -158,11 +162,11 @@ func (st *study) options() string {
 	case st.passed:
 		return "Press `Enter` to go on."
 	case st.prediction() != nil:
-		return "Type " + st.current().Wanted() + ". Stuck? `:hint` or `:solution`"
+		return "Type " + string(st.current().Form()) + ". Stuck? `:hint` or `:solution`"
 	case st.isAsking():
 		return "Your turn. Stuck? `:hint`, `:solution`, or `:lesson restart` to undo"
 	}
-	if skipped := st.standing.Skipped(); len(skipped) > 0 && !st.room.progress.Done(st.from.id) {
+	if skipped := st.standing.Skipped(); len(skipped) > 0 && !st.room.Progress.Done(st.from.id) {
 		return fmt.Sprintf("No tick yet: you skipped %s. `:lesson step %d` goes back.", prose.Count(len(skipped), "step"), skipped[0])
 	}
 	if next := st.from.number + 1; st.from.number != notBuiltIn && next < len(lesson.Catalog()) {

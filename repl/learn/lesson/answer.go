@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,29 +15,31 @@ import (
 // An option is an answer that a prediction foresees, right or wrong.
 type option struct {
 	forms []string // the ways to write it
-	text  string   // of its choice, if it is one
 	right bool
 	reply string // to a wrong one
 }
 
 var choiceLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^ +([a-z])\) +(.+)$`) })
 
-// A choice is one line of a multiple-choice question.
-type choice struct{ letter, text string }
+// A Choice is one line of a multiple-choice question.
+type Choice struct{ Letter, Text string }
 
-func (s *Step) choices() []choice {
-	var choices []choice
-	for _, found := range choiceLine().FindAllStringSubmatch(s.Question.Text, -1) {
-		choices = append(choices, choice{found[1], found[2]})
+// Choices returns those of a prediction, if it has any.
+func (s *Step) Choices() []Choice { return s.choices }
+
+func choicesIn(question string) []Choice {
+	var choices []Choice
+	for _, found := range choiceLine().FindAllStringSubmatch(question, -1) {
+		choices = append(choices, Choice{found[1], found[2]})
 	}
 	return choices
 }
 
 // choiceText returns the text of the choice with a letter, or "".
 func (s *Step) choiceText(letter string) string {
-	for _, c := range s.choices() {
-		if c.letter == plain(letter) {
-			return c.text
+	for _, c := range s.Choices() {
+		if c.Letter == plain(letter) {
+			return c.Text
 		}
 	}
 	return ""
@@ -66,7 +69,7 @@ func (s *Step) alternatives(text string) ([]string, error) {
 	answers := strings.Split(text, " | ")
 	for _, answer := range answers {
 		isLetter := len(answer) == 1 && unicode.IsLetter(rune(answer[0]))
-		if isLetter && s.HasChoices() && s.choiceText(answer) == "" {
+		if isLetter && len(s.Choices()) > 0 && s.choiceText(answer) == "" {
 			return nil, fmt.Errorf("%q is not the letter of a choice", answer)
 		}
 		if among(answer, s.answers) || slices.ContainsFunc(s.mistakes, func(o option) bool { return among(answer, o.forms) }) {
@@ -87,14 +90,13 @@ func (s *Step) options() []*option {
 	for _, mistake := range s.mistakes {
 		options = append(options, &option{forms: slices.Clone(mistake.forms), reply: mistake.reply})
 	}
-	for _, c := range s.choices() {
-		i := slices.IndexFunc(options, func(o *option) bool { return among(c.letter, o.forms) || among(c.text, o.forms) })
+	for _, c := range s.Choices() {
+		i := slices.IndexFunc(options, func(o *option) bool { return among(c.Letter, o.forms) || among(c.Text, o.forms) })
 		if i < 0 {
 			i = len(options)
 			options = append(options, new(option))
 		}
-		options[i].forms = append(options[i].forms, c.letter, c.text, c.letter+") "+c.text)
-		options[i].text = c.text
+		options[i].forms = append(options[i].forms, c.Letter, c.Text, c.Letter+") "+c.Text)
 	}
 	return options
 }
@@ -107,37 +109,37 @@ func (s *Step) Answer() string {
 	return s.answers[0]
 }
 
-// HasChoices reports whether a prediction is answered with a letter.
-func (s *Step) HasChoices() bool { return len(s.choices()) > 0 }
+// A Form is the sort of reply that a step wants.
+type Form string
 
-// A kind is the sort of answer that a prediction wants.
-type kind int
-
+// The forms.
 const (
-	anyText kind = iota
-	aChoice
-	aNumber
-	yesOrNo
+	Commands Form = "commands"
+	ALetter  Form = "a letter"
+	ANumber  Form = "a number"
+	YesOrNo  Form = "yes or no"
+	AnyText  Form = "the answer alone"
 )
 
-func (s *Step) kind() kind {
-	words := wordsOf(simplify(s.answers[0]))
+// Form returns what to type for a step.
+func (s *Step) Form() Form {
 	switch {
-	case s.HasChoices():
-		return aChoice
-	case len(words) != 1:
-		return anyText
-	case isNumber(words[0]):
-		return aNumber
-	case words[0] == "yes" || words[0] == "no":
-		return yesOrNo
+	case !s.IsPrediction():
+		return Commands
+	case len(s.Choices()) > 0:
+		return ALetter
 	}
-	return anyText
+	return formOf(s.answers[0])
 }
 
-// Wanted says what to type for a prediction, such as "a number".
-func (s *Step) Wanted() string {
-	return map[kind]string{anyText: "your guess", aChoice: "a letter", aNumber: "a number", yesOrNo: "yes or no"}[s.kind()]
+func formOf(answer string) Form {
+	if _, ok := numberIn(answer); ok {
+		return ANumber
+	}
+	if text := standard(answer); text == "yes" || text == "no" {
+		return YesOrNo
+	}
+	return AnyText
 }
 
 // A Verdict is what an answer comes to.
@@ -145,19 +147,16 @@ type Verdict int
 
 // The verdicts.
 const (
-	Unread Verdict = iota // it gives no one answer, so it is neither right nor wrong
+	Unread Verdict = iota // it is not in the form that is wanted, so it is neither right nor wrong
 	Wrong
 	Right
 )
 
 // Judge reads an answer to a prediction. For a wrong one, reply may say something about it.
 func (s *Step) Judge(answer string) (_ Verdict, reply string) {
-	chosen := s.exactly(answer)
-	if chosen == nil {
-		chosen = newReader(s).read(answer)
-	}
+	chosen := s.choose(answer)
 	switch {
-	case chosen == nil && s.kind() == anyText:
+	case chosen == nil && formOf(answer) == s.Form():
 		return Wrong, s.otherwise
 	case chosen == nil:
 		return Unread, ""
@@ -167,17 +166,33 @@ func (s *Step) Judge(answer string) (_ Verdict, reply string) {
 	return Wrong, cmp.Or(chosen.reply, s.otherwise)
 }
 
-// Foresees reports whether text is, word for word, one of a prediction's answers or choices.
-func (s *Step) Foresees(text string) bool { return s.exactly(text) != nil }
+// Foresees reports whether text is one of a prediction's answers or choices, right or wrong.
+func (s *Step) Foresees(text string) bool { return s.choose(text) != nil }
 
-// Reads reports whether text gives one answer to a prediction, right or wrong.
-func (s *Step) Reads(text string) bool { return s.Foresees(text) || newReader(s).read(text) != nil }
-
-func (s *Step) exactly(answer string) *option {
-	for _, o := range s.options() {
-		if among(answer, o.forms) {
-			return o
+// choose returns the option that an answer equals, or nil. The strictest likeness goes first, since
+// two options may differ by no more than a filler.
+func (s *Step) choose(answer string) *option {
+	plainly, standardized := plain(answer), standard(answer)
+	isEstimate := strings.Contains(plain(s.Question.Text), "about how many")
+	likenesses := []func(form string) bool{
+		func(form string) bool { return plain(form) == plainly },
+		func(form string) bool { return standard(form) == standardized },
+		func(form string) bool { return isEstimate && isNear(answer, form) },
+	}
+	options := s.options()
+	for _, isLike := range likenesses {
+		for _, o := range options {
+			if slices.ContainsFunc(o.forms, isLike) {
+				return o
+			}
 		}
 	}
 	return nil
+}
+
+// isNear reports whether an answer is a number within a quarter of another.
+func isNear(answer, form string) bool {
+	got, isNumber := numberIn(strings.TrimPrefix(standard(answer), "about "))
+	want, wantsNumber := numberIn(form)
+	return isNumber && wantsNumber && math.Abs(got-want) <= want/4
 }

@@ -26,6 +26,7 @@ type Step struct {
 	Commands []argv.Line // a task's solution, or what shows a prediction to be right
 	Why      string
 
+	choices   []Choice
 	answers   []string // to a prediction; the first is the one to show
 	mistakes  []option // wrong predictions that have a reply of their own
 	otherwise string   // the reply to any other

@@ -19,7 +19,7 @@ func Parse(script *Script) (*Lesson, error) {
 		case Narration, InProduction:
 			opening, blocks = append(opening, block), blocks[1:]
 		case Predict, Try:
-			step := Step{Opening: opening, Question: block}
+			step := Step{Opening: opening, Question: block, choices: choicesIn(block.Text)}
 			rest, err := l.readStep(&step, blocks[1:])
 			if err != nil {
 				return nil, err

@@ -1,28 +1,20 @@
 package lesson
 
 import (
-	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
-	"maps"
-	"os"
-	"path/filepath"
-
-	"github.com/gofrs/flock"
-	"github.com/natefinch/atomic"
-
-	"scansh/history"
 )
 
 const progressFormat = 1
 
-// Progress is how far the learner is in each lesson. The zero Progress is ready for use. If its file
+// Progress is how far the learner is in each lesson. The zero Progress is ready for use. If its store
 // fails, it goes on in memory.
-type Progress struct{ places map[string]place }
+type Progress struct {
+	Store  Store // nil for the file beside the history
+	places map[string]place
+}
 
-// progressFile is what the file holds. Any number of shells may use it at once.
+// progressFile is what the store holds.
 type progressFile struct {
 	Format  int              `json:"format"`
 	Lessons map[string]place `json:"lessons"`
@@ -36,11 +28,11 @@ func (p *Progress) Standing(id string, l *Lesson) Standing { return p.places[id]
 
 // Load takes in what has been saved, by this shell or another.
 func (p *Progress) Load() error {
-	path, err := progressPath()
+	content, err := p.store().Read()
 	if err != nil {
 		return err
 	}
-	saved, err := readProgress(path)
+	saved, err := p.decode(content)
 	for id, at := range saved {
 		p.set(id, at)
 	}
@@ -48,28 +40,18 @@ func (p *Progress) Load() error {
 }
 
 // Save records how far the learner is in a lesson.
-func (p *Progress) Save(id string, l *Lesson, s Standing) (err error) {
+func (p *Progress) Save(id string, l *Lesson, s Standing) error {
 	p.set(id, place{Done: len(s.Skipped()) == 0, Passed: s.At, Digest: l.digest, Steps: string(s.Steps)})
-	path, err := progressPath()
-	if err != nil {
-		return err
-	}
-	lock := flock.New(path+".lock", flock.SetPermissions(0o600))
-	if err := lock.Lock(); err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, lock.Unlock()) }()
-	saved, err := readProgress(path)
-	if err != nil {
-		return err
-	}
-	merged := Progress{maps.Clone(saved)}
-	merged.set(id, p.places[id])
-	content, err := json.MarshalIndent(progressFile{progressFormat, merged.places}, "", "  ")
-	if err != nil {
-		return err
-	}
-	return atomic.WriteFile(path, bytes.NewReader(append(content, '\n'))) // A new file gets mode 0600.
+	return p.store().Update(func(content []byte) ([]byte, error) {
+		saved, err := p.decode(content)
+		if err != nil {
+			return nil, err
+		}
+		merged := Progress{places: saved}
+		merged.set(id, p.places[id])
+		content, err = json.MarshalIndent(progressFile{progressFormat, merged.places}, "", "  ")
+		return append(content, '\n'), err
+	})
 }
 
 // set never takes back that a lesson was done.
@@ -81,24 +63,23 @@ func (p *Progress) set(id string, at place) {
 	p.places[id] = at
 }
 
-func progressPath() (string, error) {
-	dir, err := history.StateDir()
-	return filepath.Join(dir, "lessons.json"), err
+func (p *Progress) store() Store {
+	if p.Store == nil {
+		return fileStore{}
+	}
+	return p.Store
 }
 
-func readProgress(path string) (map[string]place, error) {
-	content, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
+func (p *Progress) decode(content []byte) (map[string]place, error) {
+	if content == nil {
 		return nil, nil
-	} else if err != nil {
-		return nil, err
 	}
 	var file progressFile
 	switch err := json.Unmarshal(content, &file); {
 	case file.Format > progressFormat:
-		return nil, fmt.Errorf("%s was written by a later version of scansh", path)
+		return nil, fmt.Errorf("%s was written by a later version of scansh", p.store().Name())
 	case err != nil || file.Format != progressFormat:
-		return nil, fmt.Errorf("%s is damaged; delete it to start afresh", path)
+		return nil, fmt.Errorf("%s is damaged; delete it to start afresh", p.store().Name())
 	}
 	return file.Lessons, nil
 }

@@ -7,9 +7,10 @@ import (
 
 // What became of a step. The progress file holds these letters.
 const (
-	Untried = '-'
-	Passed  = 'p'
-	Shown   = 's' // by :solution
+	Untried  = '-'
+	FirstTry = 'f'
+	Passed   = 'p' // after a wrong try, or by a release that did not count them
+	Shown    = 's' // by :solution
 )
 
 // A Standing is how far a learner is in one lesson.
@@ -39,6 +40,9 @@ func (s Standing) Skipped() []int {
 
 // Solutions counts the steps that needed :solution.
 func (s Standing) Solutions() int { return bytes.Count(s.Steps, []byte{Shown}) }
+
+// FirstTries counts the steps that took one try.
+func (s Standing) FirstTries() int { return bytes.Count(s.Steps, []byte{FirstTry}) }
 
 // A place is a standing as the progress file holds it.
 type place struct {
