@@ -28,9 +28,11 @@ func match(pattern, name []byte, trail *trail) bool {
 		trail.reach(at)
 		switch {
 		case at.pattern < len(pattern) && pattern[at.pattern] == '*':
-			trail.enterStar(at)
-			at.pattern = skipStars(pattern, at.pattern)
+			end := skipStars(pattern, at.pattern)
+			trail.enterStars(end-at.pattern, at.name)
+			at.pattern = end
 			if at.pattern == len(pattern) {
+				trail.growStar(len(name))
 				return true
 			}
 			stars++
@@ -44,6 +46,7 @@ func match(pattern, name []byte, trail *trail) bool {
 			return false
 		default:
 			retry.name = nextTry(pattern, name, retry)
+			trail.growStar(retry.name)
 			at = retry
 		}
 	}

@@ -16,7 +16,7 @@ type Outcome struct {
 
 // Trace is Match with an explanation.
 func Trace(pattern, name []byte) Outcome {
-	t := trail{starStarts: map[int]int{}}
+	var t trail
 	o := Outcome{Matched: match(pattern, name, &t), Parts: Parts(pattern)}
 	if o.Matched {
 		t.furthest = position{len(pattern), len(name)}
@@ -36,10 +36,33 @@ func Trace(pattern, name []byte) Outcome {
 	return o
 }
 
+// Captures returns the span of a matching name that each * takes, in the memory of room. An earlier
+// star takes as little as it can.
+func Captures(room []Span, pattern, name []byte) []Span {
+	t := trail{stars: room[:0]}
+	match(pattern, name, &t)
+	if len(name) == 0 { // The matcher enters no star for it.
+		return append(t.stars, Span{})
+	}
+	return t.stars
+}
+
+// CountStars returns how many * a pattern has, apart from those that are escaped or in a class.
+func CountStars(pattern []byte) int { return countStars(Parts(pattern)) }
+
+func countStars(parts []Part) (n int) {
+	for _, part := range parts {
+		if part.Kind == Star {
+			n += part.End - part.Start
+		}
+	}
+	return n
+}
+
 // A trail records a match in progress. A nil trail records nothing.
 type trail struct {
-	furthest   position    // the furthest into the pattern, and then into the name
-	starStarts map[int]int // from a star's offset in the pattern to its offset in the name
+	furthest position // the furthest into the pattern, and then into the name
+	stars    []Span   // of the name, for each * so far
 }
 
 func (t *trail) reach(at position) {
@@ -48,20 +71,30 @@ func (t *trail) reach(at position) {
 	}
 }
 
-func (t *trail) enterStar(at position) {
+func (t *trail) enterStars(count, offset int) {
+	for i := 0; t != nil && i < count; i++ {
+		t.stars = append(t.stars, Span{offset, offset})
+	}
+}
+
+func (t *trail) growStar(end int) {
 	if t != nil {
-		t.starStarts[at.pattern] = at.name
+		t.stars[len(t.stars)-1].End = end
 	}
 }
 
 // spans works backwards from where the parts end in the name: all but stars have a fixed width.
 func (t *trail) spans(parts []Part, end int) []Span {
 	spans := make([]Span, len(parts))
+	star := countStars(parts)
 	for i := len(parts) - 1; i >= 0; i-- {
 		start := end - 1
 		switch parts[i].Kind {
 		case Star:
-			start = t.starStarts[parts[i].Start]
+			star -= parts[i].End - parts[i].Start
+			if start = 0; star < len(t.stars) { // An empty name enters none.
+				start = t.stars[star].Start
+			}
 		case Literal:
 			start = end - len(parts[i].Bytes)
 		}

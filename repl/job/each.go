@@ -56,9 +56,11 @@ func Each(ctx context.Context, s *session.Session, t *Template, sel *Selection, 
 	})
 }
 
+// examples is how many commands the question shows.
+const examples = 3
+
 // approve asks before a command that may write runs on data that matters.
 func (p *plan) approve(ctx context.Context, s *session.Session) error {
-	const examples = 3
 	f, about := p.finder, s.Backend.About()
 	if !s.MayAsk() || f.found == 0 {
 		return nil
@@ -85,10 +87,11 @@ func (p *plan) approve(ctx context.Context, s *session.Session) error {
 // someNames is the first names of a selection, which a scan returns in no particular order.
 type someNames [][]byte
 
+// add keeps names whole, since commands are made from them. So it takes only a few long ones.
 func (s *someNames) add(name []byte) {
-	const enough, longest = 1000, 1000
-	if len(*s) < enough {
-		*s = append(*s, bytes.Clone(name[:min(len(name), longest)]))
+	const enough, long = 1000, 1000
+	if len(*s) < examples || len(*s) < enough && len(name) < long {
+		*s = append(*s, bytes.Clone(name))
 	}
 }
 

@@ -28,14 +28,9 @@ type plan struct {
 	inCluster    bool
 	leavesSlot   bool // some command's keys are not in the slot of the key that the selection tests
 
-	destroyed *distinct // the keys that commands remove or overwrite whole; nil if no two can be the same
-	line      argv.Line
+	clashes *clashFinder // nil if no two commands can clash
+	line    argv.Line
 }
-
-// A clashError names a key that two commands would remove or overwrite.
-type clashError struct{ key []byte }
-
-func (e *clashError) Error() string { return "two commands clash at " + argv.Quote(e.key) }
 
 // make finds the names, and refuses a plan that would lose data or fail halfway. Call close afterwards.
 func (p *plan) make(ctx context.Context) error {
@@ -47,9 +42,8 @@ func (p *plan) make(ctx context.Context) error {
 	p.inCluster = about.Cluster
 	p.line.Words = make([][]byte, len(p.template.words))
 	if p.mayClash() {
-		p.destroyed = newDistinct(distinctMemory, 0, func([]byte) error { return nil })
-		p.destroyed.repeated = func(key []byte) error { return &clashError{bytes.Clone(key)} }
-		defer p.destroyed.close()
+		p.clashes = newClashFinder()
+		defer p.clashes.close()
 	}
 	err := p.finder.find(ctx, nil, func(items []*item) error {
 		for _, it := range items {
@@ -59,8 +53,8 @@ func (p *plan) make(ctx context.Context) error {
 		}
 		return p.checkTargets(ctx, items)
 	})
-	if err == nil && p.destroyed != nil {
-		err = p.destroyed.finish()
+	if err == nil && p.clashes != nil {
+		err = p.clashes.finish()
 	}
 	if clash, ok := errors.AsType[*clashError](err); ok {
 		return p.explain(clash)
@@ -77,8 +71,10 @@ func (p *plan) command(name []byte) [][]byte {
 }
 
 // spell returns the command for a name as a message shows it.
-func (p *plan) spell(name []byte) string {
-	masked, _ := redact.Mask(p.command(name))
+func (p *plan) spell(name []byte) string { return spellMasked(p.command(name)) }
+
+func spellMasked(words [][]byte) string {
+	masked, _ := redact.Mask(words)
 	return highlight.Clip(argv.Spell(masked), 120)
 }
 
@@ -97,7 +93,7 @@ func destroys(use commands.KeyUse) bool {
 // mayClash is false for the likes of UNLINK {key}, where different names give different keys.
 func (p *plan) mayClash() bool {
 	uses := slices.DeleteFunc(slices.Clone(p.Keys), func(use commands.KeyUse) bool { return !destroys(use) })
-	return len(uses) > 1 || len(uses) == 1 && !p.template.hasGapAt(uses[0].At)
+	return len(uses) > 1 || len(uses) == 1 && !p.template.isUniqueAt(uses[0].At)
 }
 
 // destroyedBy returns the keys that a command removes or overwrites whole. One that it also reads is
@@ -120,15 +116,11 @@ func (p *plan) add(name []byte) error {
 	if err := p.names.add(name); err != nil {
 		return err
 	}
-	if err := p.checkSlots(name); err != nil || p.destroyed == nil {
+	if err := p.checkSlots(name); err != nil || p.clashes == nil {
 		return err
 	}
-	for _, key := range p.destroyedBy(p.command(name)) {
-		if err := p.destroyed.add(key); err != nil {
-			return err
-		}
-	}
-	return nil
+	words := p.command(name)
+	return p.clashes.add(words, p.destroyedBy(words))
 }
 
 func (p *plan) checkSlots(name []byte) error {
@@ -167,19 +159,23 @@ func (p *plan) checkTargets(ctx context.Context, items []*item) error {
 	return nil
 }
 
-// explain goes through the names again, to find two of the commands that clash.
+// explain goes through the names again, to find two different commands that clash.
 func (p *plan) explain(clash *clashError) error {
-	var pair []string
-	for len(pair) < 2 {
+	var first [][]byte
+	for {
 		name, err := p.names.next()
 		if err != nil {
 			return err
 		}
-		if slices.ContainsFunc(p.destroyedBy(p.command(name)), func(key []byte) bool { return bytes.Equal(key, clash.key) }) {
-			pair = append(pair, p.spell(name))
+		words := p.command(name)
+		switch {
+		case !slices.ContainsFunc(p.destroyedBy(words), func(key []byte) bool { return bytes.Equal(key, clash.key) }):
+		case first == nil:
+			first = argv.Clone(words)
+		case !slices.EqualFunc(first, words, bytes.Equal):
+			return refuse("%s and %s would both remove or overwrite %s", spellMasked(first), spellMasked(words), highlight.Mention(clash.key))
 		}
 	}
-	return refuse("%s and %s would both remove or overwrite %s", pair[0], pair[1], highlight.Mention(clash.key))
 }
 
 func refuse(format string, args ...any) error {

@@ -25,7 +25,7 @@ func repeatCommands() []shell.Command {
 		},
 		{
 			Name: ":each", Syntax: job.SelectionSyntax + " [--dry-run] [--rate count] [--replace] [--yes] [--] pattern command...", Min: 2, Max: shell.Unlimited, OnPattern: shell.Always, InView: shell.Changes, HoldsCommand: true, Run: repeatEach,
-			Summary: "Run a command for each matching key, filling in {key}.",
+			Summary: "Run a command for each matching key, filling in {key}, and {1} for what the first * matched.",
 			Example: ":for 1..100 SET session:{i} x\n:each session:* UNLINK {key}",
 		},
 		{
@@ -82,7 +82,7 @@ func repeatEach(ctx context.Context, c *shell.Call) error {
 		flag := c.Args[slices.IndexFunc(c.Args, isFlag)][:2] // The rest may be a password.
 		return session.Mistakef("%s is one of scansh's flags, which go before :each. If the word is data, put -- before the pattern", flag)
 	}
-	template, err := templateFor(command, sel.In, literal)
+	template, err := templateFor(command, sel, literal)
 	if err != nil {
 		return err
 	}
@@ -98,24 +98,32 @@ func looksLikeOption(word []byte, options *pflag.FlagSet) bool {
 }
 
 // templateFor returns the template of :each, over keys or else over the elements of one.
-func templateFor(command [][]byte, in *string, literal bool) (*job.Template, error) {
-	byKey, err := job.NewTemplate(command, "{key}")
+func templateFor(command [][]byte, sel *job.Selection, literal bool) (*job.Template, error) {
+	const inExample = "Type it as in :each --in user:1 tmp:* HDEL {key} {field}"
+	template, err := job.NewTemplate(command, "{field}")
 	if err != nil {
 		return nil, err
 	}
-	byField, _ := job.NewTemplate(command, "{field}")
-	switch {
-	case in != nil && byField.HasGap():
-		byField.Fix("{key}", *in)
-		return byField, nil
-	case in != nil:
-		return nil, session.Mistake("the command has no {field} to fill in. Type it as in :each --in user:1 tmp:* HDEL {key} {field}")
-	case byField.HasGap() && !literal:
-		return nil, session.Mistake("{field} needs a key to look in. Type it as in :each --in user:1 tmp:* HDEL {key} {field}")
-	case !byKey.HasGap():
-		return nil, session.Mistake("the command has no {key} to fill in. Type the pattern and then the command, as in :each session:* UNLINK {key}")
+	if sel.In == nil {
+		if template.HasGap() && !literal {
+			return nil, session.Mistake("{field} needs a key to look in. " + inExample)
+		}
+		template, _ = job.NewTemplate(command, "{key}")
 	}
-	return byKey, nil
+	if !literal {
+		if err := template.Capture(*sel.Pattern); err != nil {
+			return nil, err
+		}
+	}
+	switch {
+	case !template.HasGap() && sel.In != nil:
+		return nil, session.Mistake("the command has no {field} to fill in. " + inExample)
+	case !template.HasGap():
+		return nil, session.Mistake("the command has no {key} to fill in. Type the pattern and then the command, as in :each session:* UNLINK {key}")
+	case sel.In != nil:
+		template.Fix("{key}", *sel.In)
+	}
+	return template, nil
 }
 
 func timeCommand(ctx context.Context, c *shell.Call) error {
