@@ -70,6 +70,7 @@ func (r *Reader) inline(s *splitter, line *Line) error {
 		r.InTranscript = true
 	}
 	line.Text, line.Words, line.InTranscript = trimLineEnd(text), s.wordsSince(first), r.InTranscript
+	line.Unended = len(text) == 0 || text[len(text)-1] != '\n'
 	if len(line.Text) > r.limit {
 		return refuse(LongLine)
 	}

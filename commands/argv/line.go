@@ -23,6 +23,7 @@ type Line struct {
 	Repeat int    // how many times to run it: 3 for "3 INCR x", and otherwise 1
 	Kind   Kind
 
+	Unended      bool // the input stopped before its line end
 	InTranscript bool // as Reader.InTranscript is after it
 }
 

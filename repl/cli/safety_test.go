@@ -29,7 +29,7 @@ func TestASaveKeepsKeysThatTheRunDoesNotHold(t *testing.T) {
 			file: earlierSave + "SETRANGE big 9000000 x\nSET c 3\n", script: ":load keep.redis\n:save --replace keep.redis",
 			args: []string{"--maxmemory", "4mb"}, complaint: "OOM",
 		},
-		"a later format":      {file: "ECHO \"scansh save format 2\"\n", script: ":save --replace keep.redis", complaint: "later version"},
+		"a later format":      {file: "ECHO \"scansh save format 3\"\n", script: ":save --replace keep.redis", complaint: "later version"},
 		"a much later format": {file: "ECHO \"scansh save format 10\"\n", script: ":load keep.redis\n:save keep.redis", complaint: "later version"},
 		"not a save at all":   {file: "SET a 1\n", script: ":load keep.redis\n:save --replace keep.redis", complaint: "only its own files"},
 	} {

@@ -162,11 +162,13 @@ func TestSaveReplacesOnlyItsOwnFiles(t *testing.T) {
 }
 
 // Every release must open what an earlier one saved.
-func TestSaveFormat1Opens(t *testing.T) {
-	got := run("GET text\nPEXPIRETIME text\nHGETALL hash\nSMEMBERS set\nZSCORE zset m\nSELECT 9\nLRANGE list 0 -1", "--json", "--load", "testdata/format-1.redis")
+func TestEverySaveFormatOpens(t *testing.T) {
+	const probe = "GET text\nPEXPIRETIME text\nHGETALL hash\nSMEMBERS set\nZSCORE zset m\nSELECT 9\nLRANGE list 0 -1"
 	want := `"a\u0000\udcff é"` + "\n9000000000000\n{\"f\":\"v\"}\n[\"m\"]\n1.5\n\"OK\"\n[\"a\",\"\",\"#\"]\n"
-	if got != (outcome{stdout: want}) {
-		t.Errorf("got %+v", got)
+	for _, file := range []string{"testdata/format-1.redis", "testdata/format-2.redis"} {
+		if got := run(probe, "--json", "--load", file); got != (outcome{stdout: want}) {
+			t.Errorf("%s gives %+v", file, got)
+		}
 	}
 }
 

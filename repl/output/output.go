@@ -110,6 +110,9 @@ func (o *Output) HasTerminal() bool { return o.terminal != nil }
 // IsTyped reports whether the running line came from that person, and not from a file.
 func (o *Output) IsTyped() bool { return o.HasTerminal() && o.File == "" }
 
+// Stdout returns standard output, for data that has a format of its own.
+func (o *Output) Stdout() io.Writer { return o.stdout }
+
 // Flush writes out what is buffered.
 func (o *Output) Flush() error { return writeError(o.stdout.Flush()) }
 

@@ -24,8 +24,11 @@ type chunk struct {
 	err      error
 }
 
+// A lineReader is an argv.Reader, or stands in front of one.
+type lineReader interface{ Read(*argv.Batch) error }
+
 // newFeed starts reading. It drops comments and blank lines, unless they are wanted.
-func newFeed(reader *argv.Reader, wantsComments bool) *feed {
+func newFeed(reader lineReader, wantsComments bool) *feed {
 	const chunks = 4 // The feed holds two, and the reader fills the others.
 	f := &feed{empty: make(chan *chunk, chunks), full: make(chan *chunk, chunks), current: new(chunk), previous: new(chunk)}
 	for range chunks - 2 {
@@ -37,7 +40,7 @@ func newFeed(reader *argv.Reader, wantsComments bool) *feed {
 
 func (f *feed) close() { close(f.empty) }
 
-func (f *feed) read(reader *argv.Reader, wantsComments bool) {
+func (f *feed) read(reader lineReader, wantsComments bool) {
 	for c := range f.empty {
 		err := c.fill(reader, wantsComments)
 		c.err = err
@@ -49,7 +52,7 @@ func (f *feed) read(reader *argv.Reader, wantsComments bool) {
 }
 
 // fill reads until the chunk has a line.
-func (c *chunk) fill(reader *argv.Reader, wantsComments bool) error {
+func (c *chunk) fill(reader lineReader, wantsComments bool) error {
 	for {
 		if err := reader.Read(&c.batch); err != nil {
 			return err

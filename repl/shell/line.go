@@ -103,5 +103,5 @@ func isQuit(line *argv.Line) bool {
 // isPlain reports whether a line is one command for the backend, and nothing else.
 func isPlain(line *argv.Line) bool {
 	isRedis := line.Kind == argv.Command || line.Kind == argv.Frame
-	return isRedis && line.Repeat == 1 && !isQuit(line) && ColonName(line) == "" && !save.IsSignature(line.Words)
+	return isRedis && line.Repeat == 1 && !isQuit(line) && ColonName(line) == "" && !save.IsMark(line.Words)
 }

@@ -50,7 +50,7 @@ func (s *Shell) runSignature(ctx context.Context, lines *feed, from source) erro
 // VetFile refuses ahead of time a file that RunFile would refuse at its first line. It leaves other
 // faults to RunFile, and also a pipe, which can be read only once.
 func (s *Shell) VetFile(path string) error {
-	if info, err := os.Stat(path); !s.refusesWholeSave() || err != nil || !info.Mode().IsRegular() {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return nil
 	}
 	file, err := os.Open(path)
@@ -58,11 +58,42 @@ func (s *Shell) VetFile(path string) error {
 		return nil
 	}
 	defer func() { _ = file.Close() }()
+	return s.With(s.Out.InFile(path)).vet(file)
+}
+
+// vet is VetFile for the unread part of some input, which it leaves unread.
+func (s *Shell) vet(in io.Reader) error {
+	file := unreadPart(in)
+	if file == nil {
+		return nil
+	}
 	var batch argv.Batch
-	_ = s.Commands.NewReader(io.LimitReader(file, 64<<10)).Read(&batch)
+	_ = s.Commands.NewReader(io.NewSectionReader(file, 0, 64<<10)).Read(&batch)
 	lines := slices.DeleteFunc(batch.Lines, isCommentOrBlank)
-	if len(lines) > 1 && save.IsSignature(lines[0].Words) && save.NamesDatabase(lines[1].Words) {
-		return s.With(s.Out.InFile(path)).refuseWholeSave(lines[0].Number)
+	switch {
+	case len(lines) == 0 || !save.IsSignature(lines[0].Words):
+	case save.PromisesEnd(lines[0].Words) && s.lacksEnd(file):
+		s.Out.Line = lines[0].Number
+		return s.Session().Abort(errCutShort.Error() + ". None of it was run")
+	case len(lines) > 1 && s.refusesWholeSave() && save.NamesDatabase(lines[1].Words):
+		return s.refuseWholeSave(lines[0].Number)
 	}
 	return nil
+}
+
+// unreadPart returns the rest of a regular file, or nil for any other input.
+func unreadPart(in io.Reader) *io.SectionReader {
+	file, ok := in.(*os.File)
+	if !ok {
+		return nil
+	}
+	info, err := file.Stat()
+	if err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	offset, err := file.Seek(0, io.SeekCurrent)
+	if err != nil {
+		return nil
+	}
+	return io.NewSectionReader(file, offset, info.Size()-offset)
 }

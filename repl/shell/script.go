@@ -24,7 +24,7 @@ type source interface {
 
 // runStatements is the one loop over statements, for a script, a paste and a typed line. It returns a
 // *argv.SyntaxError unreported.
-func (s *Shell) runStatements(ctx context.Context, name string, reader *argv.Reader, from source) error {
+func (s *Shell) runStatements(ctx context.Context, name string, reader lineReader, from source) error {
 	lines := newFeed(reader, s.seesEachLine())
 	defer lines.close()
 	replies := 0
@@ -94,7 +94,18 @@ var ErrSyntax = fmt.Errorf("%w of syntax", session.ErrStopped)
 func (s *Shell) RunScript(ctx context.Context, name string, in io.Reader) error {
 	s = s.With(s.Out.InFile(name))
 	s.IsFlag = nil // The command line may have named the script, but these words are not from there.
-	err := s.runStatements(ctx, name, s.newScriptReader(in), script{s})
+	if err := s.vet(in); err != nil {
+		return err
+	}
+	reader := &saveReader{reader: s.newScriptReader(&rdbDetector{in: in})}
+	err := s.runStatements(ctx, name, reader, script{s})
+	switch {
+	case errors.Is(err, errCutShort):
+		return s.Session().Abort(errCutShort.Error() + ". Its whole lines have run, so keys may be missing or partly written")
+	case errors.Is(err, errRDB):
+		s.Out.Line = 1
+		return s.Session().Abort(errRDB.Error())
+	}
 	if syntax, ok := errors.AsType[*argv.SyntaxError](err); ok {
 		s.Out.Line = syntax.Line
 		_ = s.Session().Abort(syntax.Error()) // ErrSyntax says the same and more.

@@ -3,7 +3,6 @@ package save
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"errors"
 	"io"
@@ -13,25 +12,18 @@ import (
 	"strings"
 
 	"github.com/natefinch/atomic"
-
-	"scansh/commands"
 )
 
-// A saved file starts with signature, then its version. It is a command so that redis-cli takes it too.
-const (
-	greeting  = "scansh save format "
-	signature = `ECHO "` + greeting
-	firstLine = signature + `1"` + "\n"
-)
-
-// IsSignature reports whether a command is the one that starts a saved file, of any version.
-func IsSignature(words [][]byte) bool {
-	return len(words) == 2 && bytes.HasPrefix(words[1], []byte(greeting)) && commands.Is(words[0], "ECHO")
+// Stream saves what write writes. If that fails, the lines so far go out with no end mark.
+func Stream(out io.Writer, write func(*Script) error) error {
+	script := &Script{out: bufio.NewWriterSize(out, 64<<10)}
+	script.echo(signature + format)
+	err := write(script)
+	if err == nil {
+		script.echo(endMark)
+	}
+	return cmp.Or(err, script.finish())
 }
-
-// NamesDatabase reports whether the command after the signature is that of a whole save, which
-// selects each of its databases. Any other save goes into the database that is selected.
-func NamesDatabase(words [][]byte) bool { return len(words) > 0 && commands.Is(words[0], "SELECT") }
 
 // File saves what write writes, at a path that Target returned. Whatever goes wrong, the old file stays whole.
 func File(path string, write func(*Script) error) error {
@@ -42,12 +34,7 @@ func File(path string, write func(*Script) error) error {
 		source.CloseWithError(err)
 		stored <- err
 	}()
-	script := &Script{out: bufio.NewWriterSize(sink, 64<<10)}
-	script.out.WriteString(firstLine)
-	err := write(script)
-	if err == nil {
-		err = script.finish()
-	}
+	err := Stream(sink, write)
 	if err == nil { // A save takes a while, and something else may be there by now.
 		err = checkReplaceable(path)
 	}
@@ -93,11 +80,12 @@ func checkFormat(path string) error {
 		return err
 	}
 	defer func() { _ = file.Close() }()
-	start, _ := bufio.NewReader(file).Peek(len(firstLine)) // A shorter file is judged by what it has.
-	switch {
-	case bytes.HasPrefix(start, []byte(strings.TrimSpace(firstLine))):
+	const lead = `ECHO "` + signature
+	start, _ := bufio.NewReader(file).Peek(len(lead + format + `"`)) // A shorter file is judged by what it has.
+	switch version, isSave := strings.CutPrefix(string(start), lead); {
+	case isSave && (version == `1"` || version == format+`"`):
 		return nil
-	case bytes.HasPrefix(start, []byte(signature)):
+	case isSave:
 		return errors.New("a later version of scansh wrote it. Choose another name, or delete it first")
 	}
 	return errors.New("it exists, and :save replaces only its own files. Choose another name, or delete it first")

@@ -37,6 +37,8 @@ func (s *Script) Command(name string, words ...[]byte) {
 	s.endLine()
 }
 
+func (s *Script) echo(mark string) { s.Command("ECHO", []byte(mark)) }
+
 // Element adds to a hash, set, sorted set or list. value is a field's value or a member's score.
 func (s *Script) Element(t engine.Type, key, name, value []byte) {
 	if s.elements == elementsPerLine || len(s.line) > bytesPerLine || !bytes.Equal(key, s.key) {

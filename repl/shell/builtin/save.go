@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"cmp"
 	"context"
 	"io/fs"
 	"os"
@@ -24,6 +25,9 @@ func savesSome(args [][]byte) bool {
 	return len(slices.DeleteFunc(slices.Clone(args), shell.IsOption)) > 1
 }
 
+// standardOutput stands in the place of a file's name.
+const standardOutput = "-"
+
 func saveFile(ctx context.Context, c *shell.Call) error {
 	sel, options := newSelection()
 	replace := options.Bool("replace", false, "")
@@ -34,8 +38,14 @@ func saveFile(ctx context.Context, c *shell.Call) error {
 	if err != nil {
 		return err
 	}
+	if path == standardOutput {
+		c.Out = c.Out.Quiet() // An error or a note would pass for a line of the save.
+	}
 	if err := takePattern(c, options, sel, false); err != nil {
 		return err
+	}
+	if path == standardOutput {
+		return stream(ctx, c, sel, how)
 	}
 	if c.Practice { // It could replace a file of the user's own keys.
 		return session.Mistake("these keys are a lesson's. Type :lesson quit or :present quit first")
@@ -50,6 +60,28 @@ func saveFile(ctx context.Context, c *shell.Call) error {
 		}
 	}
 	return export(ctx, c, saving{path: path, target: target, replaces: old != nil, options: how, selection: sel})
+}
+
+// stream leaves the end mark off a save that lacks something, so that whoever reads it fails too.
+func stream(ctx context.Context, c *shell.Call, sel *job.Selection, options job.ExportOptions) error {
+	var exported job.Exported
+	err := save.Stream(c.Out.Stdout(), func(script *save.Script) (err error) {
+		exported, err = job.Export(ctx, c.Session, sel, script, options)
+		switch {
+		case err != nil:
+		case exported.Lost > 0:
+			err = session.Mistakef("could not keep all of %s, so the output has no end mark", prose.Count(exported.Lost, exported.Noun))
+		case exported.Stale != "":
+			err = session.Mistakef("%s, so the output has no end mark. Save to a new file to rescue its keys", exported.Stale)
+		}
+		return err
+	})
+	if err := cmp.Or(c.Out.Flush(), err); err != nil {
+		return err
+	}
+	c.Out.Note("Wrote " + prose.Count(exported.Count, exported.Noun) + "." + describeDatabases(exported.Databases) +
+		" Loading this overwrites what has the same name, even if that is newer.")
+	return nil
 }
 
 // approveReplacing refuses to replace a saved file that may hold keys which the new one would not.
