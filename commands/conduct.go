@@ -27,6 +27,7 @@ type Conduct struct {
 	OnlyReads bool // it reads keys, and changes nothing
 	Harmless  bool // it changes no data and no setting, apart from its own connection's
 	InScript  bool // it is in our table, and Redis lets a Lua script call it
+	Elsewhere bool // it writes to another database or server, where Keys do not reach
 	Keys      []KeyUse
 }
 
@@ -37,6 +38,7 @@ func Describe(words [][]byte) (conduct Conduct, known bool) {
 		return Conduct{}, false
 	}
 	conduct = Conduct{OnlyReads: f.onlyReads(), Harmless: f.isHarmless(), InScript: !f.has(noScript)}
+	conduct.Elsewhere = f.has(elsewhere) || f.has(elsewhereIfDB) && findOption(words, 3, "DB") < len(words)
 	for _, group := range f.keys {
 		keys, effect := group.find(words), group.effect
 		if group.condition != nil && keys.exists() && group.condition(words, keys) {

@@ -20,7 +20,7 @@ type facts struct {
 	subcommands map[string]*facts
 }
 
-type trait uint8
+type trait uint16
 
 const (
 	harmless trait = 1 << iota
@@ -30,6 +30,8 @@ const (
 	logsIn
 	noScript
 	routed
+	elsewhere
+	elsewhereIfDB
 )
 
 // A keyGroup is the keys that a command treats alike.
@@ -115,7 +117,7 @@ func (t *factsTable) add(line string) {
 
 // The table's words for traits and effects, in the order of their constants.
 var (
-	traitNames  = []string{"harmless", "asks", "secret", "must-succeed", "logs-in", "noscript", "routed"}
+	traitNames  = []string{"harmless", "asks", "secret", "must-succeed", "logs-in", "noscript", "routed", "elsewhere", "elsewhere-if-db"}
 	effectNames = []string{"reads", "expires", "changes", "trims", "removes", "overwrites", "unknown"}
 )
 

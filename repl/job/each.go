@@ -18,10 +18,11 @@ import (
 
 // EachOptions say how Each runs its command.
 type EachOptions struct {
-	Approved bool // ask no question
-	DryRun   bool // print the commands, and run none
-	Replace  bool // a RENAME may overwrite a key
-	Rate     int  // the most commands in a second; 0 for no limit
+	Approved bool   // ask no question
+	DryRun   bool   // print the commands, and run none
+	Replace  bool   // a RENAME may overwrite a key
+	Backup   string // the file that is to undo the commands; empty for none
+	Rate     int    // the most commands in a second; 0 for no limit
 }
 
 // Each runs a command once for each selected name. For a read it prints each reply, and for any
@@ -32,9 +33,15 @@ func Each(ctx context.Context, s *session.Session, t *Template, sel *Selection, 
 	}
 	conduct, err := s.Backend.Describe(ctx, t.words)
 	renames := len(t.words) == 3 && commands.Is(t.words[0], "RENAME")
-	switch {
-	case err != nil:
+	if err != nil {
 		return s.Report(err)
+	}
+	if options.Backup != "" {
+		if err := checkBackup(options.Backup, conduct, t.words); err != nil {
+			return err
+		}
+	}
+	switch {
 	case options.Replace && !renames:
 		return session.Mistake("--replace is only for a RENAME of one key to another")
 	case options.DryRun:
@@ -60,7 +67,7 @@ func Each(ctx context.Context, s *session.Session, t *Template, sel *Selection, 
 const examples = 3
 
 // approve asks before a command that may write runs on data that matters.
-func (p *plan) approve(ctx context.Context, s *session.Session) error {
+func (p *plan) approve(ctx context.Context, s *session.Session, backup string) error {
 	f, about := p.finder, s.Backend.About()
 	if !s.MayAsk() || f.found == 0 {
 		return nil
@@ -80,6 +87,12 @@ func (p *plan) approve(ctx context.Context, s *session.Session) error {
 	}
 	if spread := p.some.describeSpread(); spread != "" {
 		consequences = append(consequences, spread)
+	}
+	switch {
+	case backup != "":
+		consequences = append(consequences, "The keys will first be backed up to "+argv.Quote(backup)+".")
+	case whyNoBackup(p.Conduct) == "":
+		consequences = append(consequences, "To be able to undo this, put --backup FILE before the pattern.")
 	}
 	return s.Ask(ctx, consequences...)
 }

@@ -20,6 +20,7 @@ type changer struct {
 	plan    *plan
 	writes  *Template // the plan's, as it is sent
 	recheck []fact
+	touched time.Time // when a backup last reset idle times; zero if none did
 
 	// attempt checks and writes some items. It returns those that changed between the two, and were not written.
 	attempt func(ctx context.Context, items []*item) (again []*item, err error)
@@ -34,10 +35,14 @@ func (p *plan) carryOut(ctx context.Context, s *session.Session, options EachOpt
 	err := c.chooseGuard(ctx)
 	defer c.close()
 	if err == nil && !options.Approved {
-		err = p.approve(ctx, s)
+		err = p.approve(ctx, s, options.Backup)
 	}
 	if err == nil && p.finder.session != s { // Its connection may have been idle during a question.
 		err = p.finder.session.Refresh()
+	}
+	if err == nil && options.Backup != "" {
+		err = c.backUp(ctx, options.Backup)
+		c.throttle = newThrottle(options.Rate) // The wait for the disk saves up no turns.
 	}
 	if err != nil {
 		return err
@@ -71,27 +76,15 @@ func newChanger(p *plan, s *session.Session, rate int) *changer {
 }
 
 func (c *changer) run(ctx context.Context) error {
-	var pending group
-	for names := &c.plan.names; names.records > 0; {
-		for names.records > 0 && !pending.isFull() {
-			name, err := names.next()
-			if err != nil {
-				return err
-			}
-			pending.add(name)
-		}
-		err := c.inWindows(ctx, pending.take(), func(items []*item) error { return c.write(ctx, slices.Clone(items), 0) })
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	write := func(items []*item) error { return c.write(ctx, slices.Clone(items), 0) }
+	return c.plan.names.inGroups(func(items []*item) error { return c.inWindows(ctx, items, write) })
 }
 
 // write makes attempts until each item is written or left out. Under WATCH one busy key undoes the
 // attempt for all, so the first repeats go in ever smaller parts.
 func (c *changer) write(ctx context.Context, items []*item, attempts int) error {
 	const mostSplits, mostAttempts = 8, 24
+	c.allowForBackup()
 	again, err := c.attempt(ctx, items)
 	switch {
 	case err != nil || c.failed != nil || len(again) == 0:

@@ -48,14 +48,17 @@ func (e *exporter) export(ctx context.Context, f *finder) error {
 	if f.selection.In != nil {
 		return e.exportElements(ctx)
 	}
-	return e.find(ctx, []fact{typeFact, sizeFact}, func(items []*item) error {
-		copies, err := e.prepare(ctx, items)
-		if err != nil {
-			return err
-		}
-		e.Count += len(copies)
-		return e.complete(ctx, copies)
-	})
+	return e.find(ctx, []fact{typeFact, sizeFact}, func(items []*item) error { return e.copyKeys(ctx, items) })
+}
+
+// copyKeys writes keys whose types have been looked up.
+func (e *exporter) copyKeys(ctx context.Context, items []*item) error {
+	copies, err := e.prepare(ctx, items)
+	if err != nil {
+		return err
+	}
+	e.Count += len(copies)
+	return e.complete(ctx, copies)
 }
 
 // find is finder.find at the export's rate.

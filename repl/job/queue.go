@@ -62,3 +62,15 @@ func (q *queue) each(visit func(record []byte) error) error {
 	}
 	return nil
 }
+
+// inGroups shows visit the unread records as the names of items, which are valid until it returns.
+func (q *queue) inGroups(visit func([]*item) error) error {
+	var pending group
+	return q.each(func(name []byte) error {
+		pending.add(name)
+		if pending.isFull() || q.records == 0 {
+			return visit(pending.take())
+		}
+		return nil
+	})
+}

@@ -47,4 +47,4 @@ func (v assistantView) Masker() redact.Masker { return v.shell.Commands.Masker()
 
 func (v assistantView) NextCall() [][]byte { return v.shell.Workspace().NextCall() }
 
-func (assistantView) ExpandHome(path string) (string, error) { return expandHome(path) }
+func (assistantView) ExpandHome(path string) (string, error) { return ExpandHome(path) }

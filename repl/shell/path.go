@@ -53,7 +53,7 @@ func (c *Call) takePath() (string, error) {
 		return "", c.notOnePath()
 	}
 	c.Args, c.text = argv.Values(words), ""
-	return expandHome(path)
+	return ExpandHome(path)
 }
 
 // cutShellWord returns the first word of text as a shell would read it, and the text after that.
@@ -80,8 +80,8 @@ func (c *Call) notOnePath() error {
 	return session.Mistakef("%s takes one file name. Put it in double quotes if it has a space or an apostrophe", c.Command.Name)
 }
 
-// expandHome runs after splitting, so a home directory with a space in it stays whole.
-func expandHome(path string) (string, error) {
+// ExpandHome fills in a leading ~/ or $HOME/. It runs after splitting, so a home directory with a space in it stays whole.
+func ExpandHome(path string) (string, error) {
 	for _, prefix := range []string{"~/", "$HOME/"} {
 		if rest, found := strings.CutPrefix(path, prefix); found {
 			home, err := os.UserHomeDir()

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strconv"
 
 	"scansh/commands/argv"
 	"scansh/repl/job/save"
@@ -16,35 +17,81 @@ import (
 // to go there, and would overwrite database 0 instead. The embedded engine has nothing lasting to
 // lose, and there -n is the way to look at one database of a save.
 
-// refusesWholeSave reports whether a whole save may not be loaded now.
-func (s *Shell) refusesWholeSave() bool {
+// guardsDatabase reports whether a save that names a database may have to be refused now.
+func (s *Shell) guardsDatabase() bool {
 	b := s.Workspace().Backend
 	return b.About().Remote && b.DB() != 0
 }
 
-func (s *Shell) refuseWholeSave(line int) error {
-	s.Out.Line = line
-	return s.Session().Abort(fmt.Sprintf("this save names its own databases, so it would overwrite database 0 and not go into database %d. "+
-		"None of it was run. To restore each database in its place, load it from database 0. "+
-		"To copy one database into another, save that one with :save FILE '*'", s.Workspace().Backend.DB()))
+// checkDatabase refuses a save that would not go into the selected database. It is given the save's
+// first two statements.
+func (s *Shell) checkDatabase(signature, next *argv.Line) error {
+	selected, reason := s.Workspace().Backend.DB(), ""
+	switch db, isBackup := save.BackupOf(next.Words); {
+	case !s.guardsDatabase():
+		return nil
+	case isBackup && db != selected:
+		reason = fmt.Sprintf("this is a backup of database %d, so it would not go into database %d. None of it was run. "+
+			"To undo, load it from database %[1]d", db, selected)
+	case save.NamesDatabase(next.Words):
+		reason = fmt.Sprintf("this save names its own databases, so it would overwrite database 0 and not go into database %d. "+
+			"None of it was run. To restore each database in its place, load it from database 0. "+
+			"To copy one database into another, save that one with :save FILE '*'", selected)
+	default:
+		return nil
+	}
+	s.Out.Line = signature.Number
+	return s.Session().Abort(reason)
+}
+
+// A markRunner runs the lines in which a save describes itself.
+type markRunner struct {
+	*Shell
+	lines    *feed
+	from     source
+	returnTo *int // while a backup runs, the database that was selected before
+}
+
+// run runs the next line, which is a mark with these words.
+func (m *markRunner) run(ctx context.Context, words [][]byte) error {
+	if save.IsSignature(words) {
+		return m.runSignature(ctx)
+	}
+	if err := m.from.run(ctx, m.lines.take()); err != nil {
+		return err
+	}
+	selected := m.Workspace().Backend.DB()
+	if _, isBackup := save.BackupOf(words); isBackup {
+		m.returnTo = &selected
+		m.Out.Note("This backup puts its keys back as they were, over any newer values.")
+		return nil
+	}
+	returnTo := m.returnTo
+	m.returnTo = nil
+	if returnTo == nil || *returnTo == selected {
+		return nil
+	}
+	return m.With(m.Out.Quiet()).Session().RunCommand(ctx, argv.Words("SELECT", strconv.Itoa(*returnTo)))
 }
 
 // runSignature runs the line that starts a save, unless the next command shows one that is refused.
-func (s *Shell) runSignature(ctx context.Context, lines *feed, from source) error {
-	signature := *lines.take()
-	if !s.refusesWholeSave() {
-		return from.run(ctx, &signature)
+func (m *markRunner) runSignature(ctx context.Context) error {
+	signature := *m.lines.take()
+	if !m.guardsDatabase() {
+		return m.from.run(ctx, &signature)
 	}
 	signature.Text, signature.Words = bytes.Clone(signature.Text), argv.Clone(signature.Words) // The feed reads on.
-	next, err := lines.peek(ctx)
+	next, err := m.lines.peek(ctx)
 	for err == nil && isCommentOrBlank(*next) {
-		lines.take()
-		next, err = lines.peek(ctx)
+		m.lines.take()
+		next, err = m.lines.peek(ctx)
 	}
-	if err == nil && save.NamesDatabase(next.Words) { // The caller meets any error from peek again.
-		return s.refuseWholeSave(signature.Number)
+	if err == nil { // The caller meets any error from peek again.
+		if err := m.checkDatabase(&signature, next); err != nil {
+			return err
+		}
 	}
-	return from.run(ctx, &signature)
+	return m.from.run(ctx, &signature)
 }
 
 // VetFile refuses ahead of time a file that RunFile would refuse at its first line. It leaves other
@@ -75,8 +122,8 @@ func (s *Shell) vet(in io.Reader) error {
 	case save.PromisesEnd(lines[0].Words) && s.lacksEnd(file):
 		s.Out.Line = lines[0].Number
 		return s.Session().Abort(errCutShort.Error() + ". None of it was run")
-	case len(lines) > 1 && s.refusesWholeSave() && save.NamesDatabase(lines[1].Words):
-		return s.refuseWholeSave(lines[0].Number)
+	case len(lines) > 1:
+		return s.checkDatabase(&lines[0], &lines[1])
 	}
 	return nil
 }

@@ -27,6 +27,7 @@ type source interface {
 func (s *Shell) runStatements(ctx context.Context, name string, reader lineReader, from source) error {
 	lines := newFeed(reader, s.seesEachLine())
 	defer lines.close()
+	marks := markRunner{Shell: s, lines: lines, from: from}
 	replies := 0
 	defer func() { s.reportReplies(replies, name) }()
 	for {
@@ -41,8 +42,8 @@ func (s *Shell) runStatements(ctx context.Context, name string, reader lineReade
 			return explainEnd(err, name)
 		case isPlain(line) && !s.seesEachLine():
 			err = s.Session().Run(ctx, session.Work{Next: lines.takePlain})
-		case save.IsSignature(line.Words):
-			err = s.runSignature(ctx, lines, from)
+		case save.IsMark(line.Words):
+			err = marks.run(ctx, line.Words)
 		case line.Kind == argv.Reply:
 			replies++
 			err = from.skip(lines.take())

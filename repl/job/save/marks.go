@@ -2,6 +2,7 @@ package save
 
 import (
 	"bytes"
+	"strconv"
 	"strings"
 
 	"scansh/commands"
@@ -10,8 +11,9 @@ import (
 // A saved file describes itself in marks. Each is an ECHO of some text, so that redis-cli takes it too.
 const (
 	markLead  = "scansh save "
-	signature = markLead + "format " // The first line has this, and then the version.
-	format    = "2"                  // Format 1 has no end mark.
+	signature = markLead + "format "             // The first line has this, and then the version.
+	format    = "2"                              // Format 1 has no end mark.
+	backupOf  = markLead + "backup of database " // It follows the first line of a backup.
 	endMark   = markLead + "end"
 )
 
@@ -34,6 +36,13 @@ func PromisesEnd(words [][]byte) bool { return markOf(words) == signature+format
 
 // IsEnd reports whether a command is the end mark.
 func IsEnd(words [][]byte) bool { return markOf(words) == endMark }
+
+// BackupOf returns the database that a command names, if it is the mark of a backup.
+func BackupOf(words [][]byte) (db int, isBackup bool) {
+	number, isBackup := strings.CutPrefix(markOf(words), backupOf)
+	db, err := strconv.Atoi(number)
+	return db, isBackup && err == nil
+}
 
 // Ending is the last bytes of a saved file that nobody has edited.
 const Ending = "\nECHO \"" + endMark + "\"\n"

@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -24,7 +25,7 @@ func repeatCommands() []shell.Command {
 			Example: ":for 1..100 SET user:{i} name{i}",
 		},
 		{
-			Name: ":each", Syntax: job.SelectionSyntax + " [--dry-run] [--rate count] [--replace] [--yes] [--] pattern command...", Min: 2, Max: shell.Unlimited, OnPattern: shell.Always, InView: shell.Changes, HoldsCommand: true, Run: repeatEach,
+			Name: ":each", Syntax: job.SelectionSyntax + " [--backup file] [--dry-run] [--rate count] [--replace] [--yes] [--] pattern command...", Min: 2, Max: shell.Unlimited, OnPattern: shell.Always, InView: shell.Changes, HoldsCommand: true, Run: repeatEach,
 			Summary: "Run a command for each matching key, filling in {key}, and {1} for what the first * matched.",
 			Example: ":for 1..100 SET session:{i} x\n:each session:* UNLINK {key}",
 		},
@@ -65,12 +66,15 @@ func repeatEach(ctx context.Context, c *shell.Call) error {
 	options.BoolVar(&how.DryRun, "dry-run", false, "")
 	options.BoolVar(&how.Replace, "replace", false, "")
 	options.Func("rate", "", job.WholeNumber(&how.Rate, 1))
+	options.Func("backup", "", fileName(&how.Backup))
 	literal, err := c.TakeOptions(options)
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
-	}
-	if len(c.Args) < 2 {
+	case len(c.Args) < 2:
 		return c.Usage()
+	case how.Backup != "" && c.Practice:
+		return session.Mistake("these keys are only for practice, so --backup writes no file of them")
 	}
 	sel.Pattern = new(string(c.Args[0]))
 	command := c.Args[1:]
@@ -87,6 +91,17 @@ func repeatEach(ctx context.Context, c *shell.Call) error {
 		return err
 	}
 	return job.Each(ctx, c.Session, template, sel, how)
+}
+
+// fileName reads an option's value. It takes no other option for one, since that would then not apply.
+func fileName(target *string) func(string) error {
+	return func(text string) (err error) {
+		if text == "" || strings.TrimLeft(text, "-–—") != text {
+			return errors.New("give the name of a new file")
+		}
+		*target, err = shell.ExpandHome(text)
+		return err
+	}
 }
 
 // looksLikeOption also knows one that has lost a dash, or whose dashes an editor has joined.

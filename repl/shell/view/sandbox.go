@@ -61,7 +61,7 @@ func (o *origin) newSandbox() *sandbox {
 	e.Clock = *o.clock
 	e.Begin()
 	e.End()
-	s.Discussed = nil
+	s.Discussed, s.Practice = nil, true
 	s.shell = shell.New(o.commands, s.Workspace, o.out.Transcript(&s.printed, &s.printed))
 	s.shell.StopOnError = true
 	s.quiet = s.shell.With(s.shell.Out.Quiet()).Session()
