@@ -17,7 +17,7 @@ func fileCommands() []shell.Command {
 		},
 		{
 			Name: ":save", Syntax: "[--replace] [--without-ttls] [--rate count] file " + job.SelectionSyntax + " [--] [pattern]", Min: 1, Max: shell.Unlimited, Unsplit: true, OnFile: true, OnPattern: savesSome, Run: saveFile,
-			Summary: "Write the keys as a script that redis-cli can also run. The file - is standard output.",
+			Summary: "Write the keys as a script, to a file or to - for standard output.",
 			Example: "SET a 1\n:save demo.redis",
 		},
 	}

@@ -26,8 +26,8 @@ func repeatCommands() []shell.Command {
 		},
 		{
 			Name: ":each", Syntax: job.SelectionSyntax + " [--backup file] [--dry-run] [--rate count] [--replace] [--yes] [--] pattern command...", Min: 2, Max: shell.Unlimited, OnPattern: shell.Always, InView: shell.Changes, HoldsCommand: true, Run: repeatEach,
-			Summary: "Run a command for each matching key, filling in {key}, and {1} for what the first * matched.",
-			Example: ":for 1..100 SET session:{i} x\n:each session:* UNLINK {key}",
+			Summary: "Run a command for each matching key, filling in {key} or {1}.",
+			Example: ":for 1..100 SET session:{i} x\n:each session:* RENAME {key} old:{1}\n:each old:* UNLINK {key}",
 		},
 		{
 			Name: ":time", Syntax: "command...", Min: 1, Max: shell.Unlimited, HoldsCommand: true, Run: timeCommand,
