@@ -482,7 +482,7 @@ func TestAWorksheetHasQuestionsAndNoAnswers(t *testing.T) {
 	if strings.Count(got, "Predict:")+strings.Count(got, "Try:") != 9 || regexp.MustCompile("Answer:|Why:|Hint:|missed|was 37").MatchString(got) {
 		t.Error(got)
 	}
-	for number, giveaway := range map[int]string{1: "cursor 14", 2: "792|was empty", 7: `"again"`, 8: "bucket 5", 10: "never came"} {
+	for number, giveaway := range map[int]string{1: "cursor 14", 2: "792|was empty", 7: `"again"`, 8: "bucket 5", 10: "never returned"} {
 		if found := regexp.MustCompile(giveaway).FindString(d.run(fmt.Sprint(":lesson worksheet ", number))); found != "" {
 			t.Errorf("worksheet %d gives away %q", number, found)
 		}

@@ -88,3 +88,31 @@ func TestBucketsAllListsEveryBucket(t *testing.T) {
 		t.Errorf("%d buckets with %d names, want 128 with 100", len(table.Buckets), names)
 	}
 }
+
+func TestZSCANSaysOnceThatItIsNotInScoreOrder(t *testing.T) {
+	const note = "not return members in score order"
+	d := newDriver(t, highlight.Pretty)
+	if compact := d.run(":for 1..4 ZADD few {i} p{i}\nZSCAN few 0"); strings.Contains(compact, note) {
+		t.Errorf("a compact sorted set is in order:\n%s", compact)
+	}
+	if got := d.run(":for 1..200 ZADD board {i} p{i}\nZSCAN board 0 COUNT 4\n:next"); strings.Count(got, note) != 1 {
+		t.Errorf("want one note on the order:\n%s", got)
+	}
+}
+
+func TestAJobThatFindsNothingExplainsAnOddPattern(t *testing.T) {
+	d := newDriver(t, highlight.Pretty)
+	d.run("SET deal/1 x")
+	for line, want := range map[string]string{
+		":count ^deal/*":                       "^ looks like part of a regular expression",
+		":each --dry-run ^deal/* UNLINK {key}": "^ looks like part of a regular expression",
+		":count deal":                          "use deal*",
+	} {
+		if got := d.run(line); !strings.Contains(got, want) {
+			t.Errorf("%s does not say %q:\n%s", line, want, got)
+		}
+	}
+	if got := d.run(":count deal/1\n:count other/*"); strings.Contains(got, "note:") {
+		t.Errorf("a note on a sound pattern:\n%s", got)
+	}
+}

@@ -164,6 +164,7 @@ func (f *finder) find(ctx context.Context, wanted []fact, visit func([]*item) er
 	} else if err == nil {
 		err = flush()
 		f.noteOddType()
+		f.noteOddPattern()
 	}
 	if errors.Is(err, errLimitReached) {
 		return nil
@@ -185,6 +186,17 @@ func (f *finder) passOn(items []*item, visit func([]*item) error) error {
 		return errLimitReached
 	}
 	return err
+}
+
+// noteOddPattern gives a person whose pattern matched nothing the note that a scan would.
+func (f *finder) noteOddPattern() {
+	out, pattern := f.session.Out, f.selection.Pattern
+	if pattern == nil || f.seen > 0 || !out.ShowsProse() {
+		return
+	}
+	if note := out.Painter.PatternNote([]byte(*pattern)); note != "" {
+		out.Note(note)
+	}
 }
 
 // noteOddType explains finding nothing of a type that is most likely misspelt. It could be a module's.

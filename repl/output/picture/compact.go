@@ -2,7 +2,6 @@ package picture
 
 import (
 	"strconv"
-	"strings"
 
 	"scansh/engine/dict"
 	"scansh/highlight"
@@ -30,12 +29,7 @@ func Compact(p *prose.Painter, now, before *Census, rows int) string {
 			lines = append(lines, legend)
 		}
 	}
-	lines = append(lines, l.columns(width, max(1, rows-len(lines)))...)
-	var text strings.Builder
-	for _, line := range lines {
-		text.WriteString(strings.TrimRight(line, " ") + "\n")
-	}
-	return text.String()
+	return joinLines(append(lines, l.columns(width, max(1, rows-len(lines)))...))
 }
 
 // headline gives the table's size and the cursor.

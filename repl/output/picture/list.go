@@ -19,8 +19,10 @@ const (
 	nextSign   = "▶"
 )
 
-// leastBucket is the fewest columns for a bucket: a sign, two digits, and two marks between spaces.
-const leastBucket = 7
+const (
+	leastBucket  = 7 // columns, for a sign, two digits, and two marks between spaces
+	longestLabel = 34
+)
 
 // A list draws a census's rows, each as a bucket's number and then its names.
 type list struct {
@@ -95,7 +97,10 @@ func (l *list) names(keys []Key, columns int) string {
 		if others := len(keys) - named - 1; others > 0 {
 			room -= len(" ") + min(others, len("+"+strconv.Itoa(others)))
 		}
-		label := l.label(keys[named], max(LongestName, room))
+		label := l.label(keys[named], longestLabel)
+		if named == 0 { // A long name is cut short, rather than left out.
+			label = l.label(keys[0], max(LongestName, room))
+		}
 		if highlight.Width(label) > room {
 			break
 		}
@@ -127,7 +132,8 @@ func (l *list) label(k Key, columns int) string {
 
 // unnamed draws keys as bare marks, or else counts them.
 func (l *list) unnamed(keys []Key, columns int) (text string) {
-	if len(keys) > max(0, columns) {
+	const mostMarks = 8 // More are not read at a glance.
+	if len(keys) > max(0, min(columns, mostMarks)) {
 		return l.Faint.Paint(highlight.Clip("+"+strconv.Itoa(len(keys)), max(1, columns)))
 	}
 	for _, k := range keys {

@@ -36,7 +36,7 @@ func (p *Painter) ExplainCursor(cursor uint64, table walk.Table) Screen {
 	size, _ := table.Shape.Sizes()
 	if size == 0 {
 		s.say("", "cursor %s is %s in binary", p.cursor(cursor), data.Bits)
-		s.say("  ", "mirrored, those bits give the share done: %s", p.progress(data.Share))
+		s.say("  ", "mirrored, those bits give the share done: %s", p.Progress(data.Share))
 		s.open("its bucket and successor depend on the table's size, which cannot be known from outside a real server")
 		return s.screen(data)
 	}
@@ -44,10 +44,10 @@ func (p *Painter) ExplainCursor(cursor uint64, table walk.Table) Screen {
 	data.Bits, data.Size, data.Bucket, data.Next = binary(cursor, size), &size, &bucket, new(strconv.FormatUint(next, 10))
 	data.Share = float64(place) / float64(size)
 
-	s.say("", "cursor %s in a table of %s", p.cursor(cursor), Count(size, "bucket"))
+	s.say("", "cursor %s in a table of %s, in %s", p.cursor(cursor), Count(size, "bucket"), p.Order(order))
 	if size == 1 {
 		s.say("  ", "No bits are needed to pick the only bucket, so every cursor means bucket %s.", p.cursor(0))
-		s.say("", "%s done · next comes cursor %s, the end", p.progress(data.Share), p.cursor(next))
+		s.say("", "%s done · next comes cursor %s, the end", p.Progress(data.Share), p.cursor(next))
 		return s.screen(data)
 	}
 	step := func(label string, n uint64, format string, args ...any) {
@@ -69,7 +69,7 @@ func (p *Painter) ExplainCursor(cursor uint64, table walk.Table) Screen {
 	if next == 0 {
 		successor += ", the end"
 	}
-	s.say("", "%s done · %s", p.progress(data.Share), successor)
+	s.say("", "%s done · %s", p.Progress(data.Share), successor)
 	return s.screen(data)
 }
 
@@ -82,7 +82,7 @@ func (p *Painter) ExplainSlotCursor(cursor walk.Cursor, at backend.SlotCursor) S
 	}
 	s.say("", "cursor %s is in slot %s, going by %s", p.cursorText(cursor), p.Strong.Paint(strconv.Itoa(at.Slot)), where)
 	s.say("  ", "Each slot has a table of its own. A node walks its slots in order.")
-	s.say("  ", "The rest is cursor %s in that table: %s of the slot", p.cursor(at.Cursor), p.progress(share))
+	s.say("  ", "The rest is cursor %s in that table: %s of the slot", p.cursor(at.Cursor), p.Progress(share))
 	return s.screen(struct {
 		Cursor     Name    `json:"cursor"`
 		Slot       int     `json:"slot"`

@@ -62,10 +62,10 @@ func (p *Painter) ExplainMatch(pattern, name []byte) Screen {
 	return s.screen(data)
 }
 
-func (s *sheet) notRegex(syntax []byte) string {
+func (p *Painter) notRegex(syntax []byte) string {
 	syntax = bytes.TrimPrefix(syntax, []byte("]")) // It only tells where a + or a { stands.
 	return fmt.Sprintf(`%s looks like part of a regular expression or of SQL, but MATCH takes a glob. In a glob, only * ? [ ] and \ are special.`,
-		s.Glob.Paint(highlight.ClipName(syntax, longestMention)))
+		p.Glob.Paint(highlight.ClipName(syntax, longestMention)))
 }
 
 func meaning(part glob.Part) string {

@@ -26,6 +26,7 @@ const (
 	resize
 	likeRegex
 	likeSubstring
+	notByScore
 )
 
 // first reports whether a surprise is new, and counts it as explained.
@@ -53,6 +54,7 @@ func (p *Painter) Notes(page *walk.Page, over *walk.Walk, e *engine.Engine, expl
 		n.pattern(page.Scan.Filter.Pattern)
 	}
 	n.size()
+	n.scoreOrder()
 	return n.text.String()
 }
 
@@ -76,11 +78,11 @@ func (n notes) size() {
 	case int64(page.Len) <= page.Scan.Count:
 	case whole && n.engine == nil:
 		if n.explained.first(compact) {
-			n.add("%s A small collection has no table, and comes whole whatever the COUNT.", size)
+			n.add("%s A small collection has no table, and is returned whole whatever the COUNT.", size)
 		}
 	case n.engine != nil && page.Table.Shape.Size == 0:
 		if n.explained.first(compact) {
-			n.add("%s This %s is compact: it has no table, so it comes whole. A larger one will come in pages.",
+			n.add("%s This %s is compact: it has no table, so it is returned whole. A larger one is returned in pages.",
 				size, typeName(page.Scope.Type))
 		}
 	case n.engine != nil && n.engine.Model() == dict.Valkey:
@@ -89,6 +91,15 @@ func (n notes) size() {
 		}
 	case n.explained.first(overCount):
 		n.add("%s A bucket is always returned whole.", size)
+	}
+}
+
+// scoreOrder waits for a sorted set with a table, because a compact one happens to be in order.
+func (n notes) scoreOrder() {
+	page := n.page
+	hasTable := page.Table.Shape.Size > 0 || page.Next != walk.Zero
+	if page.Scope.Type == engine.SortedSet && hasTable && page.Len > 0 && n.explained.first(notByScore) {
+		n.add("ZSCAN does not return members in score order. ZRANGE does.")
 	}
 }
 
@@ -104,7 +115,7 @@ func (n notes) strayCursor(over *walk.Walk) {
 		}
 	}
 	if !n.page.Given.IsNumber() {
-		n.add("No open walk is at cursor %s, so scansh cannot tell what came before it.", cursor)
+		n.add("No open walk is at cursor %s, so scansh cannot tell what was returned before it.", cursor)
 		return
 	}
 	n.add("No walk returned cursor %s. It is accepted, but it names a bucket, not an offset: what comes before that bucket is skipped.", cursor)
@@ -133,7 +144,7 @@ func (n notes) consequence(before, now walk.Table) string {
 	case !n.explained.first(resize):
 		return ""
 	case now.Shape.Size < before.Shape.Size:
-		return " The cursor still holds: nothing is lost, but some may come again."
+		return " The cursor still holds: nothing is lost, but some may be returned twice."
 	}
 	return " The cursor still holds: nothing is lost or repeated."
 }
@@ -168,22 +179,34 @@ var regexSyntax = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^\^|\$$|\.[*+]|\\[dws]|\][+{]|\(.+\|.+\)|^%|%$`)
 })
 
-func (n notes) pattern(pattern []byte) {
+// PatternNote returns a note on why a pattern may have matched nothing, or "" if nothing about it is odd.
+func (p *Painter) PatternNote(pattern []byte) string {
+	note, _ := p.patternNote(pattern)
+	return note
+}
+
+func (p *Painter) patternNote(pattern []byte) (string, Explained) {
 	if found := regexSyntax().Find(pattern); found != nil {
-		if n.explained.first(likeRegex) {
-			n.add("%s %s explains a pattern.", n.notRegex(found), n.Command.Paint(":match"))
-		}
+		return p.notRegex(found) + " " + p.Command.Paint(":match") + " explains a pattern.", likeRegex
+	}
+	if parts := glob.Parts(pattern); len(parts) != 1 || parts[0].Kind != glob.Literal {
+		return "", 0
+	}
+	prefix := append(bytes.Clone(pattern), '*')
+	return "MATCH compares the whole name. For names that start that way, use " + p.mention(prefix) + ".", likeSubstring
+}
+
+func (n notes) pattern(pattern []byte) {
+	note, surprise := n.patternNote(pattern)
+	if note == "" || *n.explained&surprise != 0 {
 		return
 	}
-	if parts := glob.Parts(pattern); len(parts) != 1 || parts[0].Kind != glob.Literal || *n.explained&likeSubstring != 0 {
+	if surprise == likeRegex || n.engine == nil {
+		n.explained.first(surprise)
+		n.add("%s", note)
 		return
 	}
 	prefix := append(bytes.Clone(pattern), '*')
-	if n.engine == nil {
-		n.explained.first(likeSubstring)
-		n.add("MATCH compares the whole name. For names that start that way, use %s.", n.mention(prefix))
-		return
-	}
 	for _, wider := range [][]byte{prefix, append([]byte("*"), prefix...)} {
 		if matches := n.wouldMatch(wider); matches > 0 && n.explained.first(likeSubstring) {
 			n.add("MATCH compares the whole name. %s would match %s of those.", n.mention(wider), Number(matches))

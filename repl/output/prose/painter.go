@@ -1,4 +1,4 @@
-// Package prose words what the stepper shows: pages, notes, the table, the audit and explanations.
+// Package prose words what the stepper shows: pages, notes, the audit and explanations.
 //
 // Every screen fits 80 by 24, ends with what matters most, and loses nothing without colour.
 package prose
@@ -95,7 +95,8 @@ func percent(share float64) string {
 
 const barCells = 16
 
-func (p *Painter) progress(share float64) string {
+// Progress draws a share from 0 to 1 as a bar and a percentage.
+func (p *Painter) Progress(share float64) string {
 	return p.bar(share, barCells) + " " + percent(share)
 }
 

@@ -117,15 +117,15 @@ func (s *sheet) guarantees(w *walk.Walk, audit walk.Audit) {
 	case !w.Finished:
 		s.open("whether any %s is missed is known at the end; %s goes there", element, s.Command.Paint(":all"))
 	case len(audit.Missed) == 0:
-		s.good("every %s that was there from start to end came", matching)
+		s.good("every %s that was there from start to end was returned", matching)
 	default:
-		s.bad("%s never came, though there from start to end%s", s.Bad.Paint(Count(len(audit.Missed), matching)), whyMissed(w.Phases()))
+		s.bad("%s never returned, though there from start to end%s", s.Bad.Paint(Count(len(audit.Missed), matching)), whyMissed(w.Phases()))
 		s.examples(audit.Missed)
 	}
 	if len(audit.Phantoms) == 0 {
-		s.good("every %s that came existed at some time during the walk", element)
+		s.good("every %s returned existed at some time during the walk", element)
 	} else {
-		s.bad("%s came that never existed during the walk", s.Bad.Paint(Count(len(audit.Phantoms), element)))
+		s.bad("%s returned that never existed during the walk", s.Bad.Paint(Count(len(audit.Phantoms), element)))
 		s.examples(audit.Phantoms)
 	}
 }
@@ -135,9 +135,9 @@ func (s *sheet) duplicates(w *walk.Walk, audit walk.Audit) {
 	case w.Forgetful():
 		s.open("repeats are no longer known: %s", whyForgetful(w))
 	case len(audit.Duplicates) == 0:
-		s.good("no %s came twice", Noun(w.Scope))
+		s.good("no %s was returned twice", Noun(w.Scope))
 	default:
-		s.say("  "+s.Warning.Paint("!")+" ", "%s came again, which SCAN allows%s", Count(len(audit.Duplicates), Noun(w.Scope)), whyRepeated(w))
+		s.say("  "+s.Warning.Paint("!")+" ", "%s returned twice, which SCAN allows%s", Count(len(audit.Duplicates), Noun(w.Scope)), whyRepeated(w))
 		s.examples(audit.Duplicates)
 	}
 }
@@ -193,7 +193,7 @@ func whyRepeated(w *walk.Walk) string {
 	case changed(phases, scrambled):
 		return ": the cursor no longer marked the same place"
 	case phases[len(phases)-1].Shape.Size == 0:
-		return ": a compact collection comes whole"
+		return ": a compact collection is returned whole"
 	case phases[0].Order == dict.Plain:
 		return ": the resize moved them ahead of the upward count"
 	}

@@ -82,7 +82,7 @@ func (p *Painter) Hashing(table walk.Table, name []byte) string {
 }
 
 func (s *sheet) hash(table walk.Table, name []byte) {
-	s.say("", "%s hashes to …%s; the last bits pick its bucket", s.mention(name), binary(table.Seed.Sum(name), max(256, table.Shape.Size)))
+	s.say("", "the hash function turns %s into …%s; the last bits pick its bucket", s.mention(name), binary(table.Seed.Sum(name), max(256, table.Shape.Size)))
 }
 
 func bucketIn(table walk.Table, name []byte) uint64 { return table.BucketOf(table.Seed.Sum(name)) }
@@ -162,13 +162,13 @@ func (s *sheet) verdict(w *walk.Walk, name []byte, story *walk.Story) string {
 	case walk.Returned:
 		return fmt.Sprintf("was %s, by call %s.", s.Good.Paint("returned"), Number(story.FirstCall))
 	case walk.Repeated:
-		return fmt.Sprintf("%s, in calls %s and %s%s.", s.Warning.Paint("came again"),
+		return fmt.Sprintf("was %s, by calls %s and %s%s.", s.Warning.Paint("returned twice"),
 			Number(story.FirstCall), Number(story.LastCall), s.causeOfRepeat(name, story))
 	case walk.Pending:
 		if mark, _ := w.Marker().Mark(story.Now); mark == walk.MarkMissed {
 			return "will be " + s.Bad.Paint("missed") + ": it moved to a bucket that the cursor has passed."
 		}
-		return "has " + s.Note.Paint("not come yet") + ": no call has visited its bucket."
+		return "has " + s.Note.Paint("not been returned yet") + ": no call has visited its bucket."
 	case walk.DroppedByMatch:
 		return never + "MATCH " + s.mention(last.Filter.Pattern) + " does not match it. " + s.Command.Paint(":match") + " shows where they part."
 	case walk.DroppedByType:
@@ -180,14 +180,14 @@ func (s *sheet) verdict(w *walk.Walk, name []byte, story *walk.Story) string {
 	case walk.RemovedAhead:
 		return never + "it was removed before the cursor reached its bucket."
 	case walk.AddedAfterEnd:
-		return never + "it is there now, but came after the walk ended."
+		return never + "it is there now, but was added after the walk ended."
 	case walk.Absent:
-		return never + "it is not there, and did not come or go during the walk."
+		return never + "it is not there, and was not added or removed during the walk."
 	case walk.Missed:
 		return "was " + s.Bad.Paint("missed") + ": it was there throughout, but moved to a bucket that the cursor had passed."
 	default:
 		if w.Forgetful() {
-			return s.Warning.Paint("may or may not have come") + ": " + whyForgetful(w) + "."
+			return s.Warning.Paint("may or may not have been returned") + ": " + whyForgetful(w) + "."
 		}
 		return "has " + s.Warning.Paint("not been seen") + " by this walk, and why cannot be known."
 	}
@@ -205,7 +205,7 @@ func (s *sheet) causeOfRepeat(name []byte, story *walk.Story) string {
 	from, to := s.cursor(bucketIn(first, name)), s.cursor(bucketIn(again, name))
 	switch {
 	case again.Shape.Size == 0:
-		return ": a compact collection comes whole"
+		return ": a compact collection is returned whole"
 	case scrambled(first, again):
 		return ": the cursor no longer marked the same place"
 	case again.Order == dict.Plain:

@@ -20,22 +20,17 @@ func (p *Painter) mention(name []byte) string {
 
 // List returns as many of the names as fit in columns, and counts the rest.
 func (p *Painter) List(names []string, columns int) string {
-	return p.fit(len(names), columns, func(i, room int) string { return p.Key.Paint(highlight.ClipName([]byte(names[i]), room)) })
-}
-
-// fit joins as many of n items as fit in columns, and counts the rest. item cuts its text to room.
-func (p *Painter) fit(n, columns int, item func(i, room int) string) string {
 	var shown []string
-	for i := range n {
+	for i, name := range names {
 		room := columns
-		if i < n-1 {
-			room -= len(" +" + strconv.Itoa(n-1-i))
+		if others := len(names) - 1 - i; others > 0 {
+			room -= len(" +" + strconv.Itoa(others))
 		}
-		text := item(i, longestMention)
+		text := p.mention([]byte(name))
 		if i == 0 {
-			text = item(i, room)
+			text = p.Key.Paint(highlight.ClipName([]byte(name), room))
 		} else if highlight.Width(text) > room {
-			return strings.Join(append(shown, p.Faint.Paint("+"+strconv.Itoa(n-i))), " ")
+			return strings.Join(append(shown, p.Faint.Paint("+"+strconv.Itoa(len(names)-i))), " ")
 		}
 		shown = append(shown, text)
 		columns -= highlight.Width(text) + 1

@@ -21,7 +21,7 @@ const (
 
 // String returns the words that explain a mark.
 func (m Mark) String() string {
-	return [Marks]string{"returned", "to come", "missed", "came twice", "added", "filtered out", "unknown"}[m]
+	return [Marks]string{"returned", "to come", "missed", "returned twice", "added", "filtered out", "unknown"}[m]
 }
 
 // IsSurprise reports whether a mark is one that a walk over a quiet table never gives.

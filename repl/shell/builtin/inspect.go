@@ -15,7 +15,7 @@ func inspectCommands() []shell.Command {
 	return []shell.Command{
 		{
 			Name: ":report", InView: shell.Looks, Run: report,
-			Summary: "Audit the latest walk: what came twice, and what never came.",
+			Summary: "Audit the latest walk: what it returned twice, and what it missed.",
 			Example: sampleWalk + ":all\n:report",
 		},
 		{
@@ -56,7 +56,7 @@ func cursor(_ context.Context, c *shell.Call) error {
 	case !isNumber && c.Engine() != nil:
 		return c.Usage()
 	case !isNumber:
-		return session.Mistake("that cursor is not a number, so only the server knows what it means. Send it back as it came")
+		return session.Mistake("that cursor is not a number, so only the server knows what it means. Send it back unchanged")
 	}
 	return c.Out.Show(c.Out.Painter.ExplainCursor(number, tableInUse(c.Workspace)))
 }

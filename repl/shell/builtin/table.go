@@ -6,6 +6,7 @@ import (
 
 	"scansh/commands/argv"
 	"scansh/engine"
+	"scansh/repl/output/picture"
 	"scansh/repl/output/prose"
 	"scansh/repl/session"
 	"scansh/repl/shell"
@@ -65,7 +66,7 @@ func buckets(_ context.Context, c *shell.Call) error {
 	if err != nil {
 		return err
 	}
-	return c.Out.Show(c.Out.Painter.Buckets(c.Engine(), scope, c.Walks.Over(scope), subject, all))
+	return c.Out.Show(picture.Buckets(&c.Out.Painter, c.Engine(), scope, c.Walks.Over(scope), subject, all))
 }
 
 // takeFlag removes a command's one option from before or after its arguments, and reports whether it was there.

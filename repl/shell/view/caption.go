@@ -19,7 +19,7 @@ g                adds keys until the table grows
 s                deletes keys until the table shrinks
 o                compares Redis's order with counting 0, 1, 2
 ← →              pick a key, and tell its story
-↑ ↓              pick a key that was missed or came twice
+↑ ↓              pick a key that was missed or returned twice
 :                runs a command, such as SET a 1, :report or :rehash pause
 q, Esc           quits. All this was done to a copy of your data
 `
@@ -92,12 +92,12 @@ func (n narrator) end(l *lane) string {
 	case w.Forgetful():
 		text += "It met too many names to audit."
 	case len(audit.Missed) > 0:
-		text += n.Bad.Paint(prose.Count(len(audit.Missed), n.noun)+" never came") + "."
+		text += n.Bad.Paint(prose.Count(len(audit.Missed), n.noun)+" never returned") + "."
 	default:
 		text += n.Good.Paint("No "+n.noun+" was missed") + "."
 	}
 	if len(audit.Duplicates) > 0 {
-		text += " " + n.Warning.Paint(prose.Number(len(audit.Duplicates))+" came twice") + "."
+		text += " " + n.Warning.Paint(prose.Number(len(audit.Duplicates))+" returned twice") + "."
 	}
 	return text
 }
@@ -127,7 +127,7 @@ func (n narrator) resize(before []picture.Census, picked []byte) (caption []stri
 		default:
 			caption = append(caption, "In Redis's order only the walls changed. No "+n.noun+" moved along the line.")
 			if crossed && len(n.lanes) == 1 {
-				caption = append(caption, "The cursor is now inside a bucket, which comes whole: "+n.name(k.Name)+" will come again.")
+				caption = append(caption, "The cursor is now inside a bucket, so "+n.name(k.Name)+" will be returned twice.")
 			}
 		}
 	}
@@ -195,7 +195,7 @@ func (n narrator) story(name []byte) (caption []string) {
 
 // comparison introduces the second lane, or its leaving.
 func (n narrator) comparison(missedChanges bool) []string {
-	const both = "The same walk in two orders: Redis's, with the bits mirrored, and 0, 1, 2."
+	const both = "The same walk in two orders: Redis's reverse-binary order, and 0, 1, 2."
 	advice := "press s or g, and watch which " + n.noun + "s move."
 	switch {
 	case len(n.lanes) == 1:

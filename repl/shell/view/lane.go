@@ -89,7 +89,7 @@ func (l *lane) advance(ctx context.Context, n int) error {
 }
 
 // callAndCount makes a call. In the middle of a walk, only the elements that the call takes from their
-// buckets can change their marks, so a large table's census is mended and not taken again.
+// buckets can change their marks, so a large table's census is updated and not taken again.
 func (l *lane) callAndCount(ctx context.Context, words [][]byte) error {
 	view := l.view()
 	if !l.isCounted || l.walk() == nil || view.Len() <= smallSize || view.Shape().Resizing() {

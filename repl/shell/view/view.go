@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"scansh/commands/argv"
 	"scansh/engine"
@@ -50,7 +49,7 @@ func New(ctx context.Context, user *shell.Shell, scope engine.Scope, subject []b
 		"← and → pick a " + prose.Noun(scope) + ", and : runs a command. This is a copy, so try anything.",
 	}
 	if l.count().Table.Shape.Size == 0 {
-		v.caption[0] = "A compact collection comes whole, in one call. Press g to give it a table."
+		v.caption[0] = "A compact collection is returned whole, in one call. Press g to give it a table."
 	}
 	if w := l.walk(); w != nil {
 		v.was = previousTable(w, l.count().Table)
@@ -128,9 +127,10 @@ func (v *View) Frame(width, height int) []string {
 
 // Still returns the tables as text, and for a program, how many elements have each mark.
 func (v *View) Still() prose.Screen {
+	names := [walk.Marks]string{"returned", "to_come", "missed", "came_twice", "added", "filtered_out", "unknown"}
 	counts := map[string]int{}
 	for mark, n := range v.lanes[0].count().Total() {
-		counts[strings.ReplaceAll(walk.Mark(mark).String(), " ", "_")] = n
+		counts[names[mark]] = n
 	}
 	return prose.Screen{Text: v.Scene().Still(), Data: counts}
 }

@@ -142,7 +142,7 @@ func TestTheShrinkIsTold(t *testing.T) {
 	// 37 modulo 16 is 5, and the cursor is 9.
 	d.expect("16 buckets, was 64", "✗ user:3", "✗ 4 missed", "user:3 went from bucket 37 to 5, behind the cursor")
 	d.press("\r\r\r")
-	d.expect("No key was missed", "4 keys never came", "r walk again")
+	d.expect("No key was missed", "4 keys never returned", "r walk again")
 }
 
 func TestBackRestoresEachPicture(t *testing.T) {
@@ -354,7 +354,7 @@ func TestArrowsVisitEachKeyInOrder(t *testing.T) {
 	for range 7 {
 		d.press(">")
 		name := string(d.picked)
-		d.expect("▼ "+name+", bucket", name+" hashes to")
+		d.expect("▼ "+name+", bucket", "turns "+name+" into")
 		next := spotsOf(d.screen(), name)[0][1]
 		if next <= column {
 			t.Fatalf("the pointer did not move right:\n%s", d.screen())
@@ -405,7 +405,7 @@ func TestTypedCallsStepEachLane(t *testing.T) {
 	d.press("os\r")
 	d.expect("Counting upward: finished")
 	d.run("all")
-	d.expect("Redis's order: finished in 3 calls", "4 keys never came")
+	d.expect("Redis's order: finished in 3 calls", "4 keys never returned")
 	d.run("SCAN 0 COUNT 2")
 	d.expect("SCAN 0 COUNT 2 · call 1", "Counting upward: call 1 returned")
 }
