@@ -17,7 +17,6 @@ var shrink = []scene{
 	{keys: ":view\r", shows: "Press o"},
 	{keys: "o", shows: "in two orders", hold: 3 * time.Second},
 	{keys: "s", shows: "behind the cursor", hold: 5 * time.Second, isAnimated: true},
-	{keys: "\r", shows: "call 2 returned", hold: 1500 * time.Millisecond},
 	{keys: "\r", shows: "No key was missed", hold: 5 * time.Second},
 }
 

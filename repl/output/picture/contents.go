@@ -6,17 +6,18 @@ import (
 	"strings"
 
 	"scansh/highlight"
+	"scansh/repl/output/prose"
 	"scansh/repl/session/walk"
 )
 
 // This file draws what is in a strip's buckets.
 
-// contents draws what is in the buckets, and returns how many elements a mark stands for.
-func (s *strip) contents(cursor int) (scale int) {
+// contents draws what is in the buckets, and returns a note on how to read it, or "".
+func (s *strip) contents(cursor int) (note string) {
 	from, fitted := s.place(s.before, s.rows)
 	to, fits := s.place(s.after, s.rows)
 	s.stacks(s.before, !fitted, false)
-	scale = s.stacks(s.after, !fits, true)
+	scale := s.stacks(s.after, !fits, true)
 	if !s.after.Finished {
 		for row := range s.rows {
 			if s.isBackground(cursor, row) {
@@ -25,7 +26,13 @@ func (s *strip) contents(cursor int) (scale int) {
 		}
 	}
 	s.keys(from, to, cursor)
-	return scale
+	if scale > 1 {
+		return "a mark stands for about " + prose.Count(scale, s.noun)
+	}
+	if i := slices.IndexFunc(to, func(k spot) bool { return k.isShort }); i >= 0 && s.progress >= 1 {
+		return to[i].label + " is " + highlight.ClipName([]byte(to[i].Name), LongestName)
+	}
+	return ""
 }
 
 // isBackground reports whether a cell holds nothing but a wall or a filtered key.
@@ -45,8 +52,8 @@ func (s *strip) stacks(c *Census, summed, isAfter bool) (scale int) {
 	}
 	dotScale := max(scale, scaleFor(parts, rows, count))
 	for part := range parts {
-		start, end := s.start(part), s.start(part+1)
-		if s.swapped(start) != isAfter {
+		column := s.start(part) + 1
+		if s.swapped(column) != isAfter {
 			continue
 		}
 		var marks []walk.Mark
@@ -56,11 +63,8 @@ func (s *strip) stacks(c *Census, summed, isAfter bool) (scale int) {
 		for dots := (count(&parts[part]) + dotScale - 1) / dotScale; dots > 0 && len(marks) < s.rows; dots-- {
 			marks = append(marks, walk.MarkFiltered)
 		}
-		if dotScale == 1 { // Each mark is one element, so it is drawn once.
-			end = start + 1
-		}
 		for row, mark := range marks {
-			s.at(start, row, strings.Repeat(s.Mark(mark), end-start))
+			s.at(column, row, s.Mark(mark))
 		}
 	}
 	return scale
@@ -80,14 +84,17 @@ func (s *strip) keys(from, to []spot, cursor int) {
 	for _, k := range to {
 		origin, existed := origins[k.Name]
 		if !existed {
-			origin = k
+			origin = spot{Key: k.Key, row: k.row}
 			origin.column = s.column(s.before.Table.Position(k.Hash))
 		}
 		if !s.swapped(origin.column) {
 			continue
 		}
-		isFlying = isFlying || origin.column != k.column && s.moved() > 0 && s.moved() < 1
+		isFlying = isFlying || (origin.column != k.column || origin.row != k.row) && s.moved() > 0 && s.moved() < 1
 		k.column, k.row = s.between(origin.column, k.column), s.between(origin.row, k.row)
+		if s.moved() < 0.5 { // Until the walls are half changed, the old name is the one that fits.
+			k.label, k.labelColumn = origin.label, origin.labelColumn
+		}
 		if k.Mark == walk.MarkMissed && k.column >= cursor && s.progress < 1 {
 			k.Mark = origin.Mark // It is not lost until it is behind the cursor.
 		}
@@ -99,7 +106,7 @@ func (s *strip) keys(from, to []spot, cursor int) {
 			style = style.Underlined()
 		}
 		if k.label != "" && !isFlying { // In flight, names would run into each other.
-			s.at(k.column+1, k.row, " "+style.Paint(k.label))
+			s.at(k.labelColumn, k.row+1, style.Paint(k.label))
 		}
 	}
 	for _, k := range spots {

@@ -1,7 +1,7 @@
 package picture
 
 import (
-	"slices"
+	"cmp"
 	"strings"
 
 	"scansh/engine/dict"
@@ -66,11 +66,12 @@ func (s *Scene) Still() string {
 
 // drawTables draws the title, a strip for each lane and the legend. It returns the row after them.
 func (s *Scene) drawTables(c *canvas, rows, gap int) (bottom int) {
-	var all omissions
+	var unexplained Tally
+	var note string
 	top := 1
 	for i, l := range s.Lanes {
 		strip := strip{
-			Painter: s.Painter, canvas: c, ruler: newRuler(c.width), top: top + gap, rows: rows,
+			Painter: s.Painter, canvas: c, ruler: newRuler(c.width), noun: s.Noun, top: top + gap, rows: rows,
 			before: l.Census, after: l.Census, progress: 1, was: s.Was, picked: l.Picked,
 		}
 		if l.Before != nil {
@@ -82,10 +83,12 @@ func (s *Scene) drawTables(c *canvas, rows, gap int) (bottom int) {
 		if i == 0 {
 			c.put(1, 0, s.title(strip.current(), c.width-1))
 		}
-		all.add(strip.draw())
+		marks, stripNote := strip.draw()
+		unexplained.add(&marks)
+		note = cmp.Or(note, stripNote)
 		top += gap + stripFrame + rows
 	}
-	c.put(leftMargin, top, s.legend(all, c.width-leftMargin))
+	c.put(leftMargin, top, s.legend(unexplained, note, c.width-leftMargin))
 	return top + 1
 }
 
@@ -119,29 +122,16 @@ func (s *Scene) size(c *Census) string {
 	return text + " in " + buckets
 }
 
-// legend makes up for what the strips left out, as far as there is room.
-func (s *Scene) legend(omitted omissions, width int) string {
-	var marks, notes []string
-	for i, n := range omitted.unexplained {
-		if n > 0 {
-			marks = append(marks, s.Mark(walk.Mark(i))+" "+walk.Mark(i).String())
-		}
+// legend explains marks, and adds a note. Where both do not fit, the words of the commonest marks go.
+func (s *Scene) legend(marks Tally, note string, width int) string {
+	join := func() string { return strings.TrimSpace(explain(s.Painter, marks) + "  " + s.Faint.Paint(note)) }
+	if highlight.Width(join()) > width {
+		marks[walk.MarkReturned], marks[walk.MarkToCome] = 0, 0
 	}
-	if omitted.perMark > 1 {
-		notes = append(notes, "a mark stands for about "+prose.Count(omitted.perMark, s.Noun))
+	if highlight.Width(join()) > width {
+		note = ""
 	}
-	if omitted.perWall > 1 {
-		notes = append(notes, "only one wall in "+prose.Number(omitted.perWall)+" is drawn")
-	} else if omitted.perNumber > 1 {
-		notes = append(notes, "one bucket in "+prose.Number(omitted.perNumber)+" is numbered")
-	}
-	for ; len(notes) > 0; notes = notes[:len(notes)-1] {
-		line := strings.Join(append(slices.Clone(marks), s.Faint.Paint(strings.Join(notes, ", and "))), "  ")
-		if highlight.Width(line) <= width {
-			return line
-		}
-	}
-	return strings.Join(marks, "  ")
+	return join()
 }
 
 // drawCaption writes the caption from a row down. A long one rises over the tables, until the next key.

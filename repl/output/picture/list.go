@@ -74,7 +74,7 @@ func (l *list) bucket(b Bucket, columns int) string {
 		size = shape.OldSize
 	}
 	text := fmt.Sprintf("%*d ", l.digits, b.Number)
-	if width := bits.Len(uint(size - 1)); l.withBits && len(text)+1+width <= columns/2 {
+	if width := bits.Len(uint(size - 1)); l.withBits && size > 1 && len(text)+1+width <= columns/2 {
 		text += " " + l.Faint.Paint(fmt.Sprintf("%0*b", width, b.Number)) + "  "
 	}
 	columns -= highlight.Width(text)

@@ -29,7 +29,9 @@ type strip struct {
 	*prose.Painter
 	*canvas
 	ruler
+	noun          string
 	top, rows     int
+	hasSpareRow   bool // under the floor, for numbers that need two
 	before, after *Census
 	progress      float64 // from 0 to 1; at 1, before plays no part
 	picked        *Key    // nil unless a key is picked, and is in the table
@@ -66,30 +68,22 @@ func (s *strip) at(column, row int, painted string) {
 	s.put(leftMargin+column, s.top+1+s.rows-row, painted)
 }
 
-// omissions are what a strip had no room for.
-type omissions struct {
-	perMark, perWall, perNumber int // how many elements or buckets each one drawn stands for
-	unexplained                 Tally
-}
-
-func (o *omissions) add(other omissions) {
-	o.perMark, o.perWall, o.perNumber = max(o.perMark, other.perMark), max(o.perWall, other.perWall), max(o.perNumber, other.perNumber)
-	o.unexplained.add(&other.unexplained)
-}
-
-func (s *strip) draw() (omitted omissions) {
-	_, size := s.current().Table.Shape.Sizes()
-	cursor := s.between(s.column(s.before.cursorPosition()), s.column(s.after.cursorPosition()))
+// draw returns the marks that the heading had no room to explain, and a note for the legend or "".
+func (s *strip) draw() (unexplained Tally, note string) {
+	if s.rows >= usualRows {
+		s.rows--
+		s.hasSpareRow = true
+	}
+	at := func(c *Census) int { return s.column(c.cursorPosition()) - 1 }
+	cursor := s.between(at(s.before), at(s.after))
 	s.walls()
-	omitted.perWall = size / s.parts
-	omitted.perMark = s.contents(cursor)
-	omitted.perNumber = s.numbers()
-	s.cursorBar(cursor)
+	note = s.contents(cursor)
+	s.cursorBar(cursor, -1-s.floor())
 	s.pointer()
 	if isExplained := s.heading(); !isExplained {
-		omitted.unexplained = s.current().Total()
+		unexplained = s.current().Total()
 	}
-	return omitted
+	return unexplained, note
 }
 
 // OrderName is what an order is called on the screen.
@@ -130,6 +124,8 @@ func (s *strip) heading() (isExplained bool) {
 func (r ruler) wallHeight(shape dict.Shape, part int) float64 {
 	small, large := shape.Sizes()
 	switch {
+	case large > r.parts && part%r.parts != 0: // So many walls would hide the keys.
+		return 0
 	case part*max(small, 1)%r.parts == 0:
 		return 1
 	case large > 0 && part*large%r.parts == 0:
@@ -148,33 +144,41 @@ func (s *strip) walls() {
 	}
 }
 
-// numbers writes the buckets' numbers under them, or every few where they do not all fit. It returns
-// how many buckets there are to a number.
-func (s *strip) numbers() (every int) {
+// floor writes the buckets' numbers under them, and returns how many rows that took. Numbers that are too
+// long for one row take turns in two, and if that is not enough, only every few are written.
+func (s *strip) floor() (rows int) {
 	table := s.current().Table
 	_, size := table.Shape.Sizes()
-	if size == 0 {
+	switch {
+	case size == 0:
 		s.at(0, -1, s.Faint.Paint(wall+"compact: it has no buckets"))
 		return 1
+	case !s.hasWalls(table):
+		text := " " + prose.Number(size/s.parts) + " buckets to a column "
+		s.at(0, -1, s.Faint.Paint(strings.Repeat("▒", s.ruler.width)))
+		s.at((s.ruler.width-len(text))/2, -1, text)
+		return 1
 	}
-	label := func(place int) string {
-		_, bucket := table.BucketsAt(place)
-		return strconv.FormatUint(bucket, 10)
-	}
-	every = max(1, size/s.parts)
-	for len(label(size-every))+len("| ") > s.ruler.width*every/size { // The last number is the longest.
+	room, every, digits := s.ruler.width/size, 1, len(strconv.Itoa(size-1))
+	rows = 1 + rank(digits >= room && s.hasSpareRow)
+	for digits >= room*every*rows {
 		every *= 2
 	}
 	for place := 0; place < size; place += every {
-		s.at(s.start(place*s.parts/size), -1, s.Faint.Paint(wall)+label(place))
+		_, bucket := table.BucketsAt(place)
+		text := strconv.FormatUint(bucket, 10)
+		if len(text) < room {
+			text = s.Faint.Paint(wall) + text
+		}
+		s.at(place*room, -1-place/every%rows, text)
 	}
 	s.at(s.ruler.width, -1, s.Faint.Paint(wall))
-	return every
+	return rows
 }
 
-func (s *strip) cursorBar(cursor int) {
+func (s *strip) cursorBar(cursor, row int) {
 	c := s.current()
-	s.at(0, -2, s.Cursor.Paint(strings.Repeat("━", cursor)+"▶"))
+	s.at(0, row, s.Cursor.Paint(strings.Repeat("━", cursor)+"▶"))
 	label := fmt.Sprintf("cursor %d", c.Cursor)
 	if c.Finished {
 		label = "cursor 0: finished"
@@ -183,5 +187,5 @@ func (s *strip) cursorBar(cursor int) {
 	if c.Finished || column+len(label) >= s.room {
 		column = cursor - len(label) - len("  ") - 1
 	}
-	s.at(column, -2, " "+s.Cursor.Paint(label)+" ")
+	s.at(column, row, " "+s.Cursor.Paint(label)+" ")
 }

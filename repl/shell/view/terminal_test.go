@@ -16,7 +16,7 @@ func start(t *testing.T, options termtest.Options) *termtest.Session {
 	t.Helper()
 	s := termtest.Start(t, options)
 	s.Type(":view\r")
-	s.Expect("57 keys in 64 buckets", "q quit")
+	s.Expect("24 keys in 32 buckets", "q quit")
 	return s
 }
 
@@ -36,18 +36,18 @@ func TestTheShrinkInATerminal(t *testing.T) {
 			t.Parallel()
 			s := start(t, termtest.Options{Width: size.width, Height: size.height})
 			s.Type("os")
-			s.Expect("16 buckets, was 64", "✗ 4 missed", "behind the cursor", "q quit")
+			s.Expect("4 buckets, was 32", "✗ 2 missed", "behind the cursor", "q quit")
 			if got := lineWidth(s); got != size.line {
 				t.Errorf("the table takes %d columns, want %d:\n%s", got, size.line, s.Screen())
 			}
 			s.Type(" ")
-			s.Expect("No key was missed", "4 keys never returned")
+			s.Expect("No key was missed", "2 keys never returned")
 			s.Type(termtest.PageUp)
 			s.Expect("Took back the last call")
-			s.Type(":SET user:8 x\r")
-			s.Expect("9 keys in 16 buckets", "OK")
-			s.Type(":report\r")
-			s.Expect("4 matching keys never returned")
+			s.Type(":DEL user:3\r")
+			s.Expect("3 keys in 4 buckets", "(integer) 1")
+			s.Type(":all\r:report\r")
+			s.Expect("2 matching keys never returned")
 			s.Type("qDBSIZE\r")
 			s.Expect("> :view\nscansh> DBSIZE\n(integer) 0")
 		})
@@ -64,7 +64,7 @@ func TestTheWindowChangesItsSize(t *testing.T) {
 	s.Resize(30, 8)
 	s.Expect("too small")
 	s.Resize(80, 24)
-	s.Expect("✗ 4 missed", "q quit")
+	s.Expect("✗ 2 missed", "q quit")
 	s.Until("a narrower table", func() bool { return lineWidth(s) == 64 })
 }
 
@@ -104,12 +104,12 @@ func TestCtrlCStopsALongCommandAndNotTheView(t *testing.T) {
 	s.Type(":for 1..9000000000 SET a {i}\r")
 	s.Expect("Ctrl-C stops")
 	s.Type(termtest.CtrlC)
-	s.Expect("Stopped, and nothing was changed", "57 keys in 64 buckets")
+	s.Expect("Stopped, and nothing was changed", "24 keys in 32 buckets")
 }
 
 func TestADumbTerminalGetsAStillPicture(t *testing.T) {
 	t.Parallel()
 	s := termtest.Start(t, termtest.Options{Env: []string{"TERM=dumb"}})
 	s.Type("SET a 1\r:view\r")
-	s.Expect("1 key in 4 buckets", "○ a")
+	s.Expect("1 key in 4 buckets", "○ 1 to come")
 }

@@ -82,7 +82,7 @@ func (v *View) FillIfEmpty(ctx context.Context) error {
 	if !v.scope.IsKeyspace() || v.lanes[0].count().Count > 0 {
 		return nil
 	}
-	for _, text := range []string{":for 1..7 SET user:{i} x", ":for 1..50 SET tmp:{i} x", "SCAN 0 MATCH user:* COUNT 5"} {
+	for _, text := range []string{":for 1..4 SET user:{i} x", ":for 1..20 SET tmp:{i} x", "SCAN 0 MATCH user:* COUNT 7"} {
 		line, _ := v.parse(text)
 		v.setup = append(v.setup, step{text, func(ctx context.Context, l *lane) error {
 			_, err := l.run(ctx, line, v.painter.Width)
@@ -91,7 +91,7 @@ func (v *View) FillIfEmpty(ctx context.Context) error {
 	}
 	v.was, v.metChanges = walk.Table{}, false
 	v.caption = []string{
-		"Your database is empty, so here is a walk over 7 users among 50 other keys.",
+		"Your database is empty, so here is a walk over 4 users among 20 other keys.",
 		"Press o to compare two orders, and then s to shrink the table.",
 	}
 	return v.rebuild(ctx, 1)

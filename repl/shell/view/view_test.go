@@ -28,6 +28,9 @@ var Commands shell.Table
 
 const usersAmongOthers = ":for 1..7 SET user:{i} x\n:for 1..50 SET tmp:{i} x\nSCAN 0 MATCH user:* COUNT 5\n"
 
+// fewUsers has few enough buckets for each to be drawn.
+const fewUsers = ":for 1..4 SET user:{i} x\n:for 1..20 SET tmp:{i} x\nSCAN 0 MATCH user:* COUNT 7\n"
+
 // A driver presses a view's keys, with no terminal.
 type driver struct {
 	*View
@@ -83,16 +86,47 @@ func (d driver) expect(texts ...string) {
 	}
 }
 
-// spotsOf returns the row and column of each place where a name stands after a mark.
+// spotsOf returns the row and column of each mark that stands under a user's name, full or short.
 func spotsOf(screen, name string) (spots [][2]int) {
-	for y, line := range strings.Split(screen, "\n") {
-		for _, mark := range []string{"●", "○", "✗", "◎"} {
-			if before, _, found := strings.Cut(line, mark+" "+name); found {
-				spots = append(spots, [2]int{y, highlight.Width(before)})
+	lines := strings.Split(screen, "\n")
+	for y, line := range lines[:len(lines)-1] {
+		for _, label := range []string{name, strings.Replace(name, "user:", "u", 1)} {
+			before, _, found := strings.Cut(line, label)
+			below, start := []rune(lines[y+1]), highlight.Width(before)
+			for x := start; found && strings.HasPrefix(lines[y+1], "  ▏") && x < min(len(below), start+len(label)); x++ {
+				if strings.ContainsRune("●○✗◎", below[x]) {
+					spots = append(spots, [2]int{y + 1, x})
+				}
 			}
 		}
 	}
 	return spots
+}
+
+// The expected bucket is the engine's, and the drawn one is read off the screen as a learner would.
+func TestEachNameStandsInItsBucket(t *testing.T) {
+	for _, count := range []int{3, 7, 9} {
+		d := open(t, fmt.Sprintf(":for 1..%d SET user:{i} x\n", count), engine.Scope{})
+		screen, view := d.screen(), d.lanes[0].view()
+		floor := screen[strings.Index(screen, "  ▏0 "):]
+		floor, _, _ = strings.Cut(floor, "\n")
+		for bucket := range view.Shape().Size {
+			before, _, _ := strings.Cut(floor, fmt.Sprintf("▏%d ", bucket))
+			left, width := highlight.Width(before), 64/view.Shape().Size
+			var inside string
+			for line := range strings.Lines(screen) {
+				if cells := []rune(line); strings.HasPrefix(line, "  ▎") {
+					inside += string(cells[left:left+width]) + " "
+				}
+			}
+			for element := range view.Bucket(uint64(bucket), false) {
+				name := string(element.Name)
+				if !strings.Contains(inside, name) && !strings.Contains(inside, strings.Replace(name, "user:", "u", 1)) {
+					t.Errorf("%s is not between the walls of bucket %d:\n%s", name, bucket, screen)
+				}
+			}
+		}
+	}
 }
 
 func TestAnInterruptedStepBackKeepsTheStep(t *testing.T) {
@@ -114,13 +148,13 @@ func TestAnInterruptedStepBackKeepsTheStep(t *testing.T) {
 }
 
 func TestOnlyCountingUpwardMovesKeys(t *testing.T) {
-	for _, resize := range []string{"s", "g"} {
-		d := open(t, usersAmongOthers, engine.Scope{})
+	for resize, script := range map[string]string{"s": fewUsers, "g": strings.Replace(fewUsers, "1..20", "1..8", 1)} {
+		d := open(t, script, engine.Scope{})
 		d.press("o")
 		before := d.screen()
 		d.press(resize)
 		after, jumps := d.screen(), 0
-		for i := 1; i <= 7; i++ {
+		for i := 1; i <= 4; i++ {
 			from, to := spotsOf(before, fmt.Sprint("user:", i)), spotsOf(after, fmt.Sprint("user:", i))
 			if len(from) != 2 || len(to) != 2 || from[0] != to[0] {
 				t.Fatalf("user:%d moved in Redis's order, or is not drawn in both:\n%s\n%s", i, before, after)
@@ -140,7 +174,7 @@ func TestTheShrinkIsTold(t *testing.T) {
 	d.run("why user:3")
 	d.press("os")
 	// 37 modulo 16 is 5, and the cursor is 9.
-	d.expect("16 buckets, was 64", "✗ user:3", "✗ 4 missed", "user:3 went from bucket 37 to 5, behind the cursor")
+	d.expect("16 buckets, was 64", "✗ 4 missed", "user:3 went from bucket 37 to 5, behind the cursor")
 	d.press("\r\r\r")
 	d.expect("No key was missed", "4 keys never returned", "r walk again")
 }
@@ -214,7 +248,7 @@ func TestWhatCannotBeDoneLeavesNoTrace(t *testing.T) {
 func TestCollections(t *testing.T) {
 	for kind, line := range map[engine.Type]string{engine.Hash: "HSET k a 1", engine.Set: "SADD k a", engine.SortedSet: "ZADD k 1 a"} {
 		d := open(t, line+"\n", engine.Scope{Type: kind, Key: "k"})
-		d.expect("compact", "○ a")
+		d.expect("compact", "○ 1 to come")
 		d.press("g")
 		d.expect("it got a table of")
 		d.press("\rs")
@@ -349,9 +383,9 @@ func TestEveryFrameFitsAndHoldsOnlyText(t *testing.T) {
 }
 
 func TestArrowsVisitEachKeyInOrder(t *testing.T) {
-	d := open(t, usersAmongOthers, engine.Scope{})
+	d := open(t, fewUsers, engine.Scope{})
 	column := -1
-	for range 7 {
+	for range 4 {
 		d.press(">")
 		name := string(d.picked)
 		d.expect("▼ "+name+", bucket", "turns "+name+" into")
@@ -362,7 +396,7 @@ func TestArrowsVisitEachKeyInOrder(t *testing.T) {
 		column = next
 	}
 	d.press("os")
-	for range 5 {
+	for range 3 {
 		d.press("v")
 		d.expect("Counting upward: " + string(d.picked) + " will be missed")
 	}
@@ -434,5 +468,5 @@ func TestTwoShrinksMergeAReturnedKeyWithTheCursor(t *testing.T) {
 	d.press("s")
 	d.expect("from 64 to 16 buckets", "user:6, bucket 8", "cursor 56")
 	d.press("\r")
-	d.expect("◎ user:6")
+	d.expect("◎ 1 returned twice", "Call 2 returned user:6")
 }
