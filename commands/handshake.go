@@ -131,7 +131,7 @@ func describeCommands(c *call) {
 	case Is(subcommand, "COUNT") && len(c.args) > 2:
 		fail(wrongArity(&Command{Name: "COMMAND COUNT"}))
 	case Is(subcommand, "COUNT"):
-		c.count(len(topLevelCommands()))
+		c.count(len(TopLevel()))
 	case Is(subcommand, "DOCS"):
 		documentCommands(c.args[2:], c.out)
 	default:
@@ -139,8 +139,8 @@ func describeCommands(c *call) {
 	}
 }
 
-// topLevelCommands has a parent such as CONFIG in the place of its subcommands.
-func topLevelCommands() []*Command {
+// TopLevel is All with a parent such as CONFIG in the place of its subcommands.
+func TopLevel() []*Command {
 	var commands []*Command
 	for _, command := range All() {
 		name, _, _ := bytes.Cut([]byte(command.Name), []byte(" "))
@@ -150,7 +150,7 @@ func topLevelCommands() []*Command {
 }
 
 func documentCommands(names [][]byte, out *reply.Buffer) {
-	commands := topLevelCommands()
+	commands := TopLevel()
 	if len(names) > 0 {
 		commands = slices.DeleteFunc(commands, func(command *Command) bool {
 			return !slices.ContainsFunc(names, func(name []byte) bool { return Is(name, command.Name) })

@@ -30,8 +30,17 @@ func checkLoop(t *testing.T, job string, flags ...string) (_ outcome, lesson str
 
 func TestCheckPassesACorrectLoop(t *testing.T) {
 	got, lesson := checkLoop(t, "--raw --scan --pattern", "--check", "list")
-	if _, err := os.Stat(lesson); err == nil || got.status != 0 || !strings.HasSuffix(got.stdout, "\n15 of 15 passed\n") {
+	if _, err := os.Stat(lesson); err == nil || got.status != 0 || !strings.Contains(got.stdout, "\n16 of 16 passed ") {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestCheckTakesTheProgramsOwnSettings(t *testing.T) {
+	for job, flags := range map[string]string{"-n 2 --type hash": "-n 2 --type hash --pattern :1:invoice:*", "-c": "-c"} {
+		got, _ := checkLoop(t, job+" --raw --scan --pattern", append(strings.Fields(flags), "--skip", "empty pages", "--check", "list")...)
+		if got.status != 0 || !strings.Contains(got.stdout, "passed · 1 skipped") {
+			t.Errorf("%s gave %+v", flags, got)
+		}
 	}
 }
 
@@ -55,13 +64,21 @@ func TestCheckReportsInJSONAndSavesALesson(t *testing.T) {
 
 func TestCheckAndStarterRefuseWhatTheyWouldIgnore(t *testing.T) {
 	for args, want := range map[string]string{
-		"--check list":                "needs a program",
-		"--check python3 loop.py":     "list, count, delete or fields",
-		"--check list -p 1 loop":      "--check and -p cannot be used together",
-		"--check list --csv loop":     "--check and --csv",
-		"--starter cobol":             "python, node, go or shell",
-		"--starter python loop.py":    "> FILE",
-		"--starter go --check list x": "--check and --starter",
+		"--check list":                 "needs a program",
+		"--check python3 loop.py":      "list, count, delete or fields",
+		"--check list -p 1 loop":       "--check and -p cannot be used together",
+		"--check list --csv loop":      "--check and --csv",
+		"--pattern a --check list x":   "needs a *",
+		"--pattern *[] --check list x": "matches no name",
+		"--type json --check list x":   "--type: give string",
+		"--type list --check fields x": "hash, set or zset",
+		"-n 16 --check list x":         "0 to 15",
+		"-n 1 -c --check list x":       "only database 0",
+		"--skip all --check list x":    "no scenario is called all",
+		"--skip all PING":              "--skip needs --check",
+		"--starter cobol":              "python, node, go or shell",
+		"--starter python loop.py":     "> FILE",
+		"--starter go --check list x":  "--check and --starter",
 	} {
 		if got := run("", strings.Fields(args)...); got.status != statusUsage || !strings.Contains(got.stderr, want) {
 			t.Errorf("%s gave %+v", args, got)

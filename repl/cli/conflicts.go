@@ -29,6 +29,7 @@ func (o *options) check() error {
 	}
 	return cmp.Or(
 		o.needs("--scan", o.scan || o.stats, o.selectionFlags...),
+		o.needs("--check", false, "skip"),
 		o.needs("--keystats", o.stats, "depth", "top", "sample"),
 		o.needs("a command", len(o.command) > 0, "stdin", "stdin-for", "quoted-input", "repeat"),
 		o.checkServer(),

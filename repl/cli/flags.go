@@ -44,6 +44,8 @@ type options struct {
 	statsOptions    job.StatsOptions
 	lesson, present *string
 	exercise        check.Exercise
+	skip            []string
+	checker         *check.Check
 	starter         string // its source
 	help, version   bool
 }

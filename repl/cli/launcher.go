@@ -42,7 +42,7 @@ func (l *launcher) run() error {
 
 	l.interactive = !l.isOneJob() && isTerminal(l.stdin)
 	l.setTimeouts(l.interactive)
-	if term.CanAsk() && os.Getenv("CI") == "" { // A person has typed this.
+	if personIsThere() {
 		l.config.Asker = askPerson
 	}
 	r, err := l.open(ctx)
@@ -166,12 +166,16 @@ func (l *launcher) runJob(ctx context.Context, r *repl.REPL) error {
 	return commandLine.RunWords(ctx, l.command, l.times)
 }
 
-// askPerson gives up in time, since a script that a person started may have been left to run.
+// personIsThere reports whether a person has typed this command line.
+func personIsThere() bool { return term.CanAsk() && os.Getenv("CI") == "" }
+
+// patienceForAnswer is short, since a script that a person started may have been left to run.
+const patienceForAnswer = 60 * time.Second
+
 func askPerson(ctx context.Context, question string) (bool, error) {
-	const patience = 60 * time.Second
-	yes, err := term.Ask(ctx, question, patience)
+	yes, err := term.Ask(ctx, question, patienceForAnswer)
 	if errors.Is(err, term.ErrNoAnswer) {
-		return false, fmt.Errorf("no answer in %.0f s, so nothing was run. --yes before the pattern skips the question", patience.Seconds())
+		return false, fmt.Errorf("no answer in %.0f s, so nothing was run. --yes before the pattern skips the question", patienceForAnswer.Seconds())
 	}
 	return yes, err
 }

@@ -32,25 +32,9 @@ func ParseExercise(name string) (Exercise, error) {
 	return Exercise(name), nil
 }
 
-// noun is what the exercise walks over.
-func (e Exercise) noun() string {
-	if e == Fields {
-		return "field"
-	}
-	return "key"
-}
-
-// command is the cursor command that the exercise is about.
-func (e Exercise) command() string {
-	if e == Fields {
-		return "HSCAN"
-	}
-	return "SCAN"
-}
-
 // A Check is one program's attempt at an exercise.
 type Check struct {
-	exercise  Exercise
+	task      *task
 	scenarios []*scenario
 	limits    limits
 	program   Program
@@ -60,29 +44,42 @@ type Check struct {
 // crashed, if it did. An error means that it could not be run.
 type Program func(ctx context.Context, server *Server) (failure string, err error)
 
-// New returns a check of a program.
+// New returns the default check of a program.
 func New(exercise Exercise, program Program) *Check {
-	return &Check{exercise: exercise, scenarios: scenariosFor(exercise), limits: defaultLimits, program: program}
+	c := &Check{task: &task{exercise: exercise}, limits: defaultLimits, program: program}
+	_ = c.SetOptions(Options{}) // These are valid for every exercise.
+	return c
+}
+
+// SetOptions fits the check to its program. The error names the flag that is wrong.
+func (c *Check) SetOptions(options Options) error {
+	t, err := newTask(c.task.exercise, options)
+	if err == nil {
+		c.task, c.scenarios = t, t.scenarios()
+	}
+	return err
 }
 
 // Run plays every scenario, and hands each verdict to show as soon as it is known. An error means that
 // the check could not be made, and says nothing of the loop.
 func (c *Check) Run(ctx context.Context, show func(Verdict)) (*Report, error) {
-	report := &Report{Exercise: c.exercise, Passed: true}
+	report := &Report{Exercise: c.task.exercise, Passed: true}
 	gaveUp := false
 	for _, s := range c.scenarios {
 		verdict := Verdict{Name: s.name, Result: Skipped, Required: !s.onlyWarns}
-		if !gaveUp {
+		if !gaveUp && !c.task.skips(s) {
 			t, result, err := c.play(ctx, s)
 			if err != nil {
 				return nil, err
 			}
 			verdict = judge(t, result)
-			// Another run might reach somebody's own server, or would take as long to fail.
-			gaveUp = !t.connected || isLimit(result.endedBy)
-			if verdict.Result == Failed && report.Passed && t.connected {
+			// Another run might reach somebody's own server, or would take as long to fail in the same way.
+			gaveUp = !t.connected || isLimit(result.endedBy) || verdict.Cause == NoScan || verdict.Cause == NotServed
+			if verdict.Result == Failed && report.Passed && !verdict.needsSetUp && t.data.canReplay() {
 				report.lesson = writeLesson(t, verdict)
 			}
+		}
+		if !gaveUp || verdict.Result != Skipped {
 			show(verdict)
 		}
 		report.Passed = report.Passed && verdict.Result != Failed
@@ -98,7 +95,7 @@ func (c *Check) play(ctx context.Context, s *scenario) (*trial, outcome, error) 
 	timer := time.AfterFunc(c.limits.run, func() { end(limitf("ran for %s", spellDuration(c.limits.run))) })
 	defer timer.Stop()
 
-	t := newTrial(c.exercise, s)
+	t := newTrial(c.task, s)
 	server := newServer(run, end, t, c.limits)
 	defer server.silence.Stop()
 	failure, err := c.program(run, server)

@@ -39,7 +39,7 @@ func interpreted(t *testing.T, file string, args ...string) []string {
 	return append([]string{probe[0], file}, args...)
 }
 
-// compiled builds a Go file against go-redis.
+// compiled builds a Go file against go-redis or rueidis.
 func compiled(t *testing.T, file string) string {
 	t.Helper()
 	program := filepath.Join(t.TempDir(), "loop.exe")
@@ -60,6 +60,19 @@ func wantPass(t *testing.T, check *Check) {
 	t.Log("\n" + text)
 }
 
+// wantEachPass makes a test of each scenario, since a process takes a while to start.
+func wantEachPass(t *testing.T, check *Check) {
+	t.Helper()
+	for _, s := range check.scenarios {
+		t.Run(s.name, func(t *testing.T) {
+			t.Parallel()
+			one := *check
+			one.scenarios = []*scenario{s}
+			wantPass(t, &one)
+		})
+	}
+}
+
 func wantCause(t *testing.T, check *Check, scenario string, cause Cause) {
 	t.Helper()
 	report, text := run(t, only(t, check, scenario))
@@ -74,11 +87,11 @@ func TestClientsOwnIteratorsPass(t *testing.T) {
 		for _, name := range []string{"redis-py.py", "node-redis.js", "ioredis.js", "redis-cli.sh"} {
 			t.Run(name+"/RESP"+protocol, func(t *testing.T) {
 				t.Parallel()
-				wantPass(t, ofProcess(List, interpreted(t, filepath.Join("testdata", "iterators", name), protocol)))
+				wantEachPass(t, ofProcess(List, interpreted(t, filepath.Join("testdata", "iterators", name), protocol)))
 			})
 		}
 		t.Run("go-redis/RESP"+protocol, func(t *testing.T) {
-			wantPass(t, ofProcess(List, []string{compiled(t, "iterator.go"), protocol}))
+			wantEachPass(t, ofProcess(List, []string{compiled(t, "iterator.go"), protocol}))
 		})
 	}
 }
@@ -114,7 +127,7 @@ func TestClientsLoopsWrittenBlind(t *testing.T) {
 			t.Parallel()
 			check := ofProcess(Exercise(strings.Split(name, "_")[1]), interpreted(t, file))
 			if strings.HasPrefix(name, "good") {
-				wantPass(t, check)
+				wantEachPass(t, check)
 			} else {
 				wantCause(t, check, mistakes[name].scenario, mistakes[name].cause)
 			}
@@ -122,11 +135,11 @@ func TestClientsLoopsWrittenBlind(t *testing.T) {
 	}
 }
 
-// starterBugs says how each starter fails, and what mends it.
+// starterBugs says how each starter fails, and what fixes it.
 var starterBugs = map[string]struct {
 	scenario string
 	cause    Cause
-	mend     *strings.Replacer
+	fix      *strings.Replacer
 }{
 	"python": {"empty pages", EarlyStop, strings.NewReplacer(" or not keys", "")},
 	"node":   {"cursors above 2^53", MadeUpCursor, strings.NewReplacer("Number(page.cursor)", "page.cursor", "!== 0", `!== "0"`)},
@@ -167,7 +180,7 @@ func TestClientsStartersHaveNoOtherBug(t *testing.T) {
 	for language, bug := range starterBugs {
 		t.Run(language, func(t *testing.T) {
 			t.Parallel()
-			wantPass(t, ofProcess(List, starterProgram(t, language, bug.mend)))
+			wantEachPass(t, ofProcess(List, starterProgram(t, language, bug.fix)))
 		})
 	}
 }

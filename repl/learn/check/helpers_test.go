@@ -20,6 +20,8 @@ type client struct {
 	address string
 	conn    radix.Conn
 	out     strings.Builder
+
+	pattern, prefix, key string // from its environment
 }
 
 // A crash unwinds a client's program.
@@ -78,6 +80,10 @@ func onPort(exercise Exercise, program func(ctx context.Context, server *Server,
 func inProcess(exercise Exercise, program func(*client)) *Check {
 	check := onPort(exercise, func(ctx context.Context, server *Server, address string) (failure string, _ error) {
 		c := &client{ctx: ctx, address: address}
+		for _, variable := range server.Variables() {
+			name, text, _ := strings.Cut(variable, "=")
+			*map[string]*string{"SCAN_PATTERN": &c.pattern, "SCAN_PREFIX": &c.prefix, "SCAN_KEY": &c.key}[name] = text
+		}
 		stdout, stderr := server.Output()
 		defer func() {
 			switch caught := recover().(type) {
@@ -138,6 +144,7 @@ type page struct {
 type loop struct {
 	*client
 	exercise Exercise
+	kind     string // of the key, for Fields
 	count    int
 	seen     map[string]bool
 	total    int
@@ -152,21 +159,27 @@ type loop struct {
 // looping returns a check of a loop that change has had its way with.
 func looping(exercise Exercise, count int, change func(*loop)) *Check {
 	return inProcess(exercise, func(c *client) {
-		l := &loop{client: c, exercise: exercise, count: count, seen: map[string]bool{}}
-		l.options = func(int) []string { return []string{"MATCH", pattern} }
-		l.names = l.namesIn
-		l.handle = func(p page) { l.work(p.names...) }
-		l.isOver = func(p page) bool { return p.next == "0" }
-		l.next = func(p page) string { return p.next }
+		l := newLoop(c, exercise, count)
 		change(l)
 		l.walk()
+		l.finish()
 	})
+}
+
+func newLoop(c *client, exercise Exercise, count int) *loop {
+	l := &loop{client: c, exercise: exercise, kind: "hash", count: count, seen: map[string]bool{}}
+	l.options = func(int) []string { return []string{"MATCH", l.pattern} }
+	l.names = l.namesIn
+	l.handle = func(p page) { l.work(p.names...) }
+	l.isOver = func(p page) bool { return p.next == "0" }
+	l.next = func(p page) string { return p.next }
+	return l
 }
 
 func (l *loop) walk() {
 	command := []string{"SCAN"}
 	if l.exercise == Fields {
-		command = []string{"HSCAN", hashKey}
+		command = []string{l.kind[:1] + "scan", l.key}
 	}
 	for call, cursor := 1, "0"; ; call++ {
 		p := page{call: call, count: l.count, sent: cursor}
@@ -180,13 +193,16 @@ func (l *loop) walk() {
 		}
 		cursor = l.next(p)
 	}
+}
+
+func (l *loop) finish() {
 	if l.exercise == Count {
 		l.print(fmt.Sprint(l.total))
 	}
 }
 
 func (l *loop) namesIn(items []string) (names []string) {
-	if l.exercise != Fields {
+	if l.exercise != Fields || l.kind == "set" {
 		return items
 	}
 	for pair := range slices.Chunk(items, 2) {

@@ -16,9 +16,11 @@ type inquiry struct {
 }
 
 // judge goes by what the program got done, and uses its calls to explain that. Only KEYS and a
-// made-up cursor fail a run whose result is right.
+// cursor that the node never gave fail a run whose result is right.
 func judge(t *trial, result outcome) Verdict {
+	result.errorOutput = t.passwords.hide(result.errorOutput)
 	q := &inquiry{trial: t, outcome: result, work: assess(t, result.output)}
+	q.work.firstJunk = t.passwords.hide(q.work.firstJunk)
 	verdict := Verdict{Result: Passed}
 	if mistake := q.firstMistake(); mistake != nil {
 		verdict = *mistake
@@ -37,8 +39,9 @@ func judge(t *trial, result outcome) Verdict {
 
 func (q *inquiry) firstMistake() *Verdict {
 	for _, find := range []func() *Verdict{
-		q.noConnection, q.allAtOnce, q.madeUpCursor, q.endlessLoop, q.pastLimit, q.crash, q.noScan,
-		q.widerFilter, q.wrongDelete, q.wrongOutput, q.earlyStop, q.narrowerFilter, q.staleCursor, q.wrongCount, q.unhandled,
+		q.noConnection, q.allAtOnce, q.foreignCursor, q.madeUpCursor, q.endlessLoop, q.notServed, q.pastLimit,
+		q.refusedByCluster, q.scannedElsewhere, q.crash, q.noScan, q.widerFilter, q.wrongDelete, q.wrongOutput,
+		q.earlyStop, q.missedNode, q.narrowerFilter, q.staleCursor, q.wrongCount, q.prefixedTwice, q.unhandled,
 	} {
 		if verdict := find(); verdict != nil {
 			return verdict
@@ -65,9 +68,9 @@ func (q *inquiry) describe(c *call) string {
 	if c.refusal != "" {
 		return "got the error " + highlight.Mention(c.refusal)
 	}
-	names := prose.Count(c.size, q.exercise.noun())
+	names := prose.Count(c.size, q.noun())
 	if c.size == 0 {
-		names = "no " + q.exercise.noun() + "s"
+		names = "no " + q.noun() + "s"
 	}
 	return "gave " + names + " and cursor " + strconv.FormatUint(c.next, 10)
 }

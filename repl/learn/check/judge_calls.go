@@ -14,16 +14,19 @@ func (q *inquiry) noConnection() *Verdict {
 	if q.connected {
 		return nil
 	}
-	did := "did not connect"
+	cause, did, rule := NoConnection, "did not connect", "Take the address from REDIS_URL, or from REDIS_HOST and REDIS_PORT"
+	if q.dialled {
+		cause, did, rule = NoScan, "connected, but sent no command", "Have it wait for its scan, on that connection, before it exits"
+	}
 	if q.endedBy != nil {
 		did += ", and " + q.endedBy.Error()
 	} else if q.failure != "" {
 		did += ", and ended with " + q.failure
 	}
 	return &Verdict{
-		Cause: NoConnection, Did: did, ErrorOutput: q.errorOutput,
+		Cause: cause, Did: did, ErrorOutput: q.errorOutput, needsSetUp: true,
 		Cost:   "It may have dialled another server, so it was not run again",
-		advice: advice{Advice: "Take the address from REDIS_URL, or from REDIS_HOST and REDIS_PORT"},
+		advice: advice{Advice: rule},
 	}
 }
 
@@ -34,7 +37,7 @@ func (q *inquiry) allAtOnce() *Verdict {
 	verdict := &Verdict{
 		Cause: AllAtOnce, Call: q.shortcut.afterCall, Did: "called " + q.shortcut.command + after(q.shortcut.afterCall),
 		Cost:   "Every other client waits while it reads everything",
-		advice: advice{"Use " + q.exercise.command(), 9},
+		advice: advice{"Use " + q.command(), 9},
 	}
 	if q.shortcut.command != "KEYS" {
 		verdict.Lesson = 6
@@ -50,10 +53,10 @@ func (q *inquiry) madeUpCursor() *Verdict {
 	verdict := &Verdict{
 		Cause: MadeUpCursor, Call: c.number, Cost: cmp.Or(q.cost(), "It worked here only by luck"),
 		Did:    fmt.Sprintf("sent cursor %s in call %d, which the server never gave", highlight.Mention(c.cursor), c.number),
-		advice: advice{"Start from 0, and send each cursor back just as it came", 5},
+		advice: advice{"Start from 0, and send each cursor back just as it was returned", 5},
 	}
-	if c.number > 1 && q.calls[c.number-2].refusal == "" {
-		verdict.Did += fmt.Sprintf("; call %d gave %d", c.number-1, q.calls[c.number-2].next)
+	if before := q.callBefore(c.number, c.node); before != nil && before.refusal == "" {
+		verdict.Did += fmt.Sprintf("; call %d gave %d", before.number, before.next)
 	}
 	if q.scenario.highBits != 0 {
 		verdict.advice = q.scenario.advice
@@ -66,12 +69,15 @@ func (q *inquiry) endlessLoop() *Verdict {
 		return nil
 	}
 	// A cursor can only come round again once the program has left the walk's own path.
-	c := q.findCall(func(c *call) bool { return c.number > 1 && !c.continues(&q.calls[c.number-2]) })
+	c := q.findCall(func(c *call) bool {
+		before := q.callBefore(c.number, c.node)
+		return before != nil && !c.continues(before)
+	})
 	if c == nil {
-		c = q.lastCall()
+		return nil
 	}
 	verdict := &Verdict{Cause: EndlessLoop, Call: c.number, Cost: q.cost()}
-	switch before := &q.calls[c.number-2]; {
+	switch before := q.callBefore(c.number, c.node); {
 	case before.refusal != "":
 		verdict.Did = fmt.Sprintf("looped for ever: it went on after call %d, which %s", before.number, q.describe(before))
 		verdict.advice = advice{"Stop at an error", 1}
@@ -90,6 +96,7 @@ func (q *inquiry) pastLimit() *Verdict {
 		return nil
 	}
 	verdict := &Verdict{Cause: PastLimit, Call: len(q.calls), Did: q.endedBy.Error(), Cost: "It was ended, and not run again"}
+	verdict.Advice = "Keep within that limit"
 	if _, silent := errors.AsType[silenceError](q.endedBy); silent {
 		verdict.Cause, verdict.ErrorOutput = NoExit, q.errorOutput
 		verdict.Did += after(len(q.calls)) + ", and did not exit"
@@ -105,7 +112,8 @@ func (q *inquiry) crash() *Verdict {
 	verdict := &Verdict{Cause: Crash, Call: len(q.calls), Did: "crashed with " + q.failure, Cost: q.cost(), ErrorOutput: q.errorOutput}
 	c := q.lastCall()
 	if c == nil {
-		verdict.Did += " before its first " + q.exercise.command()
+		verdict.Did += " before its first " + q.command()
+		verdict.Advice, verdict.needsSetUp = "Fix that error, and check again", true
 		return verdict
 	}
 	verdict.Did += fmt.Sprintf(" after call %d, which %s", c.number, q.describe(c))

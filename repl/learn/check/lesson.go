@@ -4,16 +4,19 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+
+	"scansh/highlight"
 )
 
 // questions has what a lesson asks about a mistake. The answer is always no.
 var questions = map[Cause]string{
-	AllAtOnce:    "Can the server answer anyone else while that command runs?",
-	MadeUpCursor: "Does SCAN promise anything for a cursor that it did not give?",
-	EndlessLoop:  "Will a loop that does this ever end?",
-	WrongFilter:  "Will the pages hold just the names that match?",
-	EarlyStop:    "Is the walk finished?",
-	CountedTwice: "Does SCAN promise to return each key only once?",
+	AllAtOnce:       "Can the server answer anyone else while that command runs?",
+	MadeUpCursor:    "Does SCAN promise anything for a cursor that it did not give?",
+	EndlessLoop:     "Will a loop that does this ever end?",
+	WrongFilter:     "Will the pages hold just the names that match?",
+	UnescapedPrefix: "Will the pages hold just the names with that prefix?",
+	EarlyStop:       "Is the walk finished?",
+	CountedTwice:    "Does SCAN promise to return each key only once?",
 }
 
 // writeLesson returns a lesson file that replays a run as far as its mistake.
@@ -21,7 +24,7 @@ func writeLesson(t *trial, v Verdict) string {
 	var file lessonFile
 	file.comment("Lesson: Your loop, and " + v.Name)
 	file.blank()
-	file.comment(fmt.Sprintf("This replays your program's run of the %s exercise, on made-up data. The pattern is %s.", t.exercise, pattern))
+	file.comment(fmt.Sprintf("This replays your program's run of the %s exercise, on made-up data. The pattern is %s.", t.exercise, highlight.Text([]byte(t.data.pattern))))
 	file.replay(t.data.transcript.through(v.Call), t.data)
 	file.blank()
 	file.comment("Your program " + v.Did + ".")

@@ -42,8 +42,8 @@ func TestTheSavedFailureReplaysThePagesThatTheProgramGot(t *testing.T) {
 				handle(p)
 			}
 		}), fault.scenario))
-		if report.Passed {
-			continue // It only warns.
+		if report.Passed || fault.cause == NoScan {
+			continue // It only warns, or there are no pages.
 		}
 		shown, v := present(t, report), report.Scenarios[0]
 		wants := []string{"Your program " + v.Did, "Why: " + v.explanation()}
@@ -67,7 +67,7 @@ func TestALessonPassesOverARunOfEmptyPages(t *testing.T) {
 	report, _ := run(t, only(t, looping(List, 10, func(l *loop) {
 		l.alsoStop(func(p page) bool { return len(p.names) > 0 })
 	}), "empty pages"))
-	if shown := present(t, report); strings.Count(report.lesson, "\n") > 30 || !strings.Contains(shown, "1) "+user+"22") {
+	if shown := present(t, report); strings.Count(report.lesson, "\n") > 30 || !strings.Contains(shown, "1) "+user+"2\n") {
 		t.Errorf("%s\n%s", report.lesson, shown)
 	}
 }

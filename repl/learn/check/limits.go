@@ -48,6 +48,9 @@ func (e silenceError) Error() string { return "sent nothing for " + spellDuratio
 // errEndless ends a walk that goes round in circles.
 var errEndless = errors.New("the walk does not end")
 
+// errNeedsCluster ends a client that would ask a lone server for its cluster for ever.
+const errNeedsCluster limitError = "kept asking for a cluster's nodes"
+
 // isLimit reports whether a run was ended for passing a limit.
 func isLimit(endedBy error) bool { return endedBy != nil && !errors.Is(endedBy, errEndless) }
 

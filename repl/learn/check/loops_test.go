@@ -109,10 +109,10 @@ var faults = []struct {
 		}
 	}},
 	{"widens the pattern", everyExercise, "one page", WrongFilter, 4, func(l *loop) {
-		l.options = func(int) []string { return []string{"MATCH", "*" + pattern} }
+		l.options = func(int) []string { return []string{"MATCH", "*" + l.pattern} }
 	}},
 	{"asks only for strings", onKeys, "keys of other types", WrongFilter, 4, func(l *loop) {
-		l.options = func(int) []string { return []string{"MATCH", pattern, "TYPE", "string"} }
+		l.options = func(int) []string { return []string{"MATCH", l.pattern, "TYPE", "string"} }
 	}},
 	{"calls KEYS", everyExercise, "one page", AllAtOnce, 9, func(l *loop) { l.do("KEYS", pattern) }},
 	{"calls KEYS in a transaction", onKeys, "one page", AllAtOnce, 9, func(l *loop) {
@@ -145,7 +145,7 @@ var faults = []struct {
 	{"deletes what it lists", []Exercise{List}, "one page", WrongDelete, 0, func(l *loop) {
 		l.forEach(func(name string) { l.print(name); l.do("DEL", name) })
 	}},
-	{"walks another database", onKeys, "one page", NoScan, 1, func(l *loop) { l.do("SELECT", "1") }},
+	{"walks another database", onKeys, "one page", NoScan, 0, func(l *loop) { l.do("SELECT", "1") }},
 	{"goes on after a restart", everyExercise, "a restart", StaleCursor, 10, func(l *loop) {
 		l.handle = func(p page) { l.dial(); l.work(p.names...) }
 	}},
@@ -190,7 +190,7 @@ var styles = map[string]func(l *loop){
 	"filters by itself": func(l *loop) {
 		l.options = func(int) []string { return nil }
 		l.forEach(func(name string) {
-			if matched, _ := path.Match(pattern, name); matched {
+			if matched, _ := path.Match(l.pattern, name); matched {
 				l.work(name)
 			}
 		})
@@ -205,7 +205,7 @@ var styles = map[string]func(l *loop){
 		}
 	},
 	"changes its COUNT": func(l *loop) {
-		l.options = func(call int) []string { return []string{"MATCH", pattern, "COUNT", fmt.Sprint(call)} }
+		l.options = func(call int) []string { return []string{"MATCH", l.pattern, "COUNT", fmt.Sprint(call)} }
 	},
 	"walks twice": func(l *loop) {
 		walks := 0
@@ -245,7 +245,7 @@ func TestALoopMayScanInATransaction(t *testing.T) {
 		for cursor := ""; cursor != "0"; {
 			var keys []string
 			c.do("MULTI")
-			c.do("SCAN", "0"+cursor, "MATCH", pattern, "COUNT", "1000")
+			c.do("SCAN", "0"+cursor, "MATCH", c.pattern, "COUNT", "1000")
 			must(c.try(radix.Tuple{radix.Tuple{&cursor, &keys}}, "EXEC"))
 			c.print(keys...)
 		}
@@ -256,7 +256,7 @@ func TestALoopMayScanInATransaction(t *testing.T) {
 }
 
 func TestALoopMayStartAgainAfterARestart(t *testing.T) {
-	_, text := run(t, only(t, looping(List, 10, func(l *loop) {
+	report, text := run(t, only(t, looping(List, 10, func(l *loop) {
 		l.next = func(p page) string {
 			if l.try(nil, "PING") != nil {
 				l.dial()
@@ -265,7 +265,7 @@ func TestALoopMayStartAgainAfterARestart(t *testing.T) {
 			return p.next
 		}
 	}), "a restart"))
-	if !strings.Contains(text, "\n✓ a restart\n") {
+	if v := report.Scenarios[0]; v.Result != Passed || v.Did != "" {
 		t.Error(text)
 	}
 }
@@ -313,7 +313,7 @@ func TestScenariosBite(t *testing.T) {
 
 func TestNoPartOfANameCouldBeARealKey(t *testing.T) {
 	for _, s := range scenarios {
-		for _, e := range newDatabase(List, s).entries {
+		for _, e := range newDatabase(New(List, nil).task, s).entries {
 			for part := range strings.FieldsSeq(e.name) {
 				if !strings.HasPrefix(part, prefix) {
 					t.Errorf("%s has %q", s.name, e.name)

@@ -72,11 +72,13 @@ func act(part string, args []string) (status int) {
 
 func TestAProgramThatDoesNotConnectIsToldSoAndNotRunAgain(t *testing.T) {
 	report, text := run(t, ofProcess(Delete, actor("leave a mark", filepath.Join(t.TempDir(), "mark"))))
-	want := `✗ an empty database: did not connect, and ended with exit status 3
+	want := `✗ an empty database
+0 of 16 passed · 15 skipped
+
+✗ an empty database: did not connect, and ended with exit status 3
+    │ no module named \x1b[31mredis
     It may have dialled another server, so it was not run again. Take the
     address from REDIS_URL, or from REDIS_HOST and REDIS_PORT.
-    │ no module named \x1b[31mredis
-0 of 15 passed · 14 not run
 `
 	if text != want || report.Passed || report.HasLesson() {
 		t.Errorf("got\n%s", text)
@@ -103,7 +105,7 @@ func TestTheEnvironmentHasTheAddressAndNoPassword(t *testing.T) {
 	port := regexp.MustCompile(`(?m)^REDIS_PORT=(\d+)$`).FindStringSubmatch(result.output)[1]
 	for _, want := range []string{
 		"OTHER=kept", "REDIS_URL=redis://127.0.0.1:" + port, "REDIS_HOST=127.0.0.1",
-		"SCAN_PATTERN=scansh-check:user:*", "SCAN_KEY=scansh-check:hash",
+		"SCAN_PATTERN=scansh-check:user:*", "SCAN_PREFIX=scansh-check:user:", "SCAN_KEY=scansh-check:hash",
 	} {
 		if !strings.Contains("\n"+result.output+"\n", "\n"+want+"\n") {
 			t.Errorf("it lacks %s", want)
@@ -113,7 +115,7 @@ func TestTheEnvironmentHasTheAddressAndNoPassword(t *testing.T) {
 
 func TestACrashShowsBothEndsOfTheErrorOutputOnce(t *testing.T) {
 	_, text := run(t, only(t, ofProcess(List, actor("crash")), "one page", "many pages"))
-	for _, want := range []string{"│ line 0\n", "│ …\n", "│ line 4999\n", "✗ many pages: crashed with exit status 1 after call 1"} {
+	for _, want := range []string{"│ line 0\n", "│ …\n", "│ line 4999\n", "✗ one page: crashed with exit status 1 after call 1"} {
 		if strings.Count(text, want) != 1 || strings.Count(text, "\n") > 20 {
 			t.Fatalf("want %q once, in\n%s", want, text)
 		}

@@ -20,7 +20,13 @@ type requestReader struct {
 // wordOverhead is about what a word takes in memory beside its bytes.
 const wordOverhead = 32
 
-const errNotRESP limitError = "sent something that is not Redis's protocol"
+const (
+	errNotRESP limitError = "sent something that is not Redis's protocol"
+	errTLS     limitError = "began TLS"
+)
+
+// tlsHandshake is the first byte that a TLS client sends.
+const tlsHandshake = 0x16
 
 // read returns the next command: a RESP array of strings, or a line of words. There may be no words.
 func (r *requestReader) read() ([][]byte, error) {
@@ -30,7 +36,9 @@ func (r *requestReader) read() ([][]byte, error) {
 		return nil, err
 	case first[0] == '*':
 		return r.readArray()
-	case first[0] < '\t' || first[0] > '\r' && first[0] < ' ': // such as TLS, which would wait for an answer
+	case first[0] == tlsHandshake:
+		return nil, errTLS
+	case first[0] < '\t' || first[0] > '\r' && first[0] < ' ': // No line may follow.
 		return nil, errNotRESP
 	}
 	return r.readInline()

@@ -1,20 +1,10 @@
 package check
 
 import (
-	"slices"
+	"strconv"
 
+	"scansh/engine"
 	"scansh/engine/dict"
-)
-
-// Every name holds the prefix, and so does each half of one with a space in it. A program that
-// sends them to its owner's server by mistake finds nothing there.
-const (
-	prefix  = "scansh-check:"
-	user    = prefix + "user:"
-	order   = prefix + "order:"
-	pattern = user + "*"
-	hashKey = prefix + "hash"
-	value   = "x"
 )
 
 // A scenario is something that a server may do to a loop.
@@ -27,9 +17,11 @@ type scenario struct {
 	setUp      func(d *database)
 	afterFirst func(d *database, page []string) // what happens between the first call and its reply
 
-	outdoesCount bool   // add as many keys as COUNT asks for, and return them on one page
-	highBits     uint64 // set in every cursor but 0
-	compact      bool   // leave the hash in its compact form
+	outdoesCount bool    // add as many keys as COUNT asks for, and return them on one page
+	repeats      bool    // do as much more work as it takes for call 2 to repeat a name
+	naming       *naming // in place of the default
+	highBits     uint64  // set in every cursor but 0
+	compact      bool    // leave the collection in its compact form
 	oddNames     bool
 	keysOnly     bool
 	onlyWarns    bool
@@ -39,18 +31,14 @@ type scenario struct {
 
 // isPlain reports whether the scenario has nothing to it but the size and order of its pages.
 func (s *scenario) isPlain() bool {
-	return s.afterFirst == nil && s.highBits == 0 && !s.oddNames && !s.keysOnly
-}
-
-func scenariosFor(exercise Exercise) []*scenario {
-	return slices.DeleteFunc(slices.Clone(scenarios), func(s *scenario) bool { return s.keysOnly && exercise == Fields })
+	return s.afterFirst == nil && s.highBits == 0 && !s.oddNames && !s.keysOnly && s.naming == nil
 }
 
 // usersAndOrders makes so many names that match, and so many that do not.
 func usersAndOrders(users, orders int) func(*database) {
 	return func(d *database) {
-		d.addRange(user, 1, users)
-		d.addRange(order, 1, orders)
+		d.addRange(d.user, 1, users)
+		d.addOrders(orders)
 	}
 }
 
@@ -65,8 +53,13 @@ var scenarios = []*scenario{
 	{
 		name: "one page", effort: 100, compact: true,
 		setUp: func(d *database) {
-			d.addRange(user, 1, 4)
-			d.add(order+"1", prefix+"user", prefix+"users:1", prefix+"USER:1", prefix+"old:"+user+"1")
+			d.addRange(d.user, 1, 4)
+			d.addOrders(1)
+			if d.own != nil {
+				d.add(d.nearMisses()...)
+			} else {
+				d.add(prefix+"user", prefix+"users:1", prefix+"USER:1", prefix+"old:"+user+"1")
+			}
 		},
 		advice: adviceOnLastPage,
 	},
@@ -78,8 +71,8 @@ var scenarios = []*scenario{
 	{
 		name: "empty pages", effort: 1,
 		setUp: func(d *database) {
-			d.addRange(order, 1, 1600)             // enough to outlast a loop that allows itself 1,000 calls
-			d.add(user+"11", user+"22", user+"46") // All three fall near the end of the walk.
+			d.addOrders(1600) // enough to outlast a loop that allows itself 1,000 calls
+			d.addLateUsers(3)
 		},
 		advice: adviceOnEmptyPage,
 	},
@@ -106,13 +99,13 @@ var scenarios = []*scenario{
 	{
 		name: "the table grows", effort: 10,
 		setUp:      usersAndOrders(20, 0),
-		afterFirst: func(d *database, _ []string) { d.addRange(user, 21, 100) },
+		afterFirst: func(d *database, _ []string) { d.addRange(d.user, 21, 100) },
 		advice:     advice{"A walk may return more than there was at its start", 7},
 	},
 	{
-		name: "the table shrinks", effort: 88,
+		name: "the table shrinks", effort: 88, repeats: true,
 		setUp:      usersAndOrders(50, 300),
-		afterFirst: func(d *database, _ []string) { d.removeRange(order, 1, 300) },
+		afterFirst: func(d *database, _ []string) { d.removeOrders(300) },
 		advice:     adviceOnRepeats,
 	},
 	{
@@ -134,19 +127,28 @@ var scenarios = []*scenario{
 	{
 		name: "spaces and glob characters", effort: 100, oddNames: true,
 		setUp: func(d *database) {
-			d.add(user+"1", user+"2 "+order+"1", user+"3  "+order+"2", user+"4 ", order+"1", order+"2")
-			d.add(user+"*", user+"5?", user+"[67]", user+`8\9`)
+			d.addUsers("1", "2 "+order+"1", "3  "+order+"2", "4 ", "*", "5?", "[67]", `8\9`)
+			d.addOrders(2)
 		},
 		advice: advice{"Pass each name on whole, and never as a pattern", 9},
 	},
 	{
+		name: "glob characters in the prefix", effort: 100, naming: namingAfter(prefix + "t[1]*?:"),
+		setUp: func(d *database) {
+			d.addUsers("1", "2", "3")
+			// These match if the prefix has all, or one, of its three characters unescaped.
+			d.add(prefix+"t1ab:1", prefix+"t1*?:1", prefix+"t[1]a?:1", prefix+"t[1]*b:1")
+		},
+		advice: adviceOnPrefix,
+	},
+	{
 		name: "keys of other types", effort: 100, keysOnly: true,
 		setUp: func(d *database) {
-			d.add(user+"1", order+"1")
-			d.addWith("HSET", user+"2", "name", "x")
-			d.addWith("SADD", user+"3", "x")
-			d.addWith("ZADD", user+"4", "1", "x")
-			d.addWith("RPUSH", user+"5", "x")
+			d.addUsers("1")
+			d.addOrders(1)
+			for _, t := range []engine.Type{engine.Hash, engine.Set, engine.SortedSet, engine.List, engine.String} {
+				d.addTyped(strconv.Itoa(int(t)+1), t)
+			}
 		},
 		advice: advice{"A pattern matches keys of every type", 4},
 	},
@@ -158,7 +160,10 @@ var scenarios = []*scenario{
 	},
 	{
 		name: "names that are not UTF-8", effort: 100, oddNames: true, onlyWarns: true,
-		setUp:  func(d *database) { d.add(user+"1", user+"caf\xe9", user+"\xfe", user+"\xff", order+"1") },
+		setUp: func(d *database) {
+			d.addUsers("1", "caf\xe9", "\xfe", "\xff")
+			d.addOrders(1)
+		},
 		advice: advice{"A name is any bytes, so do not decode it", 9},
 	},
 }

@@ -1,8 +1,10 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"io"
+	"net/netip"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -18,6 +20,8 @@ type Server struct {
 	silence *time.Timer
 	stdout  boundedOutput
 	stderr  excerpt
+
+	addresses []netip.AddrPort // of the nodes
 
 	open, traffic atomic.Int64
 
@@ -35,8 +39,20 @@ func newServer(run context.Context, end context.CancelCauseFunc, t *trial, limit
 
 // Variables returns what the program is told of its task, each as NAME=VALUE.
 func (s *Server) Variables() []string {
-	return []string{"SCAN_PATTERN=" + pattern, "SCAN_KEY=" + hashKey}
+	d := s.trial.data
+	return []string{"SCAN_PATTERN=" + d.pattern, "SCAN_PREFIX=" + d.literalPrefix(), "SCAN_KEY=" + cmp.Or(d.scope.Key, hashKey)}
 }
+
+// Nodes returns how many addresses the server needs.
+func (s *Server) Nodes() int {
+	if s.trial.cluster {
+		return primaries
+	}
+	return 1
+}
+
+// SetAddresses tells a cluster where its nodes are. It comes before the first connection.
+func (s *Server) SetAddresses(addresses []netip.AddrPort) { s.addresses = addresses }
 
 // Output returns where the program's two streams go.
 func (s *Server) Output() (stdout, stderr io.Writer) { return &s.stdout, &s.stderr }

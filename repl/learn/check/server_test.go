@@ -68,7 +68,7 @@ func TestTheServerIsNoGeneralOne(t *testing.T) {
 func TestBadRequestsEndTheRunWithTheirCause(t *testing.T) {
 	big := strings.Repeat("x", longestWord)
 	for request, want := range map[string]string{
-		"\x16\x03\x01":                    "not Redis's protocol",
+		"\x01\x03\x01":                    "not Redis's protocol",
 		"*1\r\n$1\r\nab\r\n":              "not Redis's protocol",
 		"*-1\r\n":                         "not Redis's protocol",
 		"*1\r\n:1\r\n":                    "not Redis's protocol",

@@ -5,7 +5,9 @@ import (
 	"strconv"
 	"strings"
 
+	"scansh/commands"
 	"scansh/commands/argv"
+	"scansh/engine"
 	"scansh/highlight"
 )
 
@@ -30,7 +32,7 @@ func (t *transcript) change(command string, inMidWalk bool) {
 }
 
 func (t *transcript) shortcut(words [][]byte) {
-	if len(words) == 2 {
+	if len(words) == 2 || commands.Is(words[0], "ZRANGE") && len(words) == 4 {
 		command := strings.ToUpper(string(words[0])) + " " + argv.Spell(words[1:])
 		*t = append(*t, step{note: "Your program asks for everything at once.", command: command})
 	}
@@ -67,9 +69,9 @@ func (t *transcript) call(c *call, effort int, highBits uint64) {
 }
 
 func replayOf(c *call, cursor uint64, effort int) []string {
-	words := []string{"SCAN"}
-	if c.Key != nil {
-		words = []string{"HSCAN", hashKey}
+	words := []string{c.Type.Facts().Scan}
+	if c.Type != engine.None {
+		words = append(words, string(c.Key))
 	}
 	words = append(words, strconv.FormatUint(cursor, 10))
 	if c.Filter.ByPattern {
@@ -79,7 +81,7 @@ func replayOf(c *call, cursor uint64, effort int) []string {
 	if c.Filter.ByType {
 		words = append(words, "TYPE", c.Filter.Type.String())
 	}
-	if c.NoValues {
+	if c.NoValues && c.Type == engine.Hash {
 		words = append(words, "NOVALUES")
 	}
 	return words

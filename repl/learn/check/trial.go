@@ -7,30 +7,50 @@ import (
 	"strconv"
 
 	"scansh/commands"
+	"scansh/commands/argv"
 	"scansh/commands/reply"
 	"scansh/engine"
 )
 
 // A trial plays one scenario, and records what the program does in it.
 type trial struct {
-	exercise Exercise
+	*task
 	scenario *scenario
 	data     *database
 	effort   int
 
-	connected bool
+	dialled   bool
+	connected bool // and sent something
 	calls     []call
-	given     map[uint64]bool // the cursors that the program may send
-	uses      map[uint64]int  // how often it has sent each of them
-	madeUp    int             // and how often any other
-	shortcut  *action         // the first command that fetched everything at once
-	harm      *action         // the first that removed what had to stay
+	given     map[place]bool // the cursors that the program may send, beside 0
+	uses      map[place]int  // how often it has sent each of them
+	madeUp    int            // and how often any other
 	running   *commands.Command
+	passwords passwords
+
+	// The first command of each kind.
+	shortcut  *action       // fetched everything at once
+	harm      *action       // removed what had to stay
+	script    *action       // was about Lua
+	crossSlot *action       // had keys in several slots
+	strayScan *engine.Scope // walked something else
+
+	unknownKeys      []string // some that it tried to remove, and that were never made
+	refused          []string // commands that a check lacks
+	clusterQuestions int      // put to a server that is no cluster
+	redirected       bool     // the last command with a key got MOVED
+}
+
+// A place is a cursor on one node.
+type place struct {
+	node   int
+	cursor uint64
 }
 
 // A call is one cursor command on what the exercise walks over.
 type call struct {
 	number  int
+	node    int
 	cursor  string // as it was sent
 	madeUp  bool
 	refusal string // the error that it got; if there is one, the fields below are empty
@@ -39,7 +59,7 @@ type call struct {
 	next    uint64 // as it was given
 	size    int    // of the page
 	strays  int    // names on the page that do not match
-	repeats int    // names on it that match, and had come before
+	repeats int    // names on it that match, and had been returned before
 }
 
 // isLast reports whether the call ended a walk.
@@ -57,11 +77,9 @@ type action struct {
 	afterCall int
 }
 
-func newTrial(exercise Exercise, s *scenario) *trial {
-	t := &trial{
-		exercise: exercise, scenario: s, data: newDatabase(exercise, s), effort: s.effort,
-		given: map[uint64]bool{0: true}, uses: map[uint64]int{},
-	}
+func newTrial(task *task, s *scenario) *trial {
+	t := &trial{task: task, scenario: s, data: newDatabase(task, s), effort: s.effort, given: map[place]bool{}, uses: map[place]int{}}
+	t.data.Engine.MaxMemory = mostData
 	t.data.Engine.Observe(&engine.Observer{Scope: t.data.scope, Notify: t.noteChange})
 	return t
 }
@@ -71,18 +89,45 @@ var forbidden = []string{"CONFIG SET", "DEBUG POPULATE", "SETRANGE", "SETBIT", "
 
 const notAvailable = " is not available during a check"
 
+var luaCommands = []string{"EVAL", "EVAL_RO", "EVALSHA", "EVALSHA_RO", "FCALL", "FCALL_RO", "FUNCTION", "SCRIPT"}
+
+// noteFirst records a command, unless there has been one of its kind.
+func (t *trial) noteFirst(kind **action, command string) {
+	if *kind == nil {
+		*kind = &action{command: command, afterCall: len(t.calls)}
+	}
+}
+
+// noteCommand records what a command tells of the program, whether or not it runs.
+func (t *trial) noteCommand(words [][]byte) {
+	const mostUnknownKeys = 100
+	if i := slices.IndexFunc(luaCommands, func(name string) bool { return commands.Is(words[0], name) }); i >= 0 {
+		t.noteFirst(&t.script, luaCommands[i])
+	}
+	conduct, _ := commands.Describe(words)
+	for _, key := range conduct.Keys {
+		if key.Effect == commands.Removes && len(t.unknownKeys) < mostUnknownKeys && t.data.byName[string(words[key.At])] == nil {
+			t.unknownKeys = append(t.unknownKeys, string(words[key.At]))
+		}
+	}
+}
+
 // do runs one of the program's commands. Its error ends the run.
-func (t *trial) do(ctx context.Context, session *commands.Session, words [][]byte, out *reply.Buffer) error {
+func (t *trial) do(ctx context.Context, session *commands.Session, node int, words [][]byte, out *reply.Buffer) error {
 	command := commands.Find(words)
+	scan, isScan := commands.ParseScan(words)
+	scope := engine.Scope{DB: session.DB(), Type: scan.Type, Key: string(scan.Key)}
 	switch {
 	case command == nil:
 	case slices.Contains(forbidden, command.Name):
 		out.Error("ERR " + command.Name + notAvailable)
 		return nil
-	case command.Name == t.exercise.command() && session.DB() == 0 && t.isTarget(words[1:]):
-		return t.scan(session, words, out)
-	case t.shortcut == nil && (command.Name == "KEYS" || t.fetchesWholeHash(command, words)):
-		t.shortcut = &action{command: command.Name, afterCall: len(t.calls)}
+	case isScan && scope == t.scope:
+		return t.scan(session, node, words, out)
+	case isScan:
+		t.strayScan = cmp.Or(t.strayScan, &scope)
+	case t.shortcut == nil && (command.Name == "KEYS" || t.fetchesWholeKey(command, words)):
+		t.noteFirst(&t.shortcut, command.Name)
 		t.data.transcript.shortcut(words)
 	}
 	t.running = command
@@ -90,17 +135,17 @@ func (t *trial) do(ctx context.Context, session *commands.Session, words [][]byt
 	return session.DoContext(ctx, words, out)
 }
 
-// isTarget reports whether the arguments of a cursor command go as far as a cursor, and name the right key.
-func (t *trial) isTarget(args [][]byte) bool {
-	if t.exercise == Fields {
-		return len(args) >= 2 && string(args[0]) == hashKey
+func (t *trial) fetchesWholeKey(command *commands.Command, words [][]byte) bool {
+	if t.exercise != Fields || len(words) < 2 || string(words[1]) != t.scope.Key {
+		return false
 	}
-	return len(args) >= 1
-}
-
-func (t *trial) fetchesWholeHash(command *commands.Command, words [][]byte) bool {
-	return t.exercise == Fields && (command.Name == "HGETALL" || command.Name == "HKEYS") &&
-		len(words) == 2 && string(words[1]) == hashKey
+	switch command.Name {
+	case "HGETALL", "HKEYS", "SMEMBERS":
+		return len(words) == 2 && command.Type == t.scope.Type
+	case "ZRANGE", "ZREVRANGE":
+		return len(words) >= 4 && string(words[2]) == "0" && string(words[3]) == "-1"
+	}
+	return false
 }
 
 // noteChange hears from the engine what the program's own commands remove.
@@ -116,13 +161,13 @@ func (t *trial) noteChange(event engine.Event, name []byte) {
 }
 
 // scan answers a cursor command as the scenario has it, and records it.
-func (t *trial) scan(session *commands.Session, words [][]byte, out *reply.Buffer) error {
+func (t *trial) scan(session *commands.Session, node int, words [][]byte, out *reply.Buffer) error {
 	cursor := words[(&commands.Scan{Type: t.data.scope.Type}).CursorAt()]
-	uses, madeUp := t.countUse(cursor)
+	uses, madeUp := t.countUse(node, cursor)
 	if uses > mostRepeats {
 		return errEndless
 	}
-	c := call{number: len(t.calls) + 1, cursor: string(cursor), madeUp: madeUp}
+	c := call{number: len(t.calls) + 1, node: node, cursor: string(cursor), madeUp: madeUp}
 	var page []string
 	if scan, _ := commands.ParseScan(words); scan.IsValid {
 		c.Scan = scan
@@ -145,23 +190,51 @@ func (t *trial) scan(session *commands.Session, words [][]byte, out *reply.Buffe
 }
 
 // countUse returns how often a cursor has now been sent. All that were never given count as one.
-func (t *trial) countUse(word []byte) (uses int, madeUp bool) {
+func (t *trial) countUse(node int, word []byte) (uses int, madeUp bool) {
 	cursor, isNumber := commands.ParseCursor(word)
-	if !isNumber || !t.given[cursor] {
+	at := place{node, cursor}
+	if !isNumber || !t.given[at] && cursor != 0 {
 		t.madeUp++
 		return t.madeUp, true
 	}
-	t.uses[cursor]++
-	return t.uses[cursor], false
+	t.uses[at]++
+	return t.uses[at], false
 }
 
-// prepare adds what depends on COUNT. It comes just before the walk, so it is there throughout.
+// prepare does what depends on the first call. What it adds is there throughout the walk.
 func (t *trial) prepare(c *call) {
-	if t.scenario.outdoesCount && !t.data.walking {
-		count, existing := int(min(c.Count, longestPage)), len(t.data.entries)
-		t.data.addRange(user, existing+1, existing+count)
+	if t.data.walking {
+		return
+	}
+	if t.scenario.outdoesCount {
+		count, existing := min(int(min(c.Count, longestPage))*t.shares(), longestPage), len(t.data.byName)
+		t.data.addRange(t.data.user, existing+1, existing+count)
 		t.effort += count
 	}
+	if t.scenario.repeats {
+		t.effort = t.effortThatRepeats(c.node)
+	}
+}
+
+// effortThatRepeats rehearses two calls, since a name is repeated only if call 1 ends just after it.
+func (t *trial) effortThatRepeats(node int) int {
+	usual := t.scenario.effort
+	for more := range 3 * usual {
+		effort := (usual-1+more)%(3*usual) + 1 // from the usual one, and round
+		rehearsal, c := newTrial(t.task, t.scenario), call{node: node}
+		rehearsal.effort = effort
+		for c.number = 1; c.number <= 2; c.number++ {
+			c.Scan = commands.Scan{Type: t.scope.Type, Key: []byte(t.scope.Key)}
+			page := rehearsal.answer(rehearsal.data.Session, argv.Words(replayOf(&c, c.next, effort)...), &c, new(reply.Buffer))
+			if c.number == 1 {
+				t.scenario.afterFirst(rehearsal.data, page)
+			}
+		}
+		if c.repeats > 0 {
+			return effort
+		}
+	}
+	return usual
 }
 
 // answer makes a valid call with the scenario's effort. It returns the made-up names on the page.
@@ -176,23 +249,29 @@ func (t *trial) answer(session *commands.Session, words [][]byte, c *call, out *
 	}
 	c.next, _ = commands.ParseCursor(cursor)
 	if c.next != 0 {
-		c.next |= t.scenario.highBits // The table ignores them when they come back.
+		c.next |= t.scenario.highBits | uint64(c.node%t.shares())<<nodeShift // The table ignores them when they come back.
 	}
-	t.given[c.next] = true
+	t.given[place{c.node, c.next}] = true
 	out.Array(2)
 	out.BulkString(strconv.FormatUint(c.next, 10))
-	out.Raw(items)
 
-	for i, item := range items.Values() {
-		if c.HasValues() && i%2 == 1 {
+	start := out.Len()
+	for item := range slices.Chunk(items.Values(), c.Stride()) {
+		name := item[0].Peek().Text
+		e := t.data.byName[string(name)]
+		if !t.holds(c.node, name) || e != nil && e.hidden {
 			continue
 		}
+		for _, part := range item {
+			out.Raw(part)
+		}
 		c.size++
-		if e := t.data.byName[item.Text()]; e != nil {
+		if e != nil {
 			page = append(page, e.name)
 			c.note(e)
 		}
 	}
+	out.InsertArray(start, c.size*c.Stride())
 	return page
 }
 
@@ -212,6 +291,16 @@ func (c *call) note(e *entry) {
 func (t *trial) findCall(is func(*call) bool) *call {
 	for i := range t.calls {
 		if is(&t.calls[i]) {
+			return &t.calls[i]
+		}
+	}
+	return nil
+}
+
+// callBefore returns the last call on a node before the one with a number, or nil.
+func (t *trial) callBefore(number, node int) *call {
+	for i := number - 2; i >= 0; i-- {
+		if t.calls[i].node == node {
 			return &t.calls[i]
 		}
 	}

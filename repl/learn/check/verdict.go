@@ -14,24 +14,30 @@ const (
 // A Cause is a kind of mistake.
 type Cause string
 
-// The causes, in the order in which they are looked for.
+// The causes.
 const (
-	NoConnection Cause = "no_connection"
-	AllAtOnce    Cause = "all_at_once"
-	MadeUpCursor Cause = "made_up_cursor"
-	EndlessLoop  Cause = "endless_loop"
-	NoExit       Cause = "no_exit"
-	PastLimit    Cause = "past_limit"
-	Crash        Cause = "crash"
-	NoScan       Cause = "no_scan"
-	WrongFilter  Cause = "wrong_filter"
-	WrongDelete  Cause = "wrong_delete"
-	WrongOutput  Cause = "wrong_output"
-	EarlyStop    Cause = "early_stop"
-	StaleCursor  Cause = "stale_cursor"
-	CountedTwice Cause = "counted_twice"
-	WrongCount   Cause = "wrong_count"
-	Unhandled    Cause = "unhandled"
+	NoConnection    Cause = "no_connection"
+	NotServed       Cause = "not_served"
+	AllAtOnce       Cause = "all_at_once"
+	ForeignCursor   Cause = "foreign_cursor"
+	MadeUpCursor    Cause = "made_up_cursor"
+	EndlessLoop     Cause = "endless_loop"
+	NoExit          Cause = "no_exit"
+	PastLimit       Cause = "past_limit"
+	CrossSlot       Cause = "cross_slot"
+	Crash           Cause = "crash"
+	NoScan          Cause = "no_scan"
+	WrongFilter     Cause = "wrong_filter"
+	UnescapedPrefix Cause = "unescaped_prefix"
+	WrongDelete     Cause = "wrong_delete"
+	WrongOutput     Cause = "wrong_output"
+	EarlyStop       Cause = "early_stop"
+	MissedNode      Cause = "missed_node"
+	StaleCursor     Cause = "stale_cursor"
+	CountedTwice    Cause = "counted_twice"
+	WrongCount      Cause = "wrong_count"
+	PrefixedTwice   Cause = "prefixed_twice"
+	Unhandled       Cause = "unhandled"
 )
 
 // A Verdict is the result of one scenario, with the program's first mistake in it.
@@ -45,6 +51,8 @@ type Verdict struct {
 	Cost     string `json:"cost,omitempty"`
 	advice
 	ErrorOutput string `json:"error_output,omitempty"`
+
+	needsSetUp bool // the advice is on how to run the check, so there is no loop to step through
 }
 
 // advice is a rule, and the lesson that explains it.
@@ -58,6 +66,7 @@ var (
 	adviceOnShortPage   = advice{"Only cursor 0 is the end, however short the page", 3}
 	adviceOnLowerCursor = advice{"Cursors go down as well as up, and only 0 is the end", 5}
 	adviceOnLongPage    = advice{"A page may hold more than COUNT", 3}
-	adviceOnLastPage    = advice{"The page that comes with cursor 0 counts too", 1}
-	adviceOnRepeats     = advice{"A name may come twice", 7}
+	adviceOnLastPage    = advice{"The page returned with cursor 0 counts too", 1}
+	adviceOnRepeats     = advice{"A name may be returned twice", 7}
+	adviceOnPrefix      = advice{`Put a backslash before each *, ?, [ and \ of a prefix`, 4}
 )

@@ -11,10 +11,10 @@ import (
 
 // work compares what a program got done with what SCAN's guarantees let it be sure of.
 type work struct {
-	exercise   Exercise
+	*task
 	due        int // names that match and were there throughout
-	optional   int // names that match and were returned, but came or went during the walk
-	repeats    int // times that one of either kind came again
+	optional   int // names that match and were returned, but were added or removed during the walk
+	repeats    int // times that one of either kind was returned again
 	unreturned int // names that were due, and that no call returned
 
 	missed    []*entry // due, and not printed or deleted
@@ -27,7 +27,7 @@ type work struct {
 }
 
 func assess(t *trial, output string) work {
-	w := work{exercise: t.exercise}
+	w := work{task: t.task}
 	var printed map[*entry]bool
 	switch t.exercise {
 	case List, Fields:
@@ -46,7 +46,7 @@ func assess(t *trial, output string) work {
 			}
 			continue
 		}
-		stored, toDelete := t.data.has(e.name), t.exercise == Delete && e.matches
+		stored, toDelete := t.data.has(e), t.exercise == Delete && e.matches
 		if !stored && !toDelete {
 			w.lost = append(w.lost, e)
 		}
@@ -114,7 +114,7 @@ func (w *work) missedAllOf(c *call) bool {
 func (w *work) cost() string {
 	switch {
 	case len(w.lost) > 0:
-		return fmt.Sprintf("%s that had to stay %s lost", prose.Count(len(w.lost), w.exercise.noun()), were(len(w.lost)))
+		return fmt.Sprintf("%s that had to stay %s lost", prose.Count(len(w.lost), w.noun()), were(len(w.lost)))
 	case len(w.missed) > 0:
 		return w.share(len(w.missed)) + " missed"
 	case w.counted && (w.count < w.due || w.goesTooFar()):
@@ -129,7 +129,7 @@ func (w *work) cost() string {
 
 // share begins a sentence about n of the names that were due.
 func (w *work) share(n int) string {
-	return fmt.Sprintf("%s of %s %s", prose.Number(n), prose.Count(w.due, w.exercise.noun()), were(n))
+	return fmt.Sprintf("%s of %s %s", prose.Number(n), prose.Count(w.due, w.noun()), were(n))
 }
 
 func (w *work) rightCount() string {

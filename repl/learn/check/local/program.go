@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"net/netip"
 	"os"
 	"os/exec"
 	"slices"
@@ -16,8 +17,11 @@ import (
 
 // A Server is what one run of a program talks to. Package check has it.
 type Server interface {
-	// Serve answers a connection until it is over.
-	Serve(io.ReadWriter)
+	// Nodes returns how many addresses it needs, and SetAddresses gives it them.
+	Nodes() int
+	SetAddresses([]netip.AddrPort)
+	// ServeNode answers a connection to one of them until it is over.
+	ServeNode(node int, link io.ReadWriter)
 	// Refuse ends the run, and says what the program did.
 	Refuse(did string)
 	// Variables returns what the program is told of its task, each as NAME=VALUE.

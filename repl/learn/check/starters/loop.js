@@ -1,5 +1,5 @@
 // Your task: print each key that matches SCAN_PATTERN, one a line.
-// This loop works on a laptop, and has one bug. Find it and mend it:
+// This loop works on a laptop, and has one bug. Find it and fix it:
 //
 //     npm install redis
 //     scansh --check list node loop.js

@@ -1,10 +1,11 @@
 # Your task: print each key that matches SCAN_PATTERN, one a line.
-# This loop works on a laptop, and has one bug. Find it and mend it:
+# This loop works on a laptop, and has one bug. Find it and fix it:
 #
 #     pip install redis
 #     scansh --check list python3 loop.py
 
 import os
+import sys
 
 import redis
 
@@ -15,6 +16,6 @@ cursor: int = 0
 while True:
     cursor, keys = client.scan(cursor, match=pattern, count=100)
     for key in keys:
-        print(key.decode())
+        sys.stdout.buffer.write(key + b"\n")  # A name is any bytes.
     if cursor == 0 or not keys:
         break

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Your task: print each key that matches SCAN_PATTERN, one a line.
-# This loop works on a laptop, and has one bug. Find it and mend it:
+# This loop works on a laptop, and has one bug. Find it and fix it:
 #
 #     scansh --check list bash loop.sh
 #
