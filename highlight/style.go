@@ -31,6 +31,9 @@ type Palette struct {
 	Command, Option, Key, Cursor, Glob, String, Number Style
 	Good, Warning, Bad, Note                           Style
 	Strong, Faint, Match                               Style
+
+	// Prose starts a paragraph that the front is to wrap by itself. A terminal has none.
+	Prose string
 }
 
 // Colors returns the palette for a colour terminal. It keeps to the basic colours, which every

@@ -32,7 +32,7 @@ func (n *narration) gap() {
 
 func (n *narration) heading(text string) {
 	n.gap()
-	n.WriteString(n.Wrap("── ", n.Strong.Paint(highlight.Text([]byte(text)))))
+	n.WriteString(n.flow("── ", n.Strong.Paint(highlight.Text([]byte(text)))))
 }
 
 func (n *narration) say(text string) { n.paragraphs(highlight.Style{}, "", text) }
@@ -78,7 +78,7 @@ func (n *narration) paragraphs(style highlight.Style, lead, text string) {
 	var filling []string
 	flush := func() {
 		if len(filling) > 0 {
-			n.WriteString(n.fill(lead, strings.Join(filling, " ")))
+			n.WriteString(n.fill(n.flow, lead, strings.Join(filling, " ")))
 			lead, filling = hanging, nil
 		}
 	}
@@ -90,7 +90,7 @@ func (n *narration) paragraphs(style highlight.Style, lead, text string) {
 			n.WriteString("\n")
 		case trimmed != line:
 			flush()
-			n.WriteString(n.fill(hanging+line[:len(line)-len(trimmed)], trimmed))
+			n.WriteString(n.fill(n.Wrap, hanging+line[:len(line)-len(trimmed)], trimmed))
 		default:
 			filling = append(filling, line)
 		}
@@ -99,7 +99,7 @@ func (n *narration) paragraphs(style highlight.Style, lead, text string) {
 }
 
 // fill wraps a paragraph, and keeps each `command` in it on one line.
-func (n *narration) fill(lead, text string) string {
+func (n *narration) fill(wrap func(lead, text string) string, lead, text string) string {
 	const unbreakable = "\u00a0"
 	parts := strings.Split(highlight.Text([]byte(text)), "`")
 	for i := 1; i < len(parts); i += 2 {
@@ -113,7 +113,15 @@ func (n *narration) fill(lead, text string) string {
 		}
 		parts[i] = quote + n.Key.Paint(strings.ReplaceAll(parts[i], " ", unbreakable)) + quote
 	}
-	return strings.ReplaceAll(n.Wrap(lead, strings.Join(parts, "")), unbreakable, " ")
+	return strings.ReplaceAll(wrap(lead, strings.Join(parts, "")), unbreakable, " ")
+}
+
+// flow is Wrap, unless the front wraps prose by itself.
+func (n *narration) flow(lead, text string) string {
+	if n.Prose == "" {
+		return n.Wrap(lead, text)
+	}
+	return n.Prose + lead + text + "\n"
 }
 
 // listing adds a lesson's row to the list of them all.

@@ -37,7 +37,7 @@ func StateOf(s *shell.Shell) *State {
 	}
 	state := &State{
 		Number: st.from.number, Title: st.Title, Step: min(st.step+1, len(st.Steps)), Steps: len(st.Steps),
-		Passed: st.passed, Finished: st.step == len(st.Steps), Scope: scopeOf(st.workspace),
+		Passed: st.passed, Finished: st.step == len(st.Steps), Scope: ScopeOf(st.workspace),
 	}
 	if st.isAsking() {
 		step := st.current()
@@ -46,8 +46,16 @@ func StateOf(s *shell.Shell) *State {
 	return state
 }
 
-// scopeOf returns the table that a lesson is about: that of its latest walk, or else the database.
-func scopeOf(w *session.Workspace) engine.Scope {
+// Presented returns the number of the built-in lesson that a shell is presenting, if it is.
+func Presented(s *shell.Shell) (number int, ok bool) {
+	if p, ok := s.Guide.(*presentation); ok {
+		return p.number, p.number != notBuiltIn
+	}
+	return 0, false
+}
+
+// ScopeOf returns the table that a lesson is about: that of its latest walk, or else the database.
+func ScopeOf(w *session.Workspace) engine.Scope {
 	if latest := w.Walks.Latest(); latest != nil && latest.Scope.DB == w.Backend.DB() {
 		return latest.Scope
 	}

@@ -37,6 +37,8 @@ func TestImportsPointUpTheTableOfPackages(t *testing.T) {
 		}
 	}
 	visit(".", len(listed))
+	reached[page] = true
+	visit(page, slices.Index(listed, page))
 	for _, name := range listed {
 		if !reached[name] {
 			t.Errorf("the table lists %s, which the program does not use", name)
@@ -44,9 +46,16 @@ func TestImportsPointUpTheTableOfPackages(t *testing.T) {
 	}
 }
 
+// page is the program that runs in a browser.
+const page = "repl/web/wasm"
+
 // importsOf returns the project's own packages that one of them imports, leaving out its tests.
 func importsOf(t *testing.T, name string) (own []string) {
-	found, err := build.ImportDir(filepath.Join("..", "..", name), 0)
+	target := build.Default
+	if name == page {
+		target.GOOS, target.GOARCH = "js", "wasm"
+	}
+	found, err := target.ImportDir(filepath.Join("..", "..", name), 0)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -60,7 +69,7 @@ func importsOf(t *testing.T, name string) (own []string) {
 
 // The core is all that a browser needs. Libraries may import what they like, since that is never called.
 func TestTheCoreHasNoTerminalProcessOrSocket(t *testing.T) {
-	list := exec.Command("go", "list", "-deps", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "scansh/repl", "scansh/repl/learn/check")
+	list := exec.Command("go", "list", "-deps", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "scansh/repl/web")
 	list.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
 	listing, err := list.Output()
 	if err != nil || !strings.Contains(string(listing), "scansh/repl/output/picture ") {

@@ -21,6 +21,9 @@ type Report struct {
 // HasLesson reports whether there is a failure to step through.
 func (r *Report) HasLesson() bool { return r.lesson != "" }
 
+// Lesson returns the text of the lesson that replays that failure.
+func (r *Report) Lesson() string { return r.lesson }
+
 // SaveLesson writes the first failure to a folder, in place of any earlier one.
 func (r *Report) SaveLesson(dir string) error {
 	path := filepath.Join(dir, "check.redis")

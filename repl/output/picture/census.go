@@ -144,8 +144,8 @@ func (c *Census) Total() (sum Tally) {
 	return sum
 }
 
-// cursorPosition returns where the cursor is on the line.
-func (c *Census) cursorPosition() float64 {
+// CursorPosition returns where the cursor is on the line.
+func (c *Census) CursorPosition() float64 {
 	if c.Finished {
 		return 1
 	}

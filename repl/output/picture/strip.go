@@ -74,7 +74,7 @@ func (s *strip) draw() (unexplained Tally, note string) {
 		s.rows--
 		s.hasSpareRow = true
 	}
-	at := func(c *Census) int { return s.column(c.cursorPosition()) - 1 }
+	at := func(c *Census) int { return s.column(c.CursorPosition()) - 1 }
 	cursor := s.between(at(s.before), at(s.after))
 	s.walls()
 	note = s.contents(cursor)

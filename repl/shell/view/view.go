@@ -248,10 +248,12 @@ func (v *View) pick(direction int, surprises bool) error {
 			next = i
 		}
 	}
-	v.picked = []byte(keys[(next+len(keys))%len(keys)].Name)
-	v.caption = v.narrator().story(v.picked)
+	v.Pick([]byte(keys[(next+len(keys))%len(keys)].Name))
 	return nil
 }
+
+// Pick points at a name, and tells its story.
+func (v *View) Pick(name []byte) { v.picked, v.caption = name, v.narrator().story(name) }
 
 // Recover shows the error of a key as the caption, and returns nil unless the view cannot go on.
 func (v *View) Recover(err error) error {

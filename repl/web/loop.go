@@ -1,0 +1,75 @@
+package web
+
+import (
+	"context"
+	"io"
+	"strings"
+
+	"scansh/highlight"
+	"scansh/repl/learn/check"
+	"scansh/repl/learn/lesson"
+)
+
+// A LoopStarter runs a user's JavaScript once against a server. It is a check.Program, given the code.
+type LoopStarter func(ctx context.Context, code string, server *check.Server) (failure string, err error)
+
+// checkLoop judges a loop, prints what --check would, and draws the first failure.
+func (p *Page) checkLoop(ctx context.Context, exerciseName, code string) error {
+	exercise, err := check.ParseExercise(exerciseName)
+	if err != nil {
+		return err
+	}
+	program := func(ctx context.Context, server *check.Server) (string, error) {
+		return p.host.StartLoop(ctx, code, server)
+	}
+	p.screen.add(Block{"heading", []Span{{Text: "Your loop · " + exerciseName}}})
+	printer := check.Printer{Out: &p.screen, Painter: p.Out.Painter}
+	report, err := check.New(exercise, program).Run(ctx, func(v check.Verdict) {
+		printer.Verdict(v)
+		p.host.Show(p.flush())
+	})
+	if err != nil {
+		return err
+	}
+	if err := printer.Summary(report); err != nil || !report.HasLesson() {
+		p.drawTable()
+		return err
+	}
+	p.Out.Note("The picture plays the first failure back.")
+	return p.playBack(ctx, strings.NewReader(report.Lesson()))
+}
+
+// playBack draws a frame after each command of a lesson, with the words that led up to it.
+func (p *Page) playBack(ctx context.Context, file io.Reader) error {
+	r := p.newShell(new(transcript))
+	script, err := lesson.Read("your loop", file, r.Commands.NewReader)
+	if err != nil {
+		return err
+	}
+	var words []string
+	draw := func() {
+		scene := sceneOf(r.Home)
+		scene.Caption, words = words, nil
+		p.addFrame(frameOf(scene, "film", "Your loop's first failure"))
+	}
+	hasEnded := false // The loop has. What the lesson runs after its question is not the loop's doing.
+	for _, block := range script.Blocks {
+		hasEnded = hasEnded || block.Mark == lesson.Predict
+		switch {
+		case block.Command != nil && hasEnded:
+		case block.Command != nil:
+			if err := r.RunLine(ctx, block.Command); err != nil {
+				return err
+			}
+			if r.Home.Walks.Latest() != nil && len(p.update.Frames) < mostFrames {
+				draw()
+			}
+		case block.Mark == lesson.Narration && r.Home.Walks.Latest() == nil:
+			words = []string{highlight.Text([]byte(block.Text))} // Only the first call is worth introducing.
+		case block.Mark == lesson.Narration, block.Mark == lesson.Why:
+			words = append(words, highlight.Text([]byte(block.Text)))
+		}
+	}
+	draw()
+	return nil
+}

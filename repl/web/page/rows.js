@@ -1,0 +1,50 @@
+// Gives each key a row, so that no two overlap. Its place along the line is the shell's to say.
+
+/** @typedef {{ key: Key, x: number, row: number, isNamed: boolean, isFlipped: boolean }} Spot */
+
+const characterWidth = 7.9;
+const markRoom = 6;
+
+/**
+ * Names every key if all fit, or else those that matter, or else none.
+ * @param {Key[]} keys
+ * @param {{ width: number, rows: number }} room
+ * @param {Map<string, number>} earlier the row that each had, which it keeps if it can
+ * @param {(key: Key) => boolean} matters
+ * @returns {Spot[]}
+ */
+export function arrange(keys, room, earlier, matters) {
+  for (const isNamed of [() => true, matters]) {
+    for (const preferred of [earlier, new Map()]) {
+      const spots = place(keys, room, preferred, isNamed);
+      if (spots.every((spot) => spot.row >= 0)) {
+        return spots;
+      }
+    }
+  }
+  return place(keys, room, new Map(), () => false).map((spot) => ({ ...spot, row: Math.max(spot.row, 0) }));
+}
+
+/**
+ * @param {Key[]} keys
+ * @param {{ width: number, rows: number }} room
+ * @param {Map<string, number>} preferred
+ * @param {(key: Key) => boolean} isNamed
+ * @returns {Spot[]} with a row of -1 for a key that does not fit
+ */
+function place(keys, { width, rows }, preferred, isNamed) {
+  /** @type {{ left: number, right: number }[][]} */
+  const taken = Array.from({ length: rows }, () => []);
+  const settledFirst = [...keys].sort((a, b) => Number(preferred.has(b.id)) - Number(preferred.has(a.id)));
+  return settledFirst.map((key) => {
+    const x = key.at * width;
+    const length = isNamed(key) ? key.label.length * characterWidth + 2 * markRoom : 0;
+    const isFlipped = x + length > width + markRoom;
+    const left = x - markRoom - (isFlipped ? length : 0);
+    const right = x + markRoom + (isFlipped ? 0 : length);
+    const isFree = (/** @type {number} */ row) => taken[row]?.every((other) => other.right <= left || right <= other.left);
+    const row = [preferred.get(key.id) ?? 0, ...taken.keys()].find(isFree) ?? -1;
+    taken[row]?.push({ left, right });
+    return { key, x, row, isNamed: length > 0, isFlipped };
+  });
+}
