@@ -1,7 +1,9 @@
 package picture
 
 import (
+	"slices"
 	"strconv"
+	"strings"
 
 	"scansh/engine/dict"
 	"scansh/highlight"
@@ -79,11 +81,14 @@ func (l *list) columns(width, height int) []string {
 	if room := count*height - 1; size > count*height { // The last place counts the rest.
 		rows = rows[max(0, min(l.census.nextPlace()-room/2, size-room)):][:room]
 	}
+	height = min(height, (size+count-1)/count)
+	l.isTight = width/count <= 2*leastBucket
 	var lines []string
-	for _, l.withBits = range []bool{true, false} { // The bits give way to the names.
-		lines, l.cut = make([]string, min(height, (size+count-1)/count)), 0
+	for _, l.withBits = range []bool{count <= 2, false} { // The bits give way to the names.
+		widths := l.widths(rows, height, count, width)
+		lines, l.cut = make([]string, height), 0
 		for i, r := range rows {
-			lines[i%len(lines)] += highlight.Pad(l.row(r, width/count-1), width/count)
+			lines[i%height] += highlight.Pad(l.row(r, widths[i/height]-1), widths[i/height])
 		}
 		if l.cut == 0 {
 			break
@@ -93,4 +98,20 @@ func (l *list) columns(width, height int) []string {
 		lines[height-1] += l.Faint.Paint("… " + strconv.Itoa(size-len(rows)))
 	}
 	return lines
+}
+
+// widths shares a width evenly among columns, except that one with room to spare lends to one in need.
+func (l *list) widths(rows []Row, height, count, width int) []int {
+	widths := slices.Repeat([]int{width / count}, count)
+	spare := slices.Repeat([]int{width/count - leastBucket}, count)
+	for i, r := range rows {
+		needed := highlight.Width(strings.TrimRight(l.row(r, width), " ")) + len("  ")
+		spare[i/height] = min(spare[i/height], width/count-needed)
+	}
+	for slices.Min(spare) < 0 && slices.Max(spare) > 0 {
+		from, to := slices.Index(spare, slices.Max(spare)), slices.Index(spare, slices.Min(spare))
+		widths[from], spare[from] = widths[from]-1, spare[from]-1
+		widths[to], spare[to] = widths[to]+1, spare[to]+1
+	}
+	return widths
 }

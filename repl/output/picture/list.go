@@ -32,6 +32,7 @@ type list struct {
 	swept    int    // how many rows the latest call visited, if that is to be shown
 	digits   int    // the columns of a bucket's number
 	withBits bool
+	isTight  bool // there is no room for a space after the sign
 
 	drawn Tally // the marks that a legend has to explain
 	cut   int   // how many names there was no room for
@@ -48,7 +49,7 @@ func (l *list) row(r Row, columns int) string {
 	case r.Place < next:
 		sign = l.Cursor.Paint(sweptSign)
 	}
-	if columns > 2*leastBucket {
+	if !l.isTight {
 		sign += " "
 	}
 	columns -= highlight.Width(sign)
@@ -78,8 +79,8 @@ func (l *list) bucket(b Bucket, columns int) string {
 		text += " " + l.Faint.Paint(fmt.Sprintf("%0*b", width, b.Number)) + "  "
 	}
 	columns -= highlight.Width(text)
-	if b.IsOld && b.Number < uint64(shape.Moved) {
-		return text + l.Faint.Paint(highlight.Clip("(moved)", max(1, columns)))
+	if moved := "(moved)"; b.IsOld && b.Number < uint64(shape.Moved) && len(moved) <= columns {
+		return text + l.Faint.Paint(moved)
 	}
 	return text + l.names(b.Keys, columns)
 }
@@ -97,10 +98,11 @@ func (l *list) names(keys []Key, columns int) string {
 		if others := len(keys) - named - 1; others > 0 {
 			room -= len(" ") + min(others, len("+"+strconv.Itoa(others)))
 		}
-		label := l.label(keys[named], longestLabel)
+		longest := longestLabel
 		if named == 0 { // A long name is cut short, rather than left out.
-			label = l.label(keys[0], max(LongestName, room))
+			longest = max(LongestName, room)
 		}
+		label := l.label(keys[named], longest)
 		if highlight.Width(label) > room {
 			break
 		}

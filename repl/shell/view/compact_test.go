@@ -35,3 +35,24 @@ func TestCompactFitsAndNumbersEveryBucket(t *testing.T) {
 		}
 	}
 }
+
+// Under the default seed, the first call takes buckets 0, 8, 4, 12, 2 and 10, and the second goes on to 9.
+func TestCompactShowsWhatAStepChanged(t *testing.T) {
+	d := open(t, ":for 1..10 SET mkey{i} x\nSCAN 0 COUNT 3\n", engine.Scope{})
+	for _, step := range []struct {
+		line  string
+		wants []string
+	}{
+		{"next", []string{"┃ 10 ● mkey5", "█  6 ● mkey1 ● mkey10", "█  9 ● mkey6 ● mkey7", "▶  5", "cursor 5"}},
+		{"for 2..10 DEL mkey{i}", []string{"4 buckets, was 16"}},
+	} {
+		before := *d.lanes[0].count()
+		d.run(step.line)
+		text := picture.Compact(&prose.Painter{Width: 80}, d.lanes[0].count(), &before, 6)
+		for _, want := range step.wants {
+			if !strings.Contains(text, want) {
+				t.Errorf("after %s, %q is not in:\n%s", step.line, want, text)
+			}
+		}
+	}
+}
