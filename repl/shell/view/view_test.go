@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -108,8 +109,7 @@ func TestEachNameStandsInItsBucket(t *testing.T) {
 	for _, count := range []int{3, 7, 9} {
 		d := open(t, fmt.Sprintf(":for 1..%d SET user:{i} x\n", count), engine.Scope{})
 		screen, view := d.screen(), d.lanes[0].view()
-		floor := screen[strings.Index(screen, "  ▏0 "):]
-		floor, _, _ = strings.Cut(floor, "\n")
+		floor := regexp.MustCompile(`  ▏0 .*`).FindString(screen)
 		for bucket := range view.Shape().Size {
 			before, _, _ := strings.Cut(floor, fmt.Sprintf("▏%d ", bucket))
 			left, width := highlight.Width(before), 64/view.Shape().Size
