@@ -150,7 +150,7 @@ func (p *Page) showLostKeys(ctx context.Context) error {
 		v.Pause()
 		scene := v.Scene()
 		if key == "s" {
-			scene.Caption = []string{"The walk looks for 7 users among 50 other keys, and has made one call."}
+			scene.Caption = []string{"The walk looks for 4 users among 20 other keys, and has made one call."}
 		}
 		p.addFrame(frameOf(scene, "film", "One walk, in two orders"))
 		if scene.IsFinished {
