@@ -14,9 +14,9 @@ func TestEnterInALesson(t *testing.T) {
 		{"a\r", "Not quite."},
 		{":answer c\r", "Right: c)"},
 		{"\r", "step 2 of"},
-		{"SCAN 0 MATCH admin:* COUNT 100\r", "That's it."},
+		{"SCAN 0 MATCH admin:* COUNT 5\r", "That's it."},
 		{"\r", "step 3 of"},
-		{"\r", "scansh> SCAN 792 MATCH admin:* COUNT 100"},
+		{"\r", "scansh> SCAN 10 MATCH admin:* COUNT 5"},
 		{":lesson qu\t\rDBSIZE\r", "(integer) 0"},
 	} {
 		s.ExpectLine("scansh> ")
@@ -28,7 +28,6 @@ func TestEnterInALesson(t *testing.T) {
 func TestEnterMovesAPresentationAndNotTheWalk(t *testing.T) {
 	s := termtest.Start(t, termtest.Options{Args: []string{"--present", "5"}})
 	for _, turn := range [][2]string{
-		{"\r", "(integer) 12"},
 		{"\r", ":next runs SCAN 10 COUNT 3"},
 		{"\r", "Predict:"},
 		{":next\r", "call 2"},
@@ -44,10 +43,10 @@ func TestAClickerMovesAPresentationThroughCleanScreens(t *testing.T) {
 	s := termtest.Start(t, termtest.Options{Args: []string{"--present", "1"}})
 	for _, turn := range []struct{ keys, shown, gone string }{
 		{termtest.PageDown, "step 1 of 6", "Presenting"},
-		{termtest.Right + termtest.Down, "Why: A reply", "Predict:"},
+		{termtest.Right, "Why: \"cursor", "Predict:"},
 		{"b" + termtest.PageDown, "step 2 of 6", "step 1 of 6"},
-		{termtest.PageUp, "Why: A reply", "step 2 of 6"},
-		{termtest.Left + termtest.Up, "(integer) 10", "Try:"},
+		{termtest.PageUp, "Why: \"cursor", "step 2 of 6"},
+		{termtest.Left + termtest.Down + termtest.Up, "Try:", "Why:"},
 		{":present step 3\r", "step 3 of 6", "step 2 of 6"},
 		{":present step 5\r", "step 5 of 6", "step 1 of 6"},
 		{"ten keys\r", "digit included", "Answer:"},
@@ -68,7 +67,7 @@ func TestAnAnswerInWordsIsNotRunAsACommand(t *testing.T) {
 		{"37 % 16\r", "Please type a number"},
 		{"it's 0 keys\r", "Right: 0"},
 		{"\r", "step 2 of"},
-		{"every command waits\r", "Right: c)"},
+		{"302 keys\r", "Right: 302"},
 	} {
 		s.ExpectLine("scansh> ")
 		s.Type(turn[0])

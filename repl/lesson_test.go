@@ -1,6 +1,7 @@
 package repl
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
@@ -22,6 +24,7 @@ import (
 	"scansh/engine/dict"
 	"scansh/highlight"
 	"scansh/repl/learn/lesson"
+	"scansh/repl/output/picture"
 	"scansh/repl/session"
 	"scansh/repl/shell"
 )
@@ -91,9 +94,15 @@ func TestTypingTheAnswerPassesEveryStep(t *testing.T) {
 	d := newLearner(t, highlight.JSON)
 	eachStep(t, d, func(name string, step *lesson.Step) {
 		var lines []string
-		if step.IsPrediction() {
+		switch {
+		case step.IsPrediction():
 			lines = append(lines, ":answer "+step.Answer())
-		} else {
+		case step.IsDoneOutside():
+			if err := new(lesson.Progress).SavePass("list"); err != nil {
+				t.Fatal(err)
+			}
+			lines = append(lines, ":lesson next")
+		default:
 			for _, line := range step.Commands {
 				lines = append(lines, string(line.Text))
 			}
@@ -111,23 +120,23 @@ var attempts = map[string]struct{ wrong, reply, right string }{
 	"0.3":  {"c", "not turn it away", "b"},
 	"0.4":  {"18", "left over", "bucket two"},
 	"0.5":  {"all", "what KEYS does", "one"},
-	"0.6":  {"SET kim x", "Keep going", "SET a 1\nSET b 2\n:buckets"},
+	"0.6":  {"SET kim x", "Keep going", "SET a 1\nSET b 2"},
 	"1.1":  {"KEYS *", "SCAN 0", "scan 0 count 100"},
 	"1.2":  {":answer a", "offset", "C"},
 	"1.3":  {"SCAN 5", "COUNT of 5", "SCAN 0 MATCH * COUNT 5"},
-	"1.4":  {"SCAN 5 COUNT 5", "cursor that you were given", "SCAN 14"},
+	"1.4":  {":next", "type each call yourself", "SCAN 14"},
 	"1.5":  {":answer 1", "Two kinds", "two"},
-	"1.6":  {"SCAN 0 MATCH mkey1", "star", "SCAN 0 COUNT 2 MATCH mkey1*\n:next 9"},
+	"1.6":  {"SCAN 0 MATCH mkey1*", "one call", "SCAN 0 COUNT 5 MATCH mkey1*\nSCAN 14 MATCH mkey1*"},
 	"2.1":  {":answer a", "no index", ":answer none"},
-	"2.2":  {"SCAN 0 COUNT 100", "MATCH", "SCAN 0 COUNT 100 MATCH admin*"},
-	"2.3":  {"SCAN 792 COUNT 1000", "same MATCH", "SCAN 792 MATCH admin:* COUNT 1000"},
-	"2.4":  {":answer 3", "50 keys", "none"},
+	"2.2":  {"SCAN 0 COUNT 5", "MATCH", "SCAN 0 COUNT 5 MATCH admin*"},
+	"2.3":  {"SCAN 10 COUNT 100", "same MATCH", "SCAN 10 MATCH admin:* COUNT 100"},
+	"2.4":  {":answer 3", "second empty page", "none"},
 	"2.5":  {":answer a", "last page", ""},
 	"3.1":  {":answer 4", "half of it", ""},
 	"3.2":  {"SCAN 4", "COUNT of 4", ""},
 	"3.3":  {"5 keys", "larger", "all"},
 	"3.4":  {":answer a", "looks at", ""},
-	"3.5":  {"SCAN 0 MATCH admin:* COUNT 100\n:all", "larger COUNT", "SCAN 0 MATCH a* COUNT 5000"},
+	"3.5":  {"SCAN 0 MATCH admin:* COUNT 5000", "as KEYS would", "SCAN 0 MATCH a* COUNT 200\n:all"},
 	"4.1":  {":answer 5", "whole name", ""},
 	"4.2":  {":answer 3", "regular expression", ""},
 	"4.3":  {"SCAN 0 MATCH user:*", "digit after", "SCAN 0 MATCH u*[^a-z]"},
@@ -145,25 +154,25 @@ var attempts = map[string]struct{ wrong, reply, right string }{
 	"6.4":  {"ZADD board 129 player:1", "new name", "ZINCRBY board 1 me"},
 	"6.5":  {":answer b", "nothing of scores", ""},
 	"6.6":  {"ZSCAN board 0 COUNT 1000", "COUNT small", "ZSCAN board 0"},
-	"7.1":  {"DBSIZE", ":view", ":view"},
+	"7.1":  {"SCAN 0", "COUNT of 4", ""},
 	"7.2":  {":answer a", "has passed", ""},
-	"7.3":  {"SCAN 0 COUNT 100", "new walk", ":next 9"},
-	"7.4":  {"DBSIZE", ":view", ""},
-	"7.5":  {":answer a", "always comes", ""},
-	"7.6":  {"SCAN 0", "new walk", "SCAN 56"},
-	"7.7":  {"DBSIZE", ":report", ":REPORT"},
+	"7.3":  {"SET a 1", "Keep going", "DEBUG POPULATE 9"},
+	"7.4":  {"SCAN 0 COUNT 100", "new walk", ":next 9"},
+	"7.5":  {":answer a", "always returned", ""},
+	"7.6":  {":each tmp:* DEL {key}\nSCAN 0", "did not meet the shrink", ":for 1..14 DEL tmp:{i}\nSCAN 12"},
+	"7.7":  {"never", "may have passed", "it may or may not"},
 	"7.8":  {"INCRBY key 10", "another 10", "SET key 0"},
-	"8.1":  {"SCAN 0 COUNT 5", "MATCH", ""},
-	"8.2":  {"DBSIZE", ":view", ""},
-	"8.3":  {":answer 2", "remainder", ""},
-	"8.4":  {"SCAN 0", "new walk", "SCAN 9"},
+	"8.1":  {"SCAN 0 COUNT 2", "MATCH", ""},
+	"8.2":  {"4", "remainder", "bucket two"},
+	"8.3":  {"FLUSHALL", "user is gone", ":for 1..14 DEL tmp:{i}"},
+	"8.4":  {"SCAN 0", "new walk", "SCAN 3"},
 	"8.5":  {":answer b", "count upward", ""},
-	"8.6":  {"DBSIZE", ":view", ""},
-	"8.7":  {"yes", "not by size", "no"},
-	"8.8":  {"KEYS user:*", "open walk", ":next 9"},
-	"8.9":  {"c", "still come twice", "b"},
+	"8.6":  {"1100", "right bits", "twelve"},
+	"8.7":  {"yes", "stays in its column", "n"},
+	"8.8":  {":all", "Keep going", ":for 1..14 DEL tmp:{i}\nSCAN 8 MATCH user:*"},
+	"8.9":  {"c", "still be returned twice", "b"},
 	"9.1":  {":answer 300", "not patterns", ""},
-	"9.2":  {":answer a", "one command at a time", ""},
+	"9.2":  {"300", "any text", ""},
 	"9.3":  {":each session* DEL {key}", "not a session", "SCAN 0 MATCH session:* COUNT 999\n:for 1..300 DEL session:{i}"},
 	"9.4":  {":answer yes", "offset", ""},
 	"10.1": {":answer b", "same buckets", ""},
@@ -173,11 +182,11 @@ var attempts = map[string]struct{ wrong, reply, right string }{
 	"10.5": {":answer a", "does not ask", ""},
 	"11.1": {"line 3", "is right", "line 6"},
 	"11.2": {"no", "empty page", "yes"},
-	"11.3": {"0", "before any", "three"},
-	"11.4": {"a", "comes twice", "b"},
+	"11.3": {":lesson next", "No program has passed", ""},
+	"11.4": {"a", "returned twice", "b"},
 	"11.5": {"a", "like any other", "b"},
 	"12.1": {":for 1..30 SET k{i} x\nSCAN 0 MATCH z\n:all\nSCAN 0 MATCH z\n:all", "Keep going", "DEBUG POPULATE 99\nSCAN 0 TYPE set\n:next 4"},
-	"12.2": {":for 1..200 SET k{i} x\nSCAN 0 COUNT 50\n:each k1* DEL {key}\n:all", "another, small COUNT", ":for 1..99 SET k{i} x\nSCAN 0 COUNT 50\n:seed 1\n:all"},
+	"12.2": {"SCAN 0 COUNT 100", "another, small COUNT", "SCAN 0 COUNT 9\n:seed 1\n:all"},
 	"12.3": {"SCAN 0 COUNT 2\nDEL job:1\n:all", "Keep going", "SCAN 0 COUNT 4\n:seed 1\n:all"},
 	"12.4": {"7", "test is right", "line 4"},
 	"12.5": {"3", "is right", "line 7"},
@@ -239,8 +248,75 @@ func TestEveryLessonScreenFitsAndSaysWhatIsNext(t *testing.T) {
 	})
 }
 
+// play is what a terminal shows for one typed line, that line included.
+func (d *driver) play(line string) string {
+	d.t.Helper()
+	d.stdout.Reset()
+	d.sitAtPrompt(nil)
+	prompt := shell.Prompt{Shell: d.Shell, Front: forgetful{}}
+	line = cmp.Or(line, prompt.OnEnter())
+	if err := errors.Join(prompt.Enter(d.t.Context(), d.Shell, shell.Input{Text: []byte(line)}), d.Out.Flush()); err != nil {
+		d.t.Fatalf("%s: %v", line, err)
+	}
+	return "scansh> " + line + "\n" + d.stdout.String()
+}
+
+type forgetful struct{}
+
+func (forgetful) Echo([]byte)               {}
+func (forgetful) Remember(*argv.Line, bool) {}
+
+// moves returns what a learner types to pass a step. Enter stands for a walk's remaining calls.
+func moves(step *lesson.Step) []string {
+	if step.IsPrediction() {
+		return []string{step.Answer()}
+	}
+	if step.IsDoneOutside() {
+		return []string{":solution"}
+	}
+	var lines []string
+	for _, line := range step.Commands {
+		if name := string(line.Words[0]); name != ":all" && name != ":next" {
+			lines = append(lines, string(line.Text))
+		}
+	}
+	return append(lines, make([]string, 20)...)
+}
+
+var pictureHead = regexp.MustCompile(`(?m)^(\d+) buckets?\b`)
+
+func TestQuestionPictureAndReplyFitTogether(t *testing.T) {
+	d := newLearner(t, highlight.Pretty)
+	table := func() (picture.Census, bool) {
+		w, scope := d.Workspace(), d.Lesson().Scope
+		census := picture.TakeCensus(w.Engine(), scope, w.Walks.Over(scope))
+		return census, census.Count > 1 && census.Table.Shape.Size > 0 && census.Table.Shape.Size <= 32
+	}
+	eachStep(t, d, func(name string, step *lesson.Step) {
+		question := d.typed(":lesson next")
+		for _, line := range moves(step) {
+			if d.Lesson().Passed {
+				break
+			}
+			before, _ := table()
+			screen := question + d.play(line)
+			const promptRows = 1
+			if rows := strings.Count(screen, "\n"); rows+promptRows > 24 {
+				t.Errorf("%s takes %d rows:\n%s", name, rows, screen)
+			}
+			after, isSmall := table()
+			if want := isSmall && !reflect.DeepEqual(before, after); pictureHead.MatchString(screen) != want {
+				t.Errorf("%s: a picture is wanted: %v\n%s", name, want, screen)
+			}
+		}
+		if !d.Lesson().Passed {
+			t.Errorf("%s was not passed", name)
+		}
+	})
+}
+
 func TestLessonsRunAsScriptsAndAsFiles(t *testing.T) {
-	manual, err := os.ReadFile("../docs/workshop.md")
+	manual, err := os.ReadFile("../docs/writing-lessons.md")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -333,7 +409,7 @@ func TestALearnerWhoFlushesIsToldHowToRecover(t *testing.T) {
 func TestALessonResumesWhereItWasLeft(t *testing.T) {
 	newLearner(t, highlight.JSON).run(":lesson 1\nSCAN 0\nc\nSCAN 0 COUNT 5\nFLUSHALL")
 	d := newDriver(t, highlight.JSON)
-	if v := ask[verdict](d, ":lesson 1"); v.Step != 4 || ask[verdict](d, ":next").Result != "passed" {
+	if v := ask[verdict](d, ":lesson 1"); v.Step != 4 || ask[verdict](d, "SCAN 14").Result != "passed" {
 		t.Errorf("got %+v", v)
 	}
 }
@@ -377,7 +453,7 @@ func TestLesson9NeedsAScan(t *testing.T) {
 
 func TestWhatCannotBeReadIsNotCalledWrong(t *testing.T) {
 	d := newLearner(t, highlight.JSON)
-	d.run(":lesson 8\n:lesson step 3")
+	d.run(":lesson 8\n:lesson step 2")
 	for _, answer := range []string{"37 % 16", "not 5", "5 or 2", "all of them", "banana"} {
 		v := ask[verdict](d, answer)
 		if v.Result != "unread" || !strings.Contains(v.Text, "type a number") || strings.Contains(v.Text, "Not quite") || d.Failed() {
@@ -479,12 +555,18 @@ func TestTimesAreMeasuredButNotPrintedInAHandout(t *testing.T) {
 func TestAWorksheetHasQuestionsAndNoAnswers(t *testing.T) {
 	d := newLearner(t, highlight.Pretty)
 	got := d.run(":lesson worksheet 8")
-	if strings.Count(got, "Predict:")+strings.Count(got, "Try:") != 9 || regexp.MustCompile("Answer:|Why:|Hint:|missed|was 37").MatchString(got) {
+	if strings.Count(got, "Predict:")+strings.Count(got, "Try:") != 9 || regexp.MustCompile("Answer:|Why:|Hint:").MatchString(got) {
 		t.Error(got)
 	}
-	for number, giveaway := range map[int]string{1: "cursor 14", 2: "792|was empty", 7: `"again"`, 8: "bucket 5", 10: "never returned"} {
+	for number, giveaway := range map[int]string{1: "SCAN 14", 2: "empty page:", 7: "first in call", 8: "bucket 2", 10: "five of"} {
 		if found := regexp.MustCompile(giveaway).FindString(d.run(fmt.Sprint(":lesson worksheet ", number))); found != "" {
 			t.Errorf("worksheet %d gives away %q", number, found)
+		}
+	}
+	for number := range lesson.Catalog() {
+		sheet := d.run(fmt.Sprint(":lesson worksheet ", number))
+		if found := regexp.MustCompile(`Enter|:next`).FindString(sheet); found != "" {
+			t.Errorf("worksheet %d needs a keyboard: %q", number, found)
 		}
 	}
 	if got := d.typed(":lesson worksheet 1 2 3"); !strings.Contains(got, "one lesson at a time") {
@@ -518,9 +600,36 @@ func TestSlidesAreOneFileInWhichNamesStayText(t *testing.T) {
 
 func TestHelpExplainsTheLessonsWords(t *testing.T) {
 	d := newLearner(t, highlight.Pretty)
-	for line, want := range map[string]string{"HELP walk": "full iteration", "help Bucket": "remainder", "HELP cursor": "(?s)go on from.*:cursor 6"} {
+	for line, want := range map[string]string{"HELP walk": "full iteration", "help Bucket": "remainder", "HELP resize": "merges", "HELP globs": "whole name", "HELP hash function": "two meanings", "HELP failover": "takes over",
+		"HSCAN 0 user:1": "did you mean HSCAN user:1 0", "HELP cursor": "(?s)go on from.*:cursor 6"} {
 		if got := d.run(line); !regexp.MustCompile(want).MatchString(got) {
 			t.Errorf("%s gave %s", line, got)
+		}
+	}
+}
+
+func TestBackAndSkipLeadToWhatWorksInALesson(t *testing.T) {
+	d := newLearner(t, highlight.Pretty)
+	d.run(":lesson 2\n:lesson step 4")
+	for word, want := range map[string]string{"back": "→ :lesson step 3 ", ":back": "→ :lesson step 3 ", "skip": "→ :solution "} {
+		if got := d.run(word); !strings.HasPrefix(got, want) || d.Failed() {
+			t.Errorf("%s gave %s", word, got)
+		}
+	}
+}
+
+func TestInLesson1EnterDoesNotPassTheCursor(t *testing.T) {
+	d := newLearner(t, highlight.Pretty)
+	if got := d.run(":lesson 1\n:lesson step 4") + d.play(""); strings.Contains(got, "SCAN 14") || d.Lesson().Passed {
+		t.Error(got)
+	}
+}
+
+func TestEveryWayOfShowingALessonHasItsPictures(t *testing.T) {
+	d := newLearner(t, highlight.Pretty)
+	for _, lines := range []string{":lesson handout 8", ":lesson worksheet 8", ":lesson slides 8", ":present 8" + strings.Repeat("\n:present next", 9)} {
+		if got := d.run(lines); !strings.Contains(got, "32 buckets") || !strings.Contains(got, "✗") {
+			t.Errorf("%s gave %s", lines, got)
 		}
 	}
 }
@@ -552,7 +661,7 @@ func TestAHandoutHasWhatTheRoomSawAndChangesNothing(t *testing.T) {
 	d := newLearner(t, highlight.Pretty)
 	d.run("SET mine 1\n:lesson 1")
 	got := d.run(":lesson handout 2")
-	for _, want := range []string{"── An empty page", "Answer: c) none", "cursor 0 → 792", "In production:"} {
+	for _, want := range []string{"── An empty page", "Answer: c) none", "cursor 0 → 10", "In production:"} {
 		if !strings.Contains(got, want) {
 			t.Errorf("%q is not in:\n%s", want, got)
 		}

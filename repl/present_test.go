@@ -42,7 +42,7 @@ func TestABlankPipedLineIsThePresentersEnter(t *testing.T) {
 	if err := d.Present(t.Context(), "2"); err != nil {
 		t.Fatal(err)
 	}
-	if got := d.run("\n\n\n"); !strings.Contains(got, "Predict:") || strings.Contains(got, "Answer:") {
+	if got := d.run("\n"); !strings.Contains(got, "Predict:") || strings.Contains(got, "Answer:") {
 		t.Errorf("it should stop at the question:\n%s", got)
 	}
 	if got := d.run("\n"); !strings.Contains(got, "Answer: c) none") || strings.Contains(got, "Hint:") {

@@ -96,7 +96,7 @@ func TestHelpAndAdvice(t *testing.T) {
 	s.Expect("did you mean SCAN?", "  GET 'a'b\n        ^\n", "SSCAN key cursor", "Example:\n", "\nZSCAN  Fetch", "Did you mean SCAN?")
 	s.Type("CLEAR\rHELP\r")
 	s.Until("all of the overview", func() bool {
-		return strings.HasPrefix(s.Screen(), label+"HELP\n") && strings.Contains(s.Screen(), "@sorted-sets")
+		return strings.HasPrefix(s.Screen(), label+"HELP\n") && strings.Contains(s.Screen(), "HELP more")
 	})
 	s.Type("PING\x0c")
 	s.Until("a clear screen", func() bool { return s.Screen() == label+"PING [message]" })

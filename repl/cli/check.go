@@ -19,6 +19,7 @@ import (
 	"scansh/repl/console/term"
 	"scansh/repl/learn/check"
 	"scansh/repl/learn/check/local"
+	"scansh/repl/learn/lesson"
 	"scansh/repl/output/prose"
 	"scansh/repl/session"
 )
@@ -104,6 +105,9 @@ func (o *options) runCheck() error {
 	}
 	if err := saveLesson(report); err != nil { // The verdict still stands.
 		complain(o.config.Stderr, fmt.Errorf("the first failure was not saved: %w", err))
+	}
+	if report.Passed && len(o.skip) == 0 {
+		_ = new(lesson.Progress).SavePass(string(o.exercise)) // Only a lesson reads it, and that reports a store that fails.
 	}
 	if asJSON {
 		err = json.NewEncoder(o.config.Stdout).Encode(report)

@@ -44,6 +44,13 @@ func TestCheckTakesTheProgramsOwnSettings(t *testing.T) {
 	}
 }
 
+func TestAPassOfTheCheckPassesLesson11sTask(t *testing.T) {
+	checkLoop(t, "--raw --scan --pattern", "--check", "list")
+	if got := run(":lesson step 3\n:lesson next\n", "--json", "--lesson", "11"); !strings.Contains(got.stdout, `"result":"passed"`) {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestCheckReportsInJSONAndSavesALesson(t *testing.T) {
 	got, lesson := checkLoop(t, "SCAN 0 MATCH", "--check", "delete", "--json")
 	var report struct {

@@ -204,7 +204,7 @@ func TestColourOnlyWhenAskedFor(t *testing.T) {
 }
 
 func TestHelpFitsEightyColumns(t *testing.T) {
-	help := run("", "--help").stdout
+	help := run("", "--help", "all").stdout
 	for line := range strings.SplitSeq(help, "\n") {
 		if len(line) > 80 {
 			t.Errorf("too wide: %s", line)

@@ -18,20 +18,28 @@ func (o *options) section(heading string, define func()) {
 	})
 }
 
-// usage lays out the flags itself, because pflag's own list does not fit 80 columns.
-func (o *options) usage() string {
-	text := `scansh runs, shows and teaches Redis's SCAN, HSCAN, SSCAN and ZSCAN.
+// welcome is the first screen of --help.
+const welcome = `scansh runs, shows and teaches Redis's SCAN, HSCAN, SSCAN and ZSCAN.
 
-  scansh [flags]                    a prompt, or the script on standard input
+  scansh --lesson 0                     learn SCAN; no server is needed
+  scansh                                a prompt, on the embedded engine
+  scansh -u redis://HOST:PORT           a prompt, on a real server
+  scansh -u redis://HOST:PORT :stats    one command: see what takes the memory
+  scansh < FILE                         run a script
+  scansh --check list python3 loop.py   have your own scan loop checked
+
+  scansh --help all                     list every flag
+  scansh HELP @shell                    list commands such as :stats and :each
+`
+
+// usage answers --help. It lays out the flags itself, because pflag's own list does not fit 80 columns.
+func (o *options) usage() string {
+	if o.flags.NArg() == 0 {
+		return welcome
+	}
+	text := `  scansh [flags]                    a prompt, or the script on standard input
   scansh [flags] COMMAND [ARG...]   one command
   scansh --check EXERCISE PROGRAM [ARG...]
-
-With no address, commands run on the embedded engine. For example:
-
-  scansh --lesson 0                     learn SCAN
-  scansh --check list python3 loop.py   have your scan loop checked
-  scansh -u redis://HOST:PORT :stats    see what takes a server's memory
-  scansh HELP @shell                    list commands such as :stats and :each
 `
 	heading := ""
 	painter := prose.Painter{Width: prose.DefaultWidth}

@@ -2,6 +2,8 @@ package learn
 
 import (
 	"context"
+	"fmt"
+	"strings"
 
 	"scansh/commands/argv"
 	"scansh/commands/reply"
@@ -112,13 +114,22 @@ func (st *study) Interpret(s *shell.Shell, typed []byte) []byte {
 
 // RunLine runs a learner's line, and sees what it did for the step.
 func (st *study) RunLine(ctx context.Context, s *shell.Shell, line *argv.Line) error {
+	if way := st.wayTo(line); way != "" {
+		text := newNarration(s.Out)
+		text.footer(way)
+		return st.show(s, text, "unread")
+	}
 	line = interpretLine(s, st.prediction(), line)
-	if !st.isAsking() || !mayBeAttempt(s, line) {
+	if !mayBeAttempt(s, line) {
 		return s.Execute(ctx, line)
 	}
 	before, walks := s.Tally, st.workspace.Walks
 	if err := s.Execute(ctx, line); err != nil || st.workspace.Backend.InTransaction() {
 		return err
+	}
+	st.easel.showChange(s.Out, st.workspace)
+	if !st.isAsking() || st.current().IsDoneOutside() {
+		return nil
 	}
 	failed, calledRedis := s.Tally.Errors > before.Errors, s.Tally.Replies > before.Replies
 	if st.workspace.Walks != walks { // A :rewind has replaced the walk that the evidence points to.
@@ -134,6 +145,24 @@ func (st *study) RunLine(ctx context.Context, s *shell.Shell, line *argv.Line) e
 		remind(s, "The question is still open. `Enter` shows it again.")
 	}
 	return nil
+}
+
+// wayTo answers a word that asks to move about in the lesson, since the command of that name does
+// something else. It returns "" for any other line.
+func (st *study) wayTo(line *argv.Line) string {
+	if len(line.Words) != 1 || st.prediction() != nil && st.current().Foresees(string(line.Words[0])) {
+		return ""
+	}
+	switch strings.ToLower(string(line.Words[0])) {
+	case "back", ":back":
+		return fmt.Sprintf("`:lesson step %d` goes back a step, and `:lesson restart` undoes this one.", max(1, st.step))
+	case "skip", "next":
+		if st.isAsking() {
+			return "`:solution` shows this step done, and goes on."
+		}
+		return st.options()
+	}
+	return ""
 }
 
 // mayBeAttempt reports whether a line may be meant for the question. A :load is not, but each line
@@ -161,9 +190,7 @@ func (st *study) judge(ctx context.Context, s *shell.Shell, line *argv.Line, isA
 	short := assess(st.current(), st.workspace, &st.evidence, line)
 	switch {
 	case short == nil:
-		text := newNarration(s.Out)
-		text.verdict(true, "That's it.")
-		return st.pass(ctx, s, text, lesson.Passed)
+		return st.accept(ctx, s)
 	case short.Underway || !isAttempt:
 		return nil
 	case short.Reply == "" || st.current().IsChallenge():
@@ -180,11 +207,34 @@ func (st *study) judge(ctx context.Context, s *shell.Shell, line *argv.Line, isA
 	return st.refuse(s, short.Reply)
 }
 
+// judgeOutside passes a task that waits for --check, if that has passed in any process.
+func (st *study) judgeOutside(ctx context.Context, s *shell.Shell) error {
+	st.room.warnOnce(s.Out, st.room.Progress.Load())
+	st.evidence.Checked = st.room.Progress.Passes()
+	short := st.current().Assess(&st.evidence, peekInto(st.workspace))
+	if short == nil {
+		return st.accept(ctx, s)
+	}
+	return st.refuse(s, short.Reply)
+}
+
+// accept passes a task that the learner has done.
+func (st *study) accept(ctx context.Context, s *shell.Shell) error {
+	text := newNarration(s.Out)
+	text.verdict(true, "That's it.")
+	text.block(lesson.Block{Mark: lesson.Why, Text: st.current().Why})
+	return st.pass(ctx, s, text, lesson.Passed)
+}
+
 // assess checks a task just after a line has run.
 func assess(step *lesson.Step, w *session.Workspace, evidence *lesson.Evidence, line *argv.Line) *lesson.Shortfall {
 	evidence.Command, evidence.Scanned = string(line.Words[0]), w.Scanned
-	return step.Assess(evidence, func(words [][]byte) reply.Reader {
+	return step.Assess(evidence, peekInto(w))
+}
+
+func peekInto(w *session.Workspace) func([][]byte) reply.Reader {
+	return func(words [][]byte) reply.Reader {
 		r, _ := w.Backend.Peek(context.Background(), words) // A lesson's engine always replies.
 		return r
-	})
+	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"scansh/highlight"
 	"scansh/repl/learn/lesson"
+	"scansh/repl/output"
 	"scansh/repl/session"
 	"scansh/repl/shell"
 )
@@ -14,8 +15,9 @@ import (
 // A deck is a lesson or any other script, divided into beats for a presentation or for slides.
 type deck struct {
 	source
-	beats []lesson.Beat
-	steps int
+	beats   []lesson.Beat
+	steps   int
+	stepKey string // what footers offer for a walk's next call
 }
 
 func (r *Classroom) readDeck(s *shell.Shell, name string) (*deck, error) {
@@ -23,15 +25,14 @@ func (r *Classroom) readDeck(s *shell.Shell, name string) (*deck, error) {
 	if err != nil {
 		return nil, err
 	}
-	asks := func(block lesson.Block) bool { return block.Mark == lesson.Predict || block.Mark == lesson.Try }
-	if slices.ContainsFunc(from.Blocks, asks) {
+	if slices.ContainsFunc(from.Blocks, lesson.Block.IsQuestion) {
 		l, err := lesson.Parse(from.Script)
 		if err != nil {
 			return nil, session.Mistake(err.Error())
 		}
-		return &deck{from, l.Beats(), len(l.Steps)}, nil
+		return &deck{from, l.Beats(), len(l.Steps), stepKeyIn(l)}, nil
 	}
-	d := &deck{source: from, beats: from.Beats()}
+	d := &deck{source: from, beats: from.Beats(), stepKey: output.NextCommand}
 	if len(d.beats) > 0 {
 		d.steps = d.beats[len(d.beats)-1].Step + 1
 	}
@@ -59,8 +60,10 @@ func (d *deck) narrate(text *narration, block lesson.Block) {
 
 // recite adds a beat to text, with what its command prints.
 func (d *deck) recite(ctx context.Context, p *player, text *narration, beat lesson.Beat) error {
+	p.easel.begin(beat)
 	for _, block := range beat.Blocks {
 		if block.Command == nil {
+			p.easel.drawFor(text, p.shell.Home, block)
 			d.narrate(text, block)
 		} else if err := p.recite(ctx, text, []lesson.Block{block}); err != nil {
 			return err

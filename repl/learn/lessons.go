@@ -109,7 +109,7 @@ func (r *Classroom) verify(ctx context.Context, s *shell.Shell, l *lesson.Lesson
 		if err := p.runUnseen(ctx, step.Commands); err != nil {
 			return err
 		}
-		if step.IsPrediction() {
+		if step.IsPrediction() || step.IsDoneOutside() {
 			continue
 		}
 		if short := assess(step, w, evidence, &step.Commands[len(step.Commands)-1]); short != nil {

@@ -18,6 +18,7 @@ import (
 type player struct {
 	shell              *shell.Shell
 	stdout, complaints strings.Builder
+	easel              easel
 }
 
 // newPlayer returns a player for the lines of a file. It takes its commands and looks from s.
@@ -28,6 +29,17 @@ func newPlayer(s *shell.Shell, w *session.Workspace, file string) *player {
 	p.shell.Echo, p.shell.Scripted, p.shell.StopOnError, p.shell.Depth = true, true, true, s.Depth
 	return p
 }
+
+// stepKeyIn returns what a lesson's footers offer for a walk's next call while Enter is taken.
+func stepKeyIn(l *lesson.Lesson) string {
+	if l.WantsTypedCursors() {
+		return output.NoKey
+	}
+	return output.NextCommand
+}
+
+// offer sets what the player's footers offer for a walk's next call.
+func (p *player) offer(key string) { p.shell.Out = p.shell.Out.WithStepKey(key) }
 
 // runUnseen runs lines for their effect on the data.
 func (p *player) runUnseen(ctx context.Context, lines []argv.Line) error {
@@ -64,11 +76,17 @@ func (p *player) run(ctx context.Context, s *shell.Shell, lines []argv.Line) err
 // recite adds a lesson's blocks to text, each command with what it prints.
 func (p *player) recite(ctx context.Context, text *narration, blocks []lesson.Block) error {
 	for _, block := range blocks {
-		if block.Command == nil {
+		var err error
+		switch {
+		case block.Command == nil:
+			p.easel.drawFor(text, p.shell.Home, block)
 			text.block(block)
-			continue
+		case block.Unseen:
+			err = p.runUnseen(ctx, []argv.Line{*block.Command})
+		default:
+			err = p.runShown(ctx, text, block.Command)
 		}
-		if err := p.runShown(ctx, text, block.Command); err != nil {
+		if err != nil {
 			return err
 		}
 	}

@@ -71,6 +71,7 @@ type presentation struct {
 	piped bool // it began before any input was read, so a script's blank lines reach it
 
 	workspace *session.Workspace
+	easel     easel
 	start     *session.Snapshot // nil if the data cannot be copied
 }
 
@@ -106,7 +107,7 @@ func (r *Classroom) Present(_ context.Context, s *shell.Shell, name string) erro
 func (p *presentation) Workspace() *session.Workspace { return p.workspace }
 
 // StepKey implements shell.Guide.
-func (p *presentation) StepKey() string { return output.NextCommand }
+func (p *presentation) StepKey() string { return p.stepKey }
 
 // TakesEnter implements shell.Guide.
 func (p *presentation) TakesEnter() bool { return true }
@@ -150,10 +151,15 @@ func (p *presentation) RunLine(ctx context.Context, s *shell.Shell, line *argv.L
 	if line.Kind == argv.Blank && p.piped && s.Depth == 0 {
 		return p.Next(ctx, s)
 	}
-	if !s.Scripted {
-		line = interpretLine(s, p.prediction(), line)
+	if s.Scripted {
+		return s.Execute(ctx, line)
 	}
-	return s.Execute(ctx, line)
+	line = interpretLine(s, p.prediction(), line)
+	err := s.Execute(ctx, line)
+	if p.IsLesson() && mayBeAttempt(s, line) {
+		p.easel.showChange(s.Out, p.workspace)
+	}
+	return err
 }
 
 // Next shows the next beat. A program gets all its parts as one JSON array.
@@ -181,6 +187,7 @@ func (p *presentation) play(ctx context.Context, s *shell.Shell) error {
 	s = s.With(s.Out.WithPager(false))
 	headed := p.head(s.Out)
 	p.shown++
+	p.easel.begin(beat)
 	s.Echo, s.Scripted = true, true
 	if s.Out.File != "" {
 		s.Out.File = p.File
@@ -190,7 +197,12 @@ func (p *presentation) play(ctx context.Context, s *shell.Shell) error {
 			_ = p.showComment(s.Out, block, i > 0 || headed && p.IsLesson()) // The next command meets a failed write.
 			continue
 		}
-		err := s.RunLine(ctx, block.Command)
+		runner := s
+		if block.Unseen {
+			runner = s.With(s.Out.Quiet())
+			runner.Echo = false
+		}
+		err := runner.RunLine(ctx, block.Command)
 		switch {
 		case errors.Is(err, shell.ErrQuit): // It ends the script, and should not take the screen away.
 			p.beats = p.beats[:p.shown]
@@ -224,6 +236,7 @@ func (p *presentation) head(out *output.Output) bool {
 
 func (p *presentation) showComment(out *output.Output, block lesson.Block, followsAnother bool) error {
 	text := newNarration(out)
+	p.easel.drawFor(text, p.workspace, block)
 	p.narrate(text, block)
 	answer := prose.Screen{Text: text.String(), Data: map[string]prose.Name{"comment": prose.Name(block.Text)}}
 	if followsAnother && block.Mark != lesson.Why {

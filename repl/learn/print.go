@@ -3,7 +3,10 @@ package learn
 import (
 	"context"
 	"fmt"
+	"slices"
 
+	"scansh/repl/learn/lesson"
+	"scansh/repl/output"
 	"scansh/repl/output/prose"
 	"scansh/repl/shell"
 )
@@ -26,8 +29,10 @@ func (r *Classroom) printHandout(ctx context.Context, s *shell.Shell, name strin
 		return err
 	}
 	text, p := newNarration(s.Out), r.newPrinter(s, from.File)
+	p.offer(stepKeyIn(l))
 	text.heading(l.Title)
 	for _, beat := range l.Beats() {
+		p.easel.begin(beat)
 		if err := p.recite(ctx, text, beat.Blocks); err != nil {
 			return err
 		}
@@ -42,19 +47,33 @@ func (r *Classroom) printWorksheet(ctx context.Context, s *shell.Shell, name str
 		return err
 	}
 	text, p := newNarration(s.Out), r.newPrinter(s, from.File)
+	p.offer(output.NoKey)
 	text.heading(from.title())
 	for i, step := range l.Steps {
+		p.easel.repeats = true
 		text.heading(fmt.Sprintf("Step %d of %d", i+1, len(l.Steps)))
-		if err := p.recite(ctx, text, step.Opening); err != nil {
+		if err := p.recite(ctx, text, append(slices.Clone(step.Opening), onPaper(&step))); err != nil {
 			return err
 		}
-		text.block(step.Question)
 		text.roomToWrite()
 		if err := p.runUnseen(ctx, step.Commands); err != nil {
 			return err
 		}
+		p.easel.look(p.shell.Home) // What an answer has changed is not drawn for its own sake.
 	}
 	return showDocument(s, text.String())
+}
+
+// onPaper returns a step's question for someone with no computer.
+func onPaper(step *lesson.Step) lesson.Block {
+	question := step.Question
+	switch {
+	case step.OnPaper != "":
+		question.Mark, question.Text = lesson.Predict, step.OnPaper
+	case !step.IsPrediction():
+		question.Text += "\nWrite what you would type."
+	}
+	return question
 }
 
 func printScript(s *shell.Shell, name string) error {

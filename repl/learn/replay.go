@@ -2,6 +2,7 @@ package learn
 
 import (
 	"context"
+	"slices"
 
 	"scansh/repl/learn/lesson"
 	"scansh/repl/session"
@@ -17,7 +18,8 @@ type replay struct {
 	played    int                // parts
 }
 
-// Each step has two parts: its opening, and its commands. The ending is the opening of one more step.
+// Each step has two parts: its opening with its question, and its commands with their explanation.
+// The ending is the opening of one more step.
 func openingOf(step int) int  { return 2 * step }
 func commandsOf(step int) int { return 2*step + 1 }
 
@@ -27,9 +29,9 @@ func (r *replay) part(n int) []lesson.Block {
 	case step == len(r.Steps):
 		return r.Ending
 	case n == openingOf(step):
-		return r.Steps[step].Opening
+		return append(slices.Clone(r.Steps[step].Opening), r.Steps[step].Question)
 	}
-	return r.Steps[step].CommandBlocks()
+	return append(r.Steps[step].CommandBlocks(), lesson.Block{Mark: lesson.Why, Text: r.Steps[step].Why})
 }
 
 // show adds a part to text, and returns a copy of the workspace that it leads to.
@@ -48,6 +50,9 @@ func (r *replay) show(ctx context.Context, s *shell.Shell, text *narration, part
 	if learner := s.Workspace(); learner.Practice { // They are not given a note twice.
 		w.Explained = learner.Explained
 	}
+	p.offer(stepKeyIn(r.Lesson))
+	p.easel.repeats = true
+	p.easel.look(w)
 	if err := p.recite(ctx, text, r.part(part)); err != nil {
 		return nil, err
 	}

@@ -78,6 +78,9 @@ func (p *presentation) seek(ctx context.Context, s *shell.Shell, shown int) erro
 		}
 	}
 	*p.workspace, p.shown = *w, shown
+	if p.IsLesson() {
+		p.easel.look(p.workspace)
+	}
 	return nil
 }
 

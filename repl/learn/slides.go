@@ -24,6 +24,7 @@ func (r *Classroom) printSlides(ctx context.Context, s *shell.Shell, name string
 	}
 	colored := output.New(output.Options{Printer: highlight.Printer{Palette: highlight.Colors()}})
 	p := r.newPrinter(s.With(colored), d.File)
+	p.offer(d.stepKey)
 	var topics [][]string // the beats of each
 	for i, beat := range d.beats {
 		text := newNarration(colored)

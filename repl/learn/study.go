@@ -30,6 +30,7 @@ type study struct {
 	hints     int  // given so far
 	keys      int  // in the database when the step opened
 	evidence  lesson.Evidence
+	easel     easel
 }
 
 // Workspace implements shell.Guide.
@@ -37,15 +38,15 @@ func (st *study) Workspace() *session.Workspace { return st.workspace }
 
 // StepKey implements shell.Guide. Any other step may be passed in mid-walk, and then takes Enter.
 func (st *study) StepKey() string {
-	if st.isAsking() && st.current().WantsWholeWalk() {
+	if st.isAsking() && st.current().WantsWholeWalk() && !st.WantsTypedCursors() {
 		return output.EnterKey
 	}
-	return output.NextCommand
+	return stepKeyIn(st.Lesson)
 }
 
 // TakesEnter implements shell.Guide.
 func (st *study) TakesEnter() bool {
-	return !st.isAsking() || st.current().IsPrediction() || st.workspace.NextCall() == nil
+	return !st.isAsking() || st.current().IsPrediction() || st.workspace.NextCall() == nil || st.WantsTypedCursors()
 }
 
 // Clicker implements shell.Guide.
@@ -55,6 +56,9 @@ func (st *study) Clicker() (forward, back string) { return "", "" }
 func (st *study) Next(ctx context.Context, s *shell.Shell) error {
 	if st.passed {
 		return st.open(ctx, s, st.step+1, "")
+	}
+	if st.isAsking() && st.current().IsDoneOutside() {
+		return st.judgeOutside(ctx, s)
 	}
 	text := newNarration(s.Out)
 	if st.isAsking() {
@@ -97,9 +101,7 @@ func (st *study) enter(ctx context.Context, s *shell.Shell, text *narration, ste
 	st.workspace, st.step, st.passed, st.hints = w, step, false, 0
 	st.keys, st.evidence = st.countKeys(), lesson.Evidence{}
 	w.Observer = &st.evidence
-	if st.isAsking() {
-		text.block(st.current().Question)
-	}
+	st.easel.look(w)
 	text.footer(st.options())
 	return nil
 }
@@ -111,19 +113,18 @@ func (st *study) solve(ctx context.Context, s *shell.Shell, text *narration, out
 		return err
 	}
 	st.workspace = w
+	st.easel.look(w)
 	return st.pass(ctx, s, text, outcome)
 }
 
 // pass ends the step. At the prompt it waits for Enter, so that the next step does not push an
 // explanation off the screen.
 func (st *study) pass(ctx context.Context, s *shell.Shell, text *narration, outcome byte) error {
-	step := st.current()
 	if outcome == lesson.Passed && !st.missed[st.step] {
 		outcome = lesson.FirstTry
 	}
 	st.standing.Steps[st.step] = outcome
 	st.saveProgress(s, st.step+1)
-	text.block(lesson.Block{Mark: lesson.Why, Text: step.Why})
 	st.passed = true
 	if s.Out.IsTyped() {
 		text.footer(st.options())
@@ -163,6 +164,8 @@ func (st *study) options() string {
 		return "Press `Enter` to go on."
 	case st.prediction() != nil:
 		return "Type " + string(st.current().Form()) + ". Stuck? `:hint` or `:solution`"
+	case st.isAsking() && st.current().IsDoneOutside():
+		return "Press `Enter` here once it passes. Stuck? `:hint` or `:solution`"
 	case st.isAsking():
 		return "Your turn. Stuck? `:hint`, `:solution`, or `:lesson restart` to undo"
 	}

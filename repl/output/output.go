@@ -59,6 +59,7 @@ type Output struct {
 const (
 	EnterKey    = "Enter"
 	NextCommand = ":next"
+	NoKey       = "" // the reader is to write the call
 )
 
 // New returns the output of a whole run.

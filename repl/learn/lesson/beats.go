@@ -63,10 +63,10 @@ func (s *Step) resolution() []Block {
 	return blocks
 }
 
-// appendBeats starts a beat, and another after each command unless its explanation follows.
+// appendBeats starts a beat, and another after each shown command unless its explanation follows.
 func appendBeats(beats []Beat, step int, blocks []Block) []Beat {
 	for i, block := range blocks {
-		if i == 0 || blocks[i-1].Command != nil && block.Mark != Why {
+		if i == 0 || blocks[i-1].Command != nil && !blocks[i-1].Unseen && block.Mark != Why {
 			beats = append(beats, Beat{Step: step})
 		}
 		last := &beats[len(beats)-1]

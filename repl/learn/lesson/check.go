@@ -20,6 +20,7 @@ type Evidence struct {
 	Command string       // the name of the latest one
 	Reply   reply.Reader // the latest from the engine
 	Scanned int          // names that any scan has returned, in a walk or in a job
+	Checked []string     // the exercises that --check has ever passed
 
 	page    *pageFacts
 	empties int // the longest run of empty pages in one walk
@@ -57,6 +58,7 @@ type fact func(*Evidence) (values []string, known bool)
 func facts() map[string]fact {
 	return map[string]fact{
 		"command": func(e *Evidence) ([]string, bool) { return []string{strings.ToLower(e.Command)}, true },
+		"checked": func(e *Evidence) ([]string, bool) { return e.Checked, true },
 		"reply":   func(e *Evidence) ([]string, bool) { return valuesIn(e.Reply), len(e.Reply) > 0 },
 		"scanned": func(e *Evidence) ([]string, bool) { return []string{strconv.Itoa(e.Scanned)}, true },
 		"empties": func(e *Evidence) ([]string, bool) { return []string{strconv.Itoa(e.empties)}, true },
@@ -204,6 +206,20 @@ func (c *check) awaitsEndOfWalk() bool {
 // WantsWholeWalk reports whether a task cannot be done before a walk is finished.
 func (s *Step) WantsWholeWalk() bool {
 	return slices.ContainsFunc(s.checks, func(c check) bool { return c.awaitsEndOfWalk() })
+}
+
+// IsDoneOutside reports whether a task waits for a pass of --check, and not for a command.
+func (s *Step) IsDoneOutside() bool {
+	return slices.ContainsFunc(s.checks, func(c check) bool { return string(c.subject[0]) == "checked" })
+}
+
+// WantsTypedCursors reports whether a lesson has a task that only a typed SCAN passes. Nothing in it
+// then offers to make a walk's next call.
+func (l *Lesson) WantsTypedCursors() bool {
+	wantsScan := func(c check) bool {
+		return string(c.subject[0]) == "command" && slices.Equal(c.values, []string{"scan"})
+	}
+	return slices.ContainsFunc(l.Steps, func(s Step) bool { return s.WantsWholeWalk() && slices.ContainsFunc(s.checks, wantsScan) })
 }
 
 // ChecksData reports whether a task is judged by the data, and so is meant to change it.

@@ -1,7 +1,7 @@
 // Package lesson reads lessons, judges what a learner does, and remembers how far each one got.
 //
 // A lesson is an ordinary script. Its comments are the narration, and a comment that starts with a
-// mark, such as "Predict:" or "Check:", has a part to play. docs/workshop.md describes the format.
+// mark, such as "Predict:" or "Check:", has a part to play. docs/writing-lessons.md describes the format.
 package lesson
 
 import (
@@ -22,6 +22,7 @@ type Lesson struct {
 type Step struct {
 	Opening  []Block // narration, and commands that set the scene
 	Question Block   // a Predict or a Try
+	OnPaper  string  // what a worksheet asks instead, if anything
 	Hints    []string
 	Commands []argv.Line // a task's solution, or what shows a prediction to be right
 	Why      string

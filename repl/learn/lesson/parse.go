@@ -16,7 +16,7 @@ func Parse(script *Script) (*Lesson, error) {
 	var opening []Block
 	for blocks := script.Blocks[1:]; len(blocks) > 0; {
 		switch block := blocks[0]; block.Mark {
-		case Narration, InProduction:
+		case Narration, InProduction, BehindTheScenes:
 			opening, blocks = append(opening, block), blocks[1:]
 		case Predict, Try:
 			step := Step{Opening: opening, Question: block, choices: choicesIn(block.Text)}
@@ -68,7 +68,7 @@ func (l *Lesson) readStep(step *Step, blocks []Block) ([]Block, error) {
 }
 
 func isDetail(mark Mark) bool {
-	return mark == Answer || mark == IfYouSaid || mark == Check || mark == Otherwise || mark == Hint
+	return mark == Answer || mark == IfYouSaid || mark == Check || mark == Otherwise || mark == Hint || mark == OnPaper
 }
 
 var markLike = sync.OnceValue(func() *regexp.Regexp {
@@ -84,7 +84,7 @@ func (l *Lesson) proofread(block Block) error {
 	for i, line := range strings.Split(block.Text, "\n") {
 		if found := markLike().FindStringSubmatch(line); i > 0 && found != nil {
 			return l.errorAt(block.Line+i, `"%s:" is not a mark. A question may have Answer, If you said, Check, Otherwise, `+
-				`Hint and Why. Indent the line if it is only text`, found[1])
+				`Hint, On paper and Why. Indent the line if it is only text`, found[1])
 		}
 	}
 	return nil
@@ -110,6 +110,8 @@ func (s *Step) addDetail(block Block) error {
 	switch mark := block.Mark; {
 	case mark == Hint:
 		s.Hints = append(s.Hints, block.Text)
+	case mark == OnPaper:
+		s.OnPaper = block.Text
 	case mark == Check && s.IsPrediction():
 		return errors.New(`a "Predict:" takes an "Answer:". "Check:" is for a "Try:"`)
 	case mark == Check:
@@ -141,7 +143,7 @@ func (s *Step) lack() string {
 		return ""
 	case len(s.checks) == 0:
 		return `"# Check:"`
-	case len(s.Commands) == 0:
+	case len(s.Commands) == 0 && !s.IsDoneOutside():
 		return "solution. Put its commands straight under its last comment, with no blank line between"
 	}
 	return ""

@@ -3,6 +3,7 @@ package lesson
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 )
 
 const progressFormat = 1
@@ -41,7 +42,30 @@ func (p *Progress) Load() error {
 
 // Save records how far the learner is in a lesson.
 func (p *Progress) Save(id string, l *Lesson, s Standing) error {
-	p.set(id, place{Done: len(s.Skipped()) == 0, Passed: s.At, Digest: l.digest, Steps: string(s.Steps)})
+	return p.save(id, place{Done: len(s.Skipped()) == 0, Passed: s.At, Digest: l.digest, Steps: string(s.Steps)})
+}
+
+// passPrefix starts the id of an exercise of --check, which is kept as a lesson with no steps.
+const passPrefix = "--check "
+
+// SavePass records that a program has passed an exercise of --check.
+func (p *Progress) SavePass(exercise string) error {
+	return p.save(passPrefix+exercise, place{Done: true})
+}
+
+// Passes returns the exercises that a program has passed.
+func (p *Progress) Passes() []string {
+	var exercises []string
+	for id := range p.places {
+		if exercise, found := strings.CutPrefix(id, passPrefix); found {
+			exercises = append(exercises, exercise)
+		}
+	}
+	return exercises
+}
+
+func (p *Progress) save(id string, at place) error {
+	p.set(id, at)
 	return p.store().Update(func(content []byte) ([]byte, error) {
 		saved, err := p.decode(content)
 		if err != nil {

@@ -66,9 +66,9 @@ func TestTheFirstReleasesProgressOpensWhole(t *testing.T) {
 			done     bool
 			question string // that the learner had come to
 		}{
-			0: {false, "Only one name fits"}, 1: {true, "Make the first call"}, 2: {false, "There is no COUNT"},
-			3: {true, "How many keys does `SCAN 0 COUNT 4` return?"}, 7: {true, "Now the tmp keys are deleted"},
-			8: {false, "Press Enter until the walk is finished"}, 10: {false, "Press Enter to finish the walk"},
+			0: {false, "Only one name fits"}, 1: {true, "Make the first call"}, 2: {false, "Two calls get through"},
+			3: {true, "How many keys does `SCAN 0 COUNT 4` return?"}, 7: {true, "Suppose that the table shrinks"},
+			8: {false, "Cause the same shrink"}, 10: {false, "Finish the walk"},
 		} {
 			id, l := Catalog()[number].ID, builtIn(t, number)
 			standing := p.Standing(id, l)
@@ -81,6 +81,15 @@ func TestTheFirstReleasesProgressOpensWhole(t *testing.T) {
 		}
 		if err := p.Save("another", mustParse(t, twoSteps), bothPassed); err != nil {
 			t.Fatal(err)
+		}
+	}
+}
+
+// Saved progress counts steps by their place, so a lesson that gains or loses one needs a migration.
+func TestBuiltInLessonsKeepTheirNumberOfSteps(t *testing.T) {
+	for number, want := range []int{6, 6, 5, 5, 5, 6, 6, 8, 9, 4, 5, 5, 5} {
+		if got := len(builtIn(t, number).Steps); got != want {
+			t.Errorf("lesson %d has %d steps, not %d", number, got, want)
 		}
 	}
 }

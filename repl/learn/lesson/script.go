@@ -17,17 +17,19 @@ type Mark string
 
 // The marks.
 const (
-	Narration    Mark = ""
-	Title        Mark = "Lesson"
-	Predict      Mark = "Predict"
-	Answer       Mark = "Answer"
-	IfYouSaid    Mark = "If you said"
-	Try          Mark = "Try"
-	Check        Mark = "Check"
-	Otherwise    Mark = "Otherwise"
-	Hint         Mark = "Hint"
-	Why          Mark = "Why"
-	InProduction Mark = "In production"
+	Narration       Mark = ""
+	Title           Mark = "Lesson"
+	Predict         Mark = "Predict"
+	Answer          Mark = "Answer"
+	IfYouSaid       Mark = "If you said"
+	Try             Mark = "Try"
+	Check           Mark = "Check"
+	Otherwise       Mark = "Otherwise"
+	Hint            Mark = "Hint"
+	OnPaper         Mark = "On paper"
+	Why             Mark = "Why"
+	BehindTheScenes Mark = "Behind the scenes" // narration, whose commands are not shown
+	InProduction    Mark = "In production"
 )
 
 // A Script is a file divided into blocks. It need not be a lesson.
@@ -43,8 +45,12 @@ type Block struct {
 	Mark    Mark
 	Text    string // without the mark and the # of each line
 	Line    int
+	Unseen  bool // a command that runs without being shown
 	joined  bool // no blank line comes before it
 }
+
+// IsQuestion reports whether the block asks something of the learner.
+func (b Block) IsQuestion() bool { return b.Mark == Predict || b.Mark == Try }
 
 // maxSize is the most bytes in a script, which is held in memory.
 const maxSize = 16 << 20
@@ -87,6 +93,10 @@ func (s *Script) divide(lines []argv.Line) {
 			i += length - 1
 		default:
 			block.Command = &lines[i]
+			if block.joined && len(s.Blocks) > 0 {
+				above := s.Blocks[len(s.Blocks)-1]
+				block.Unseen = above.Unseen || above.Mark == BehindTheScenes
+			}
 		}
 		s.Blocks = append(s.Blocks, block)
 	}
@@ -115,7 +125,7 @@ func uncommented(line *argv.Line) string {
 }
 
 func cutMark(text string) (_ Mark, rest string) {
-	for _, mark := range [...]Mark{Title, Predict, Answer, IfYouSaid, Try, Check, Otherwise, Hint, Why, InProduction} {
+	for _, mark := range [...]Mark{Title, Predict, Answer, IfYouSaid, Try, Check, Otherwise, Hint, OnPaper, Why, InProduction, BehindTheScenes} {
 		lead := string(mark) + ":"
 		if mark == IfYouSaid { // Its colon comes after what was said.
 			lead = string(mark) + " "

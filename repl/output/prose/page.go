@@ -191,7 +191,7 @@ func (p *Painter) Verdict(page *walk.Page, open *walk.Walk) string {
 		return p.incomplete(w)
 	}
 	line := p.Good.Paint("FINISHED") + " · " + Count(w.Returned, Noun(w.Scope)) + " in " + Count(w.Calls, "call") + " · "
-	if open != nil {
+	if open != nil && p.Step != "" {
 		return p.offer(line+p.Step+" resumes ", open)
 	}
 	return p.Wrap("", line+p.Command.Paint(":report")+" audits the walk")
@@ -200,6 +200,9 @@ func (p *Painter) Verdict(page *walk.Page, open *walk.Walk) string {
 // Unfinished returns the line that offers a walk's next call.
 func (p *Painter) Unfinished(w *walk.Walk) string {
 	state := p.Warning.Paint("NOT FINISHED") + " · " + p.Step
+	if p.Step == "" {
+		return p.Wrap("", state+"the cursor that was returned is not 0")
+	}
 	if w.IsBetweenNodes() {
 		return p.Wrap("", fmt.Sprintf("node %d of %d done, %s goes on to %s", w.Place.Done, len(w.Place.Nodes), state, plain(w.Place.Nodes[w.Place.Done])))
 	}

@@ -41,6 +41,9 @@ func (a *Assistant) Advise(words [][]byte, message string) string {
 		advice = a.explainType(words, r.entry)
 	case says("not an integer") && strings.Contains(r.entry.Syntax, "seconds"):
 		advice = "Redis takes a time as a whole number, with no unit: " + r.entry.usage()
+	case says("invalid cursor") && r.entry.Type != engine.None && len(words) > 2 && isNumber(words[1]):
+		swapped := r.entry.Name + " " + highlight.Mention(words[2]) + " " + highlight.Mention(words[1])
+		advice = "the key goes before the cursor: did you mean " + a.painter.Command.Paint(swapped) + "?"
 	case r.entry.hasColon(): // its own message has the syntax
 	case says("syntax error"), says("wrong number"), says("invalid cursor"), says("Unsupported option"):
 		if advice == "" && !r.matcher.Complete() && len(r.next()) > 0 {

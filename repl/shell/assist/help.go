@@ -21,6 +21,9 @@ func (a *Assistant) Help(topic [][]byte) (prose.Screen, error) {
 	if len(topic) > 1 {
 		name += " " + upperName(topic[1])
 	}
+	if name == "MORE" {
+		return a.more(), nil
+	}
 	if meaning, ok := a.define(name); ok {
 		return meaning, nil
 	}
@@ -58,18 +61,27 @@ func (a *Assistant) groupNamed(name string) string {
 
 func (a *Assistant) overview() prose.Screen {
 	text := a.table([][2]string{
-		{":lesson", "List thirteen short lessons on SCAN. :lesson 0 starts the first."},
+		{":lesson 0", "Learn SCAN, in thirteen short lessons."},
 		{"SCAN 0 COUNT 3", "Start a walk over the keys. Enter makes the next call."},
-		{":view", "Watch a walk cross the embedded engine's hash table."},
+		{":view", "Watch that walk cross the table of keys."},
+		{"HELP SCAN", "Explain a command, with an example."},
+		{"HELP words", "Explain a word, such as cursor, bucket or glob."},
+		{"HELP more", "List the other commands, and the keyboard's shortcuts."},
+		{"QUIT", "Leave."},
+	})
+	return prose.Screen{Text: text, Data: a.groups()}
+}
+
+// more answers HELP more.
+func (a *Assistant) more() prose.Screen {
+	text := a.table([][2]string{
 		{":report", "See what the walk returned twice, or never."},
 		{":stats, :each", "Sum up the keys; run a command on each one that matches."},
-		{"HELP command", "Its syntax, what it does, and an example."},
-		{"HELP word", "Explain one of: " + strings.Join(definedWords(), ", ") + "."},
 		{"HELP @group", "List a group. @shell, @lab and @lessons have the : commands."},
 		{"Tab", "Complete a command, option, key, field, cursor or file."},
 		{"Up, Ctrl-R", "Recall or search earlier lines."},
 		{"Ctrl-C", "Clear the line, or stop the running command."},
-		{"Ctrl-D, QUIT", "Leave."},
+		{"Ctrl-D", "Leave."},
 	})
 	groups := a.groups()
 	return prose.Screen{Text: text + "\n" + a.painter.Wrap("Groups: ", strings.Join(groups, " ")), Data: groups}
