@@ -26,7 +26,8 @@ func (s *Shell) guardsDatabase() bool {
 // checkDatabase refuses a save that would not go into the selected database. It is given the save's
 // first two statements.
 func (s *Shell) checkDatabase(signature, next *argv.Line) error {
-	selected, reason := s.Workspace().Backend.DB(), ""
+	var reason string
+	selected := s.Workspace().Backend.DB()
 	switch db, isBackup := save.BackupOf(next.Words); {
 	case !s.guardsDatabase():
 		return nil
