@@ -625,6 +625,12 @@ func TestInLesson1EnterDoesNotPassTheCursor(t *testing.T) {
 	}
 }
 
+func TestTheFirstCallOfANewWalkShowsWhatItVisited(t *testing.T) {
+	if got := newLearner(t, highlight.Pretty).run(":lesson 1\n:lesson step 3\nSCAN 0 COUNT 5"); !strings.Contains(got, "█ just visited · ▶ cursor 14") {
+		t.Error(got)
+	}
+}
+
 func TestEveryWayOfShowingALessonHasItsPictures(t *testing.T) {
 	d := newLearner(t, highlight.Pretty)
 	for _, lines := range []string{":lesson handout 8", ":lesson worksheet 8", ":lesson slides 8", ":present 8" + strings.Repeat("\n:present next", 9)} {

@@ -8,6 +8,7 @@ import (
 	"scansh/repl/output"
 	"scansh/repl/output/picture"
 	"scansh/repl/session"
+	"scansh/repl/session/walk"
 )
 
 // mostBuckets is the largest table that a lesson draws.
@@ -18,6 +19,7 @@ type easel struct {
 	repeats bool // the next question is on a screen of its own, so an open walk is drawn even if unchanged
 
 	scope engine.Scope
+	walk  *walk.Walk
 	seen  *picture.Census // nil if the table was not one to draw
 }
 
@@ -27,9 +29,10 @@ func (e *easel) begin(beat lesson.Beat) { e.repeats = e.repeats || beat.NewTopic
 // look takes note of the table as it is now.
 func (e *easel) look(w *session.Workspace) {
 	e.scope, e.seen = ScopeOf(w), nil
+	e.walk = w.Walks.Over(e.scope)
 	view := w.Engine().View(e.scope)
 	if size := view.Shape().Size; size > 0 && size <= mostBuckets && view.Len() > 1 {
-		census := picture.TakeCensus(w.Engine(), e.scope, w.Walks.Over(e.scope))
+		census := picture.TakeCensus(w.Engine(), e.scope, e.walk)
 		e.seen = &census
 	}
 }
@@ -41,8 +44,11 @@ func (e *easel) drawChange(text *narration, w *session.Workspace) {
 	if e.seen == nil || reflect.DeepEqual(e.seen, before.seen) {
 		return
 	}
-	if e.scope != before.scope {
+	switch {
+	case e.scope != before.scope:
 		before.seen = nil
+	case e.walk != before.walk && before.seen != nil: // A new walk has come all the way from the start.
+		before.seen.Calls, before.seen.Cursor, before.seen.Finished = 0, 0, false
 	}
 	e.draw(text, before.seen)
 }
