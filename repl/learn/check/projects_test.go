@@ -28,7 +28,7 @@ var projects = []struct {
 	{"ioredis.js", "alone", aloneOptions, "prefix-twice", "one page", PrefixedTwice},
 	{"ioredis.js", "cluster", clusterOptions, "whole-page", "many pages", CrossSlot},
 	{"cleanup.go", "alone", aloneOptions, "empty-page", "empty pages", EarlyStop},
-	{"cleanup.go", "cluster", clusterOptions, "any-node", "many pages", ForeignCursor},
+	{"cleanup.go", "cluster", clusterOptions, "any-node", "empty pages", ForeignCursor},
 	{"rueidis.go", "alone", aloneOptions, "last-page", "keys on the last page", Unhandled},
 	{"rueidis.go", "cluster", clusterOptions, "one-node", "many pages", MissedNode},
 	{"django-redis.py", "alone", djangoOptions, "wide", "one page", WrongFilter},
