@@ -100,3 +100,16 @@ func TestRedirectedPromptKeepsOnlyRepliesInTheFile(t *testing.T) {
 		t.Errorf("the file has %q", got)
 	}
 }
+
+func TestCheckAsksBeforeAProgramDeletesByItsOwnPattern(t *testing.T) {
+	t.Parallel()
+	for answer, want := range map[string]string{"n": "Not run.", "y": "did not connect"} {
+		s := termtest.Start(t, termtest.Options{Args: []string{"--pattern", "session:*", "--check", "delete", termtest.Binary(t), "--version"}})
+		s.Expect("session:*", "own server", "Go ahead?")
+		s.Type(answer + "\r")
+		s.Expect(want)
+		if status := s.Wait().ExitCode(); status != 1 {
+			t.Errorf("%s gave status %d", answer, status)
+		}
+	}
+}

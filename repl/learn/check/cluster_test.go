@@ -14,9 +14,8 @@ import (
 )
 
 // onCluster returns a check of a program that learns the nodes' addresses as a cluster client does.
-func onCluster(t *testing.T, exercise Exercise, options Options, program func(c *client, nodes []string)) *Check {
-	options.Cluster = true
-	return with(t, options, inProcess(exercise, func(c *client) {
+func onCluster(t *testing.T, exercise Exercise, program func(c *client, nodes []string)) *Check {
+	return with(t, Options{Cluster: true}, inProcess(exercise, func(c *client) {
 		var topology radix.ClusterTopo
 		must(c.try(&topology, "CLUSTER", "SLOTS"))
 		var nodes []string
@@ -48,9 +47,9 @@ func overNodes(exercise Exercise, change func(*loop)) func(*client, []string) {
 
 func TestCorrectLoopsPassOnACluster(t *testing.T) {
 	for _, exercise := range onKeys {
-		wantPass(t, onCluster(t, exercise, Options{}, overNodes(exercise, func(*loop) {})))
+		wantPass(t, onCluster(t, exercise, overNodes(exercise, func(*loop) {})))
 	}
-	wantPass(t, onCluster(t, Fields, Options{}, func(c *client, _ []string) {
+	wantPass(t, onCluster(t, Fields, func(c *client, _ []string) {
 		if err := c.try(nil, "HLEN", c.key); err != nil {
 			_, address, _ := strings.Cut(err.Error(), " 127.")
 			c.moveTo("127." + address)
@@ -65,7 +64,7 @@ func TestAClusterCatchesTheFaultsThatOneServerDoes(t *testing.T) {
 		if exercise == Fields {
 			continue
 		}
-		report, text := run(t, only(t, onCluster(t, exercise, Options{}, overNodes(exercise, fault.change)), fault.scenario))
+		report, text := run(t, only(t, onCluster(t, exercise, overNodes(exercise, fault.change)), fault.scenario))
 		if report.Scenarios[0].Cause == "" {
 			t.Errorf("%s:\n%s", fault.name, text)
 		}
@@ -82,7 +81,7 @@ func TestFaultsThatOnlyAClusterShows(t *testing.T) {
 			})(c, nodes)
 		},
 	} {
-		wantCause(t, onCluster(t, Delete, Options{}, program), "many pages", want)
+		wantCause(t, onCluster(t, Delete, program), "many pages", want)
 	}
 	wantEnding(t, with(t, Options{Cluster: true}, looping(Delete, 10, func(l *loop) { l.do("GET", "foo") })), "or leave out -c.")
 }

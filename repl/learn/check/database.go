@@ -39,6 +39,7 @@ type entry struct {
 
 func newDatabase(t *task, s *scenario) *database {
 	e := engine.New(dict.DefaultSeed, time.Now) // the seed that lessons have
+	e.MaxMemory = mostData
 	d := &database{Session: commands.NewSession(e), task: t, naming: cmp.Or(t.own, s.naming, namingAfter(user)), byName: map[string]*entry{}}
 	if t.scope.DB != 0 {
 		d.fillOtherDatabases()

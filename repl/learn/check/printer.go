@@ -6,7 +6,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"scansh/highlight"
 	"scansh/repl/output/prose"
@@ -16,12 +15,12 @@ import (
 type Printer struct {
 	Out io.Writer
 	prose.Painter
-	used int // how much of the line the first column has taken
+	left string // the first column, padded, while it waits for the second
 }
 
 const (
 	indent      = "    "
-	columnWidth = 32
+	columnWidth = 38
 )
 
 // Verdict prints one scenario's mark, two to a line if they fit.
@@ -31,26 +30,15 @@ func (p *Printer) Verdict(v Verdict) {
 		label += " (skipped)"
 	}
 	cell := p.mark(v.Result) + " " + label
-	if p.used > 0 {
-		fmt.Fprintln(p.Out, strings.Repeat(" ", max(columnWidth-p.used, 0))+"  "+cell)
-		p.used = 0
+	if p.left == "" && p.width() >= 2*columnWidth {
+		p.left = cell + strings.Repeat(" ", max(columnWidth-len("x "+label), 1))
 		return
 	}
-	fmt.Fprint(p.Out, cell)
-	p.used = len("x ") + utf8.RuneCountInString(label)
-	if p.width() < 2*columnWidth+len(" (skipped)")+2 {
-		p.endLine()
-	}
+	fmt.Fprintln(p.Out, p.left+cell)
+	p.left = ""
 }
 
 func (p *Printer) width() int { return cmp.Or(p.Width, prose.DefaultWidth) }
-
-func (p *Printer) endLine() {
-	if p.used > 0 {
-		fmt.Fprintln(p.Out)
-	}
-	p.used = 0
-}
 
 func (p *Printer) mark(result Result) string {
 	switch result {
@@ -68,7 +56,10 @@ func (p *Printer) mark(result Result) string {
 // Summary prints the score. It then explains the first failure, since one bug often fails many
 // scenarios. Warnings wait until nothing fails.
 func (p *Printer) Summary(r *Report) error {
-	p.endLine()
+	if p.left != "" {
+		fmt.Fprintln(p.Out, strings.TrimRight(p.left, " "))
+		p.left = ""
+	}
 	text := p.score(r) + "\n"
 	for _, v := range r.Scenarios {
 		if v.Result == Failed {
