@@ -172,7 +172,7 @@ func TestAnExperimentLeavesTheDataAlone(t *testing.T) {
 		t.Errorf("the table is now %+v", b.lane())
 	}
 	b.send("pick", hex.EncodeToString([]byte("key:3")), "")
-	if story := textOf(b.frames[0].Caption[0]); b.lane().Picked.Label != "key:3" || !strings.HasPrefix(story, "key:3 ") {
+	if story := textOf(b.frames[0].Caption[0]); b.lane().Picked.Label != "key:3" || !strings.Contains(story, "key:3 was returned") {
 		t.Errorf("picked %+v: %s", b.lane().Picked, story)
 	}
 }

@@ -1,3 +1,7 @@
+//go:build !race
+
+// The race detector cannot see into a browser, so these tests need not run again under it.
+
 package main
 
 import (
@@ -13,19 +17,17 @@ import (
 	"scansh/commands/redistest"
 	"scansh/repl/learn/lesson"
 	"scansh/repl/shell/builtin"
+	"scansh/repl/tests/termtest"
 )
 
-// The tests share one build of the page, and one of the binary to compare it with.
-var page, program string
+// page is the one build that the tests share.
+var page string
 
 func TestMain(m *testing.M) {
 	dir, err := os.MkdirTemp("", "scansh-page")
 	if err == nil {
-		page, program = filepath.Join(dir, "scansh.html"), filepath.Join(dir, "scansh")
+		page = filepath.Join(dir, "scansh.html")
 		err = writePage(page)
-	}
-	if err == nil {
-		err = exec.Command("go", "build", "-o", program, "scansh").Run()
 	}
 	status := 1
 	if err == nil {
@@ -34,6 +36,7 @@ func TestMain(m *testing.M) {
 		fmt.Fprintln(os.Stderr, "cannot build:", err)
 	}
 	_ = os.RemoveAll(dir)
+	termtest.RemoveBinary()
 	os.Exit(status)
 }
 
@@ -51,11 +54,11 @@ func TestThePageCanBeMailed(t *testing.T) {
 func drive(t *testing.T, file, scenario string, input ...string) {
 	t.Helper()
 	chromium, node := redistest.Need(t, "chromium"), redistest.Need(t, "node")
-	if exec.Command(node, "-e", `["playwright-core", "axe-core", "redis"].forEach(name => require.resolve(name))`).Run() != nil {
-		redistest.Missing(t, "playwright-core, axe-core and redis in NODE_PATH")
+	if exec.Command(node, "-e", `["playwright-core", "axe-core", "ioredis"].forEach(name => require.resolve(name))`).Run() != nil {
+		redistest.Missing(t, "playwright-core, axe-core and ioredis in NODE_PATH")
 	}
 	command := exec.CommandContext(t.Context(), node, append([]string{"tests/run.js", file, scenario}, input...)...)
-	command.Env = append(os.Environ(), "PAGE="+page, "SCANSH="+program, "CHROMIUM="+chromium, "HOME="+t.TempDir(), "XDG_STATE_HOME=")
+	command.Env = append(os.Environ(), "PAGE="+page, "SCANSH="+termtest.Binary(t), "CHROMIUM="+chromium, "HOME="+t.TempDir(), "XDG_STATE_HOME=")
 	if printed, err := command.CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, printed)
 	}
@@ -108,7 +111,7 @@ func solutionsOf(t *testing.T, entry lesson.Entry) (solutions []solution) {
 		t.Fatal(err)
 	}
 	for _, step := range l.Steps {
-		s := solution{NeedsLoop: step.IsDoneOutside()}
+		s := solution{NeedsLoop: len(step.Commands) == 0}
 		for _, line := range step.Commands {
 			s.Commands = append(s.Commands, string(line.Text))
 		}

@@ -9,11 +9,14 @@ do {
   cursor = page.cursor;
 } while (cursor !== "0");`;
 
-/** Returns what the binary says of the same code, run by Node with the real node-redis. */
+/** Returns what the binary says of the same code, run by Node over a real client library. */
 function checkWithBinary(code) {
   const file = `${process.env.HOME}/loop.js`;
   writeFileSync(file, `const { REDIS_URL: url, SCAN_PATTERN: pattern } = process.env;
-    require("@redis/client").createClient({ url }).connect().then(async (client) => { ${code}\n client.destroy(); });`);
+    const redis = new (require("ioredis"))(url, { retryStrategy: null });
+    const scan = (cursor, options) => redis.scan(cursor, ...Object.entries(options).flat());
+    const client = { scan: (...args) => scan(...args).then(([cursor, keys]) => ({ cursor, keys })) };
+    (async () => { ${code}\n redis.disconnect(); })();`);
   return runBinary(["--check", "list", process.execPath, file]);
 }
 

@@ -74,6 +74,7 @@ async function inBrowser(work) {
   const newTab = async (address, { setUp, ...options } = {}) => {
     const context = await browser.newContext({ reducedMotion: "reduce", permissions: ["clipboard-read", "clipboard-write"], ...options });
     const page = await context.newPage();
+    page.setDefaultTimeout(20_000);
     page.on("pageerror", (error) => faults.push(String(error)));
     page.on("request", (request) => /^(blob:|data:)/.test(request.url()) || request.url().startsWith(pageAddress) || faults.push(request.url()));
     if (setUp) {
