@@ -2,6 +2,7 @@ package highlight
 
 import (
 	"bufio"
+	"bytes"
 	"regexp"
 	"strings"
 	"sync"
@@ -43,6 +44,18 @@ func writeCSVString(w *bufio.Writer, text []byte) {
 	csvEscaper.write(w, text)
 	w.WriteByte('"')
 }
+
+// AppendCell appends text for the inside of a quoted cell, as a spreadsheet reads it. Only what is not
+// text is escaped. Given the start of a cell, it puts an apostrophe before what would run as a formula.
+func AppendCell(dst, text []byte, isStart bool) []byte {
+	word := bytes.TrimLeft(text, " \t\r\n")
+	if isStart && len(word) > 0 && strings.IndexByte("=+-@", word[0]) >= 0 && !negativeNumber().Match(text) {
+		dst = append(dst, '\'')
+	}
+	return cellEscaper.append(dst, text)
+}
+
+var negativeNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^-\d+(\.\d+)?$`) })
 
 // number matches a decimal number, or an infinity as Redis spells it.
 var number = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[+-]?(inf|(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?)$`) })

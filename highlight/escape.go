@@ -20,6 +20,7 @@ var (
 	readableEscaper   = escaper{argv.Readable, argv.AppendEscape}  // the same, but keeping UTF-8
 	proseEscaper      = escaper{argv.Readable, appendProseEscape}  // for text outside quotes
 	csvEscaper        = escaper{printableASCII, appendCSVEscape}
+	cellEscaper       = escaper{argv.Readable, appendCellEscape}
 	jsonEscaper       = escaper{plainJSON, appendJSONEscape}
 	quotedJSONEscaper = escaper{printableASCII, appendQuotedJSONEscape}
 )
@@ -27,6 +28,15 @@ var (
 // Text makes a message or a comment safe for a terminal. Readable UTF-8, quotes and backslashes
 // stay; control characters, characters that hide or reorder text, and stray bytes are escaped.
 func Text(b []byte) string { return string(proseEscaper.append(nil, b)) }
+
+// AppendEscaped appends text for the inside of a quoted string: one of JSON in those formats, and else
+// one that could be typed.
+func (p *Printer) AppendEscaped(dst, text []byte) []byte {
+	if p.Format.IsJSON() {
+		return p.jsonEscaper().append(dst, text)
+	}
+	return readableEscaper.append(dst, text)
+}
 
 // AppendJSONString appends text as a JSON string. A byte that is not UTF-8 becomes \udcXX, which
 // Python's surrogateescape turns back into the byte.
@@ -111,6 +121,16 @@ func appendCSVEscape(dst []byte, c byte) []byte {
 		return appendHex(dst, `\x`, c)
 	}
 	return argv.AppendEscape(dst, c)
+}
+
+func appendCellEscape(dst []byte, c byte) []byte {
+	switch c {
+	case '"':
+		return append(dst, c, c)
+	case '\\', '\t', '\r', '\n':
+		return append(dst, c)
+	}
+	return appendHex(dst, `\x`, c)
 }
 
 func appendJSONEscape(dst []byte, c byte) []byte {

@@ -41,6 +41,10 @@ type Backend interface {
 	Aside(db int) Backend
 	Close()
 
+	// PreferReplicas says whether reads of keys may go to a cluster's replicas, if the user has asked
+	// for that. Idle times and access counts still come from the primaries.
+	PreferReplicas(prefer bool)
+
 	About() About
 	DB() int
 	InTransaction() bool
@@ -63,6 +67,7 @@ type About struct {
 	Cluster      bool
 	OneNode      bool // of its cluster, only the node at Addr is used
 	IdleTimes    bool // it knows how long each key has been unused, as a replica does not
+	ReadsTouch   bool // a session made by Aside has found that its reads reset idle times all the same
 	SlotInCursor bool // each node has a table for each slot
 
 	Still bool // Nothing changes the data during a scan, so it returns no name twice.

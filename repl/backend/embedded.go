@@ -124,6 +124,9 @@ func (e *Embedded) Aside(db int) Backend {
 // Close implements Backend. There is nothing to let go of.
 func (e *Embedded) Close() {}
 
+// PreferReplicas implements Backend. There are none.
+func (e *Embedded) PreferReplicas(bool) {}
+
 // About implements Backend.
 func (e *Embedded) About() About { return About{Still: e.peeks} }
 

@@ -31,6 +31,9 @@ type Query struct {
 	// with stretch.ErrTooFew or stretch.ErrUntrusted, and its pages must be forgotten.
 	Sample stretch.Sample
 
+	// Unattended says that nobody is there to read advice about which nodes a Bulk scan goes to.
+	Unattended bool
+
 	// Stalled is as in Batch.
 	Stalled func()
 }

@@ -2,8 +2,14 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
+
+	"scansh/commands"
+	"scansh/commands/argv"
+	"scansh/repl/shell"
+	"scansh/repl/shell/builtin"
 )
 
 // check refuses flags that would otherwise be ignored.
@@ -27,13 +33,34 @@ func (o *options) check() error {
 	if len(jobs) > 1 {
 		return fmt.Errorf("%s and %s cannot be used together", jobs[0], jobs[1])
 	}
+	isJob := len(o.command) > 0 && builtin.Selects(o.command[0])
+	if isJob {
+		if err := o.passOnJobOptions(); err != nil {
+			return err
+		}
+	}
 	return cmp.Or(
-		o.needs("--scan", o.scan || o.stats, o.selectionFlags...),
 		o.needs("--check", false, "skip"),
-		o.needs("--keystats", o.stats, "depth", "top", "sample"),
+		o.needs("--scan", o.scan || o.stats || isJob, o.selectionFlags...),
+		o.needs("--keystats", o.stats || isJob, statsFlags...),
 		o.needs("a command", len(o.command) > 0, "stdin", "stdin-for", "quoted-input", "repeat"),
 		o.checkServer(),
 	)
+}
+
+// passOnJobOptions moves the options that stand before a job's name to after it, where they mean the same.
+func (o *options) passOnJobOptions() error {
+	o.command = slices.Insert(o.command, 1, argv.Words(o.jobOptions...)...)
+	switch pattern := o.selection.Pattern; {
+	case pattern == nil:
+	case commands.Is(o.command[0], ":EACH"):
+		return errors.New(":each takes its pattern just before its command, and not from --pattern")
+	case shell.IsOption([]byte(*pattern)):
+		o.command = append(o.command, argv.Words("--", *pattern)...)
+	default:
+		o.command = append(o.command, []byte(*pattern))
+	}
+	return nil
 }
 
 // needs refuses the named flags unless what they depend on is given.

@@ -40,6 +40,7 @@ type options struct {
 	pipe, scan      bool
 	selection       job.Selection
 	selectionFlags  []string
+	jobOptions      []string // those flags and statsFlags as they were given, but for the pattern
 	stats           bool
 	statsOptions    job.StatsOptions
 	lesson, present *string
@@ -49,6 +50,8 @@ type options struct {
 	starter         string // its source
 	help, version   bool
 }
+
+var statsFlags = []string{"depth", "top", "sample"}
 
 func parse(args []string) (*options, error) {
 	o := &options{
@@ -69,7 +72,13 @@ func parse(args []string) (*options, error) {
 	o.section("The embedded engine", o.defineEngine)
 	o.section("A real server", o.defineServer)
 	o.section("About scansh", o.defineAbout)
-	if err := o.flags.Parse(args); err != nil {
+	err := o.flags.ParseAll(args, func(flag *pflag.Flag, value string) error {
+		if flag.Name != "pattern" && flag.Name != "quoted-pattern" && slices.Contains(slices.Concat(o.selectionFlags, statsFlags), flag.Name) {
+			o.jobOptions = append(o.jobOptions, "--"+flag.Name+"="+value)
+		}
+		return o.flags.Set(flag.Name, value)
+	})
+	if err != nil {
 		return nil, err
 	}
 	o.command = argv.Words(o.flags.Args()...)

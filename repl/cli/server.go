@@ -58,7 +58,7 @@ func (o *options) defineServer() {
 	f.BoolVarP(&given.Cluster, "is-cluster", "c", false, "treat the server as a cluster; needed only if scansh cannot detect that")
 	f.BoolVar(&given.Cluster, "cluster", false, "the same as -c") // and not redis-cli's manager, which checkCommand refuses
 	f.BoolVar(&given.OneNode, "one-node", false, "on a cluster: talk only to the node that is dialled")
-	f.BoolVar(&given.Replicas, "replicas", false, "on a cluster: scan a replica of each primary")
+	f.BoolVar(&given.Replicas, "replicas", false, "on a cluster: scan, and read for a job, on a replica of each primary")
 	f.Bool("no-auth-warning", false, "accepted; there is no such warning")
 }
 

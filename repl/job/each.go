@@ -116,7 +116,7 @@ func (s *someNames) describeSpread() string {
 		sample.add(name, 1)
 	}
 	var patterns [][]byte
-	for _, prefix := range choosePrefixes(sample.members(), 1, mostShown) {
+	for _, prefix := range choosePrefixes(sample.members(), 1, mostShown, 1) {
 		patterns = append(patterns, []byte(prefix.Pattern))
 	}
 	if len(patterns) < 2 {

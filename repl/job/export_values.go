@@ -1,8 +1,6 @@
 package job
 
 import (
-	"hash/crc32"
-
 	"scansh/commands/reply"
 	"scansh/engine"
 )
@@ -18,7 +16,9 @@ func (e *exporter) takePiece(c *copying, r reply.Reader) {
 		if c.firstSum == nil {
 			e.writePiece(c, elements)
 		}
-		e.checkPieces(c, r)
+		if err := c.checkPiece(e.finder.asker, r); err != nil {
+			e.drop(c, err.Error())
+		}
 	}
 }
 
@@ -56,23 +56,5 @@ func (e *exporter) writeElements(c *copying, elements reply.Reader) {
 		}
 		e.script.Element(c.kind, c.name, name, value)
 		e.noteField(c, name)
-	}
-}
-
-// checkPieces starts the second reading of a value that shifts when the first is over, and compares
-// the two when that is.
-func (e *exporter) checkPieces(c *copying, piece reply.Reader) {
-	isOnePiece := c.complete && (c.offset < c.count || c.byGet) && c.firstSum == nil
-	if !c.shifts() || isOnePiece || e.finder.session.Backend.About().Still {
-		return
-	}
-	c.sum = crc32.Update(c.sum, crc32.IEEETable, piece)
-	switch {
-	case !c.complete:
-	case c.firstSum == nil:
-		c.firstSum = new(c.sum)
-		c.sum, c.offset, c.complete = 0, 0, false
-	case *c.firstSum != c.sum:
-		e.drop(c, "it changed while it was being read")
 	}
 }

@@ -33,10 +33,6 @@ type copying struct {
 	rereads int      // of a stream
 
 	expiry, fieldExpiry inquiry
-
-	// A value that shifts, and takes several calls, is read twice.
-	sum      uint32  // a checksum of the pieces so far
-	firstSum *uint32 // of the first reading; nil until that is over
 }
 
 func (c *copying) isDone() bool { return c.settled && len(c.fields) == 0 }

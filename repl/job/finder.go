@@ -28,6 +28,8 @@ type finder struct {
 	found   int    // and of those, selected
 	stale   string // why the names may be out of date, if they may
 
+	foundNothing bool // and so the user may have meant another database
+
 	failures    int    // names for which the job could not be done
 	failureLead string // what is said before each
 	sizeless    int    // selected names whose size is unknown
@@ -36,7 +38,7 @@ type finder struct {
 
 // withFinder does work with a finder, and reports what ends it early. The work must read no values.
 func withFinder(ctx context.Context, s *session.Session, sel *Selection, work func(*finder) error) error {
-	if sel.In != nil { // Even scanning a key counts as using it.
+	if sel.In != nil || sel.Contains != nil { // Even scanning a key counts as using it.
 		return withFinderAside(ctx, s, s.Backend.DB(), sel, work)
 	}
 	return runFinder(ctx, s, sel, work)
@@ -59,6 +61,9 @@ func runFinder(ctx context.Context, s *session.Session, sel *Selection, work fun
 	}
 	if err == nil {
 		err = work(f)
+	}
+	if err == nil && f.foundNothing {
+		f.noteOtherDatabases(ctx)
 	}
 	if err == nil && f.failures > 0 {
 		return s.Abort("the job is NOT COMPLETE: it left out " + prose.Count(f.failures, f.noun()) + ", and did the rest")
@@ -119,6 +124,8 @@ func (f *finder) find(ctx context.Context, wanted []fact, visit func([]*item) er
 	if f.selection.Limit > 0 && f.sample.Share > 0 {
 		return session.Mistake("--limit and --sample cannot be used together")
 	}
+	f.session.Backend.PreferReplicas(true) // No job writes before this is over.
+	defer f.session.Backend.PreferReplicas(false)
 	var pending group
 	flush := func() error {
 		if err := backend.Ended(ctx); err != nil {
@@ -140,7 +147,7 @@ func (f *finder) find(ctx context.Context, wanted []fact, visit func([]*item) er
 	cannotRepeat := f.session.Backend.About().Still && f.sample.Share == 0
 	once := newRepeatFilter(f.repeats || cannotRepeat, add)
 	defer once.close()
-	isFree := len(wanted)+len(f.conditions) == 0 // With nothing to look up, there is no gain in waiting.
+	isFree := len(wanted)+len(f.conditions) == 0 && f.selection.Contains == nil // With nothing to look up, there is no gain in waiting.
 	err := f.scan(ctx, func(page *backend.Page, scan *commands.Scan) error {
 		f.sample.notePage(page)
 		f.stale = cmp.Or(f.stale, page.Stale)
@@ -163,6 +170,7 @@ func (f *finder) find(ctx context.Context, wanted []fact, visit func([]*item) er
 		_ = flush() // A listing shows what it has found, if it still can.
 	} else if err == nil {
 		err = flush()
+		f.foundNothing = f.found == 0 && (f.selection.In == nil || f.seen == 0)
 		f.noteOddType()
 		f.noteOddPattern()
 	}

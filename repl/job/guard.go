@@ -11,6 +11,9 @@ import (
 // between them: by a script, or else by WATCH.
 func (c *changer) chooseGuard(ctx context.Context) error {
 	p := c.plan
+	if sel := p.finder.selection; sel.IdleAbove != nil && sel.Contains != nil && p.finder.session.Backend.About().ReadsTouch {
+		return refuse("--contains has reset the idle times, so --idle-above cannot be tested again. The two together need CLIENT NO-TOUCH, from Redis 7.2")
+	}
 	if len(p.some) == 0 || p.Harmless || len(c.tests()) == 0 || !c.session.Backend.About().Remote {
 		return nil
 	}

@@ -17,23 +17,29 @@ func (f *finder) inspect(ctx context.Context, items []*item, wanted []fact) ([]*
 	for _, c := range f.conditions {
 		needed = append(needed, c.fact)
 	}
-	if len(wanted)+len(needed) == 0 {
+	asked := slices.Concat(wanted, needed)
+	if f.selection.Contains != nil {
+		asked, needed = append(asked, typeFact, sizeFact), append(needed, typeFact)
+	}
+	if len(asked) == 0 {
 		return items, nil
 	}
-	if err := f.lookUp(ctx, items, slices.Concat(wanted, needed)...); err != nil {
+	err := f.lookUp(ctx, items, asked...)
+	if err != nil {
 		return nil, err
 	}
+	items = slices.DeleteFunc(items, func(it *item) bool { return f.rejects(it) || f.lacksAny(it, needed) })
+	if f.selection.Contains != nil { // This comes last, since a read may reset an idle time.
+		items, err = f.search(ctx, items, []byte(*f.selection.Contains))
+	}
 	wantsSize := slices.Contains(wanted, sizeFact)
-	return slices.DeleteFunc(items, func(it *item) bool {
-		if f.rejects(it) || f.lacksAny(it, needed) {
-			return true
-		}
+	for _, it := range items {
 		if wantsSize && it.size() == unknownSize {
 			f.sizeless++
 			f.sizeTrouble = it.trouble
 		}
-		return false
-	}), nil
+	}
+	return items, err
 }
 
 // rejects reports whether what is known of an item rules it out.

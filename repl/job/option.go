@@ -25,6 +25,16 @@ func singleText(target **string) func(string) error {
 	}
 }
 
+// someText also refuses an empty value, as from a shell variable that is not set.
+func someText(target **string) func(string) error {
+	return func(text string) error {
+		if text == "" {
+			return errors.New("give some text, since every value holds the empty one")
+		}
+		return singleText(target)(text)
+	}
+}
+
 // WholeNumber reads a whole number that is least or more.
 func WholeNumber(target *int, least int) func(string) error {
 	return func(text string) error {

@@ -148,6 +148,8 @@ func (p *plan) checkTargets(ctx context.Context, items []*item) error {
 	for i, it := range items {
 		targets[i] = &item{name: bytes.Clone(p.command(it.name)[2])}
 	}
+	p.finder.session.Backend.PreferReplicas(false) // A replica may not have a new key yet.
+	defer p.finder.session.Backend.PreferReplicas(true)
 	if err := newKeyInspector(p.finder.asker, nil).lookUp(ctx, targets, typeFact); err != nil {
 		return err
 	}

@@ -53,13 +53,14 @@ type branch struct {
 	count   int
 }
 
-// choosePrefixes returns the top patterns under which the members fall, with no figures yet.
-func choosePrefixes(members []member, depth, top int) []*prose.Prefix {
+// choosePrefixes returns the top patterns under which the members fall, with no figures yet. Each
+// has at least so many of them.
+func choosePrefixes(members []member, depth, top, least int) []*prose.Prefix {
 	prefixes := []*prose.Prefix{}
 	if depth == 0 {
 		return prefixes
 	}
-	branches := divide(members)
+	branches := slices.DeleteFunc(divide(members), func(b *branch) bool { return b.count < least })
 	slices.SortFunc(branches, func(a, b *branch) int {
 		return cmp.Or(cmp.Compare(b.bytes, a.bytes), cmp.Compare(a.pattern, b.pattern))
 	})
@@ -68,7 +69,7 @@ func choosePrefixes(members []member, depth, top int) []*prose.Prefix {
 		if b.count == len(members) { // A prefix that all share tells nothing, so it is not a level.
 			below = depth
 		}
-		prefixes = append(prefixes, &prose.Prefix{Pattern: prose.Name(b.pattern), Children: choosePrefixes(b.members, below, top)})
+		prefixes = append(prefixes, &prose.Prefix{Pattern: prose.Name(b.pattern), Children: choosePrefixes(b.members, below, top, least)})
 	}
 	return prefixes
 }
@@ -77,77 +78,90 @@ func choosePrefixes(members []member, depth, top int) []*prose.Prefix {
 func divide(members []member) []*branch {
 	isID := idTest(members)
 	branches := map[string]*branch{}
-	for _, m := range members {
-		pattern, goesOn := m.descend(isID)
-		if pattern == "" {
-			continue
-		}
+	join := func(pattern string, bytes float64) *branch {
 		b := branches[pattern]
 		if b == nil {
 			b = &branch{pattern: pattern}
 			branches[pattern] = b
 		}
-		b.bytes += m.bytes
+		b.bytes += bytes
 		b.count++
-		if goesOn {
+		return b
+	}
+	var endings []ending
+	for _, m := range members {
+		switch pattern, goesOn := m.descend(isID); {
+		case pattern == "":
+			endings = append(endings, endingOf(m))
+		case goesOn:
+			b := join(pattern, m.bytes)
 			b.members = append(b.members, m)
+		default:
+			join(pattern, m.bytes)
 		}
+	}
+	for pattern, bytes := range stemPatterns(endings) {
+		join(pattern, bytes)
 	}
 	return slices.Collect(maps.Values(branches))
 }
 
-// descend passes any IDs and then one more part. It returns the pattern for that, or "" if the name
-// has no more to tell. isID judges the first part; those after it are judged by their looks.
+// descend passes any IDs and then one more part. It returns the pattern for that, or "" if only a last
+// part is left that differs from key to key. isID judges the first part; those after it are judged by their looks.
 func (m *member) descend(isID func([]byte) bool) (pattern string, goesOn bool) {
 	part, more := m.part()
-	for ; isID(part); isID = looksLikeID {
+	for ; isID(part); isID = looksRandom {
 		if !more {
-			return m.numberedPattern(part), false
+			return "", false
 		}
 		m.pass(part, "*")
 		part, more = m.part()
 	}
-	switch {
-	case more:
+	if more {
 		m.pass(part, escapeGlob(part))
 		return m.pattern + "*", true
-	case m.clipped:
+	}
+	if _, _, hasID := splitAtID(part); hasID || m.clipped || !strings.Contains(m.pattern, "*") {
 		return "", false
-	case strings.Contains(m.pattern, "*") && m.numberedPattern(part) == "":
-		return m.pattern + escapeGlob(part), false
 	}
-	return m.numberedPattern(part), false
+	return m.pattern + escapeGlob(part), false
 }
 
-// numberedPattern returns the pattern for a last part such as item42, or "" for any other.
-func (m *member) numberedPattern(part []byte) string {
-	stem := bytes.TrimRight(part, "0123456789")
-	if len(stem) == 0 || len(stem) == len(part) || looksLikeID(part) {
-		return ""
-	}
-	return m.pattern + escapeGlob(stem) + "*"
-}
+// A level with more than manyParts different parts, of which each has at most fewKeys, is one of IDs.
+const manyParts, fewKeys = 32, 8
 
-// idTest returns the test for the members' next part. Besides looks, it goes by numbers: where many
-// different parts each have only a few keys, as user names do, they are IDs.
+// idTest returns the test for the members' next part. Besides looks, it goes by numbers. Many different
+// parts with few keys each are IDs, as user names are. A small number that most share is a version, and no ID.
 func idTest(members []member) func(part []byte) bool {
-	const manyParts, fewKeys = 32, 8
-	keys := map[string]int{}
+	keys, numbered := map[string]int{}, 0
 	for i := range members {
 		part, _ := members[i].part()
 		keys[string(part)]++
+		if looksLikeID(part) {
+			numbered++
+		}
 	}
 	return func(part []byte) bool {
-		return looksLikeID(part) || len(keys) > manyParts && keys[string(part)] <= fewKeys && members[0].pattern != ""
+		n := keys[string(part)]
+		if len(part) <= 2 && n > fewKeys && n > numbered/4 {
+			return false
+		}
+		return looksRandom(part) || len(keys) > manyParts && n <= fewKeys && members[0].pattern != ""
 	}
+}
+
+// looksRandom adds to looksLikeID a long run of letters with digits among them, such as a token.
+func looksRandom(part []byte) bool {
+	isRun := len(part) >= longestWord && !bytes.ContainsFunc(part, isSeparator)
+	return looksLikeID(part) || isRun && bytes.ContainsAny(part, digits)
 }
 
 // looksLikeID reports whether a part is a number, or a longer code in hexadecimal such as a UUID.
 func looksLikeID(part []byte) bool {
 	const shortestCode = 8
 	part = bytes.Trim(part, "{}") // as around a hash tag
-	isNumber := len(part) > 0 && len(bytes.Trim(part, "0123456789")) == 0
-	isCode := len(part) >= shortestCode && len(bytes.Trim(part, "0123456789abcdefABCDEF-")) == 0
+	isNumber := len(part) > 0 && len(bytes.Trim(part, digits)) == 0
+	isCode := len(part) >= shortestCode && len(bytes.Trim(part, digits+"abcdefABCDEF-")) == 0
 	return isNumber || isCode
 }
 
@@ -165,9 +179,13 @@ func countUnder(prefixes []*prose.Prefix, name []byte, size int64, lasts bool) (
 	return matched
 }
 
-func sortPrefixes(prefixes []*prose.Prefix) {
-	slices.SortStableFunc(prefixes, func(a, b *prose.Prefix) int { return b.Compare(a.Sum) })
-	for _, prefix := range prefixes {
-		sortPrefixes(prefix.Children)
+// tidyPrefixes puts the largest first. A prefix gives way to one under it that has all its keys, and so tells more.
+func tidyPrefixes(prefixes []*prose.Prefix) {
+	for i, prefix := range prefixes {
+		tidyPrefixes(prefix.Children)
+		if len(prefix.Children) == 1 && prefix.Children[0].Keys == prefix.Keys {
+			prefixes[i] = prefix.Children[0]
+		}
 	}
+	slices.SortStableFunc(prefixes, func(a, b *prose.Prefix) int { return b.Compare(a.Sum) })
 }

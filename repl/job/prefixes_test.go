@@ -38,7 +38,7 @@ func TestPrefixesFoldIDs(t *testing.T) {
 				sample.add([]byte(name), 100)
 			}
 		}
-		if got := outline(choosePrefixes(sample.members(), 2, 10)); got != want {
+		if got := outline(choosePrefixes(sample.members(), 2, 10, 1)); got != want {
 			t.Errorf("%s: got %s, want %s", formats, got, want)
 		}
 	}
@@ -54,7 +54,7 @@ func TestTheSampleIsBoundedAndKeepsWhatIsLarge(t *testing.T) {
 			t.Fatalf("it holds %d names", len(sample.kept))
 		}
 	}
-	if got := outline(choosePrefixes(sample.members(), 1, 2)); got != "huge:* tiny:*" {
+	if got := outline(choosePrefixes(sample.members(), 1, 2, 1)); got != "huge:* tiny:*" {
 		t.Errorf("got %s", got)
 	}
 }

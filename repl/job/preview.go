@@ -23,6 +23,7 @@ type preview struct {
 	*value
 	text []byte
 	read bool
+	cut  bool // the value has more than text
 }
 
 // preview reads the start of each item's value. It leaves out those that have gone, or cannot be read.
@@ -38,7 +39,9 @@ func (f *finder) preview(ctx context.Context, items []*item) (rows []prose.KeyRo
 	}
 	for _, p := range previews {
 		if !p.gone {
-			rows = append(rows, prose.KeyRow{Name: p.name, Type: p.typeName, TTL: p.ttl(), Bytes: p.size(), Value: startOf(p.text)})
+			row := p.row()
+			row.Value, row.Cut = startOf(p.text), p.cut || len(p.text) > previewBytes
+			rows = append(rows, row)
 		}
 	}
 	return rows, err
@@ -72,11 +75,12 @@ func (f *finder) previewKeys(ctx context.Context, previews []*preview) error {
 func (p *preview) choosePiece() {
 	switch {
 	case p.kind == engine.None:
-		p.read = true
+		p.read, p.cut = true, true
 	case p.kind == engine.String:
 		p.count = previewBytes + 1
 	case p.length > 0 && p.elementBytes() > largeElement:
-		p.text, p.read = []byte("("+prose.Count(int(p.length), "large element")+")"), true
+		p.text = []byte("(" + prose.Count(int(p.length), "large element") + ")")
+		p.read, p.cut = true, true
 	default:
 		p.count = previewElements
 	}
@@ -93,7 +97,7 @@ func (p *preview) cost() int64 {
 // takePreview keeps a string as it is, and a collection as words that could be typed.
 func (f *finder) takePreview(p *preview, r reply.Reader) {
 	elements, err := p.takePiece(r)
-	p.read = len(elements) > 0 || p.complete
+	p.cut = !p.complete
 	switch {
 	case err != nil:
 		f.failFor(p.name, err.Error())
@@ -101,11 +105,13 @@ func (f *finder) takePreview(p *preview, r reply.Reader) {
 	case p.kind == engine.String:
 		p.text = []byte(elements.Text())
 	default:
-		p.text = spellStart(elements)
+		p.text = spellStart(p.text, elements)
 	}
+	p.read = p.complete || len(p.text) > previewBytes
 }
 
-func spellStart(elements reply.Reader) (text []byte) {
+// spellStart appends elements to text, until that is longer than a preview.
+func spellStart(text []byte, elements reply.Reader) []byte {
 	for len(elements) > 0 && len(text) <= previewBytes {
 		token := elements.Next()
 		if token.Kind.IsAggregate() {
@@ -128,12 +134,12 @@ func (f *finder) previewElements(ctx context.Context, previews []*preview) error
 	texts := map[*item]*[]byte{}
 	for _, p := range previews {
 		if p.size() > largeElement {
-			p.text = []byte("(too large to read here)")
+			p.text, p.cut = []byte("(too large to read here)"), true
 			continue
 		}
 		small, texts[p.item] = append(small, p.item), &p.text
 	}
-	return f.readElements(ctx, small, func(it *item, text []byte) { *texts[it] = bytes.Clone(startOf(text)) })
+	return f.readElements(ctx, small, func(it *item, text []byte) { *texts[it] = bytes.Clone(text[:min(len(text), previewBytes+1)]) })
 }
 
 // startOf cuts text to previewBytes, between characters if it can.

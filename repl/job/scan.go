@@ -53,7 +53,7 @@ func (f *finder) scan(ctx context.Context, visit func(*backend.Page, *commands.S
 			progress.Draw(prose.Scanning(f.seen, f.noun(), page.Share) + " · " + progress.Pace(f.seen, page.Share))
 		}
 	}
-	if query.Sample.Share > 0 {
+	if query.Sample.Share > 0 || query.Unattended {
 		return nil
 	}
 	for i, addr := range nodes {
@@ -102,6 +102,7 @@ func (f *finder) query(ctx context.Context) (backend.Query, commands.Scan) {
 	return backend.Query{
 		Words: call, CursorAt: scan.CursorAt(), InKey: sel.In != nil,
 		Purpose: backend.Bulk, Cursors: sel.Cursors, Sample: f.sample.Sample,
+		Unattended: !f.session.Out.Person().IsWatching() && !f.session.Out.ShowsProse(),
 	}, scan
 }
 

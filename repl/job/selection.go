@@ -26,6 +26,7 @@ type Selection struct {
 	TTLBelow, TTLAbove *time.Duration // Neither chooses a key without a TTL.
 	SizeAbove          *int64
 	IdleAbove          *time.Duration
+	Contains           *string // bytes that the value, a field or a member holds
 
 	Limit int // the most to choose: the first that the scan finds
 
@@ -35,7 +36,7 @@ type Selection struct {
 
 // SelectionSyntax is the options of Define, in the notation of package grammar.
 const SelectionSyntax = "[--type type] [--exclude pattern]... [--no-ttl] [--ttl-below time] [--ttl-above time] " +
-	"[--size-above size] [--idle-above time] [--in key] [--limit count] [--count count] [--cursors count]"
+	"[--size-above size] [--idle-above time] [--contains text] [--in key] [--limit count] [--count count] [--cursors count]"
 
 // Define adds the options that fill in a selection, the same on the command line and for a : command.
 func (sel *Selection) Define(options *pflag.FlagSet) {
@@ -46,6 +47,7 @@ func (sel *Selection) Define(options *pflag.FlagSet) {
 	options.Func("ttl-above", "only those that expire, but later than `TIME`", duration(&sel.TTLAbove))
 	options.Func("size-above", "only those that take more than `SIZE`, such as 1mb", size(&sel.SizeAbove))
 	options.Func("idle-above", "only those unused for longer than `TIME`", duration(&sel.IdleAbove))
+	options.Func("contains", "only those whose value, fields or members hold `TEXT`", someText(&sel.Contains))
 	options.Func("in", "the fields or members of `KEY`, and not keys", singleText(&sel.In))
 	options.Func("limit", "only the first `N` that are found", WholeNumber(&sel.Limit, 1))
 	options.Func("count", "send COUNT `N` with each call (default 1000)", WholeNumber(&sel.Count, 1))
@@ -54,7 +56,8 @@ func (sel *Selection) Define(options *pflag.FlagSet) {
 
 // IsEverything reports whether the selection is all keys, with nothing said.
 func (sel *Selection) IsEverything() bool {
-	return sel.In == nil && sel.Pattern == nil && sel.Excluded == nil && sel.Type == nil && sel.Limit == 0 && sel.conditions() == nil
+	return sel.In == nil && sel.Pattern == nil && sel.Excluded == nil && sel.Type == nil && sel.Contains == nil &&
+		sel.Limit == 0 && sel.conditions() == nil
 }
 
 // A condition chooses the items for which a fact lies in a range.

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"scansh/repl/backend"
+	"scansh/repl/output"
 	"scansh/repl/output/prose"
 	"scansh/repl/session"
 )
@@ -39,8 +40,9 @@ func (o *StatsOptions) Define(options *pflag.FlagSet) {
 // It chooses the prefixes from a sample of bounded size. It then matches every name against them, so
 // each figure is exactly what that pattern would select.
 func Stats(ctx context.Context, s *session.Session, sel *Selection, options StatsOptions) error {
+	isBrief := options.Depth == 0 && options.Top == 0
 	options.Depth, options.Top = cmp.Or(options.Depth, defaultDepth), cmp.Or(options.Top, defaultTop)
-	return withFinder(ctx, s, sel, func(f *finder) error {
+	return withFinderAside(ctx, s, s.Backend.DB(), sel, func(f *finder) error {
 		var stats *prose.Stats
 		err := f.trySample(options.Sample, func() (err error) {
 			stats, err = takeCensus(ctx, f, options)
@@ -53,17 +55,34 @@ func Stats(ctx context.Context, s *session.Session, sel *Selection, options Stat
 			stats.ScaleUp(f.sample.estimate(f.found))
 		}
 		f.noteMissingSizes()
-		return s.Out.Show(s.Out.Painter.Stats(stats, f.noun()))
+		if s.Out.IsCSV() {
+			printStatsTable(s.Out, stats)
+		} else {
+			err = s.Out.Show(s.Out.Painter.Stats(stats, f.noun(), isBrief))
+		}
+		if sel.In == nil && !f.foundNothing { // Any job says so if it finds nothing.
+			f.noteOtherDatabases(ctx)
+		}
+		return err
 	})
 }
 
 func takeCensus(ctx context.Context, f *finder, options StatsOptions) (*prose.Stats, error) {
 	c := census{top: options.Top, types: map[string]*prose.Sum{}, records: newQueue()}
 	defer c.records.Close()
-	if err := f.find(ctx, everyColumn, c.add); err != nil {
+	longest := longestKeys{asker: f.asker, byType: map[string]*contest{}}
+	err := f.find(ctx, everyColumn, func(items []*item) error {
+		if err := c.add(items); err != nil || f.selection.In != nil {
+			return err
+		}
+		return longest.add(ctx, items)
+	})
+	if err != nil {
 		return nil, err
 	}
-	return c.finish(ctx, options)
+	stats, err := c.finish(ctx, options)
+	longest.addTo(stats)
+	return stats, err
 }
 
 // A census takes in items one by one.
@@ -128,7 +147,7 @@ func (c *census) finish(ctx context.Context, options StatsOptions) (*prose.Stats
 	}
 	slices.SortStableFunc(stats.Types, func(a, b prose.TypeSum) int { return b.Compare(a.Sum) })
 
-	stats.Prefixes = choosePrefixes(c.sample.members(), options.Depth, options.Top)
+	stats.Prefixes = choosePrefixes(c.sample.members(), options.Depth, options.Top, 2)
 	err := c.records.each(func(record []byte) error {
 		facts, n := binary.Uvarint(record)
 		size, lasts := int64(facts>>1)+unknownSize, facts&1 == 1
@@ -137,6 +156,49 @@ func (c *census) finish(ctx context.Context, options StatsOptions) (*prose.Stats
 		}
 		return backend.Ended(ctx)
 	})
-	sortPrefixes(stats.Prefixes)
+	tidyPrefixes(stats.Prefixes)
 	return stats, err
+}
+
+// printStatsTable gives the report as one table. The first cell of a row says which part it belongs to.
+func printStatsTable(out *output.Output, stats *prose.Stats) {
+	const none = -1
+	table := out.Table("part", "name", "type", "keys", "bytes", "no_ttl", "elements")
+	row := func(part string, name prose.Name, typeName string, numbers ...int64) {
+		table.Text([]byte(part))
+		table.Text([]byte(name))
+		table.Text([]byte(typeName))
+		for _, n := range numbers {
+			table.Number(n)
+		}
+		table.EndRow()
+	}
+	sumRow := func(part string, name prose.Name, typeName string, sum prose.Sum) {
+		row(part, name, typeName, int64(sum.Keys), int64(sum.Bytes), int64(sum.NoTTL), none)
+	}
+	var prefixRows func(part string, prefixes []*prose.Prefix)
+	prefixRows = func(part string, prefixes []*prose.Prefix) {
+		for _, prefix := range prefixes {
+			sumRow(part, prefix.Pattern, "", prefix.Sum)
+			prefixRows("subprefix", prefix.Children)
+		}
+	}
+	sumRow("total", "", "", stats.Sum)
+	if e := stats.Estimate; e != nil {
+		row("low", "", "", int64(e.Low), none, none, none)
+		row("high", "", "", int64(e.High), none, none, none)
+	}
+	prefixRows("prefix", stats.Prefixes)
+	sumRow("other", "", "", stats.Other)
+	for _, t := range stats.Types {
+		sumRow("type", "", t.Type, t.Sum)
+	}
+	for _, t := range stats.Types {
+		if t.Longest != nil {
+			row("longest", t.Longest.Key, t.Type, none, none, none, t.Longest.Elements)
+		}
+	}
+	for _, key := range stats.Largest {
+		row("largest", key.Key, key.Type, none, key.Bytes, none, none)
+	}
 }

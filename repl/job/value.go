@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"hash/crc32"
+	"iter"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -23,6 +26,11 @@ type value struct {
 	position string // the cursor, or the stream's next ID; empty before the first piece
 	byGet    bool   // GETRANGE could not settle what the string is
 	complete bool
+	pieces   int
+
+	// A value that shifts, and takes several calls, is read twice.
+	sum      uint32  // a checksum of the pieces so far
+	firstSum *uint32 // of the first reading; nil until that is over
 }
 
 // pieceBytes is about the most that one call fetches.
@@ -150,6 +158,92 @@ func (v *value) takeText(r reply.Reader) (reply.Reader, error) {
 	v.offset += int64(len(token.Text))
 	v.complete = v.byGet || int64(len(token.Text)) < v.count
 	return r, nil
+}
+
+// checkPiece starts the second reading of a value that shifts when the first is over, and compares
+// the two when that is.
+func (v *value) checkPiece(a *asker, piece reply.Reader) error {
+	isOnePiece := v.complete && (v.offset < v.count || v.byGet) && v.firstSum == nil
+	if !v.shifts() || isOnePiece || a.session.Backend.About().Still {
+		return nil
+	}
+	v.sum = crc32.Update(v.sum, crc32.IEEETable, piece)
+	switch {
+	case !v.complete:
+	case v.firstSum == nil:
+		v.firstSum = new(v.sum)
+		v.sum, v.offset, v.complete = 0, 0, false
+	case *v.firstSum != v.sum:
+		return errors.New("it changed while it was being read")
+	}
+	return nil
+}
+
+// elementsOf yields the words of each element in a collection's piece: a member, a name with its value
+// or score, or an entry's ID with its fields and values. They are valid until the next.
+func (v *value) elementsOf(piece reply.Reader) iter.Seq[[][]byte] {
+	return func(yield func([][]byte) bool) {
+		var words [][]byte
+		for len(piece) > 0 {
+			words = words[:0]
+			for element := piece.Value(); len(element) > 0; {
+				if token := element.Next(); !token.Kind.IsAggregate() {
+					words = append(words, token.Text)
+				}
+			}
+			if v.kind == engine.Hash || v.kind == engine.SortedSet {
+				words = append(words, piece.Next().Text)
+			}
+			if len(words) > 0 && !yield(words) {
+				return
+			}
+		}
+	}
+}
+
+// planValues returns the items' values, ready to be read. One of a type that cannot be read is named instead.
+func (f *finder) planValues(ctx context.Context, items []*item) (values []*value, err error) {
+	for _, it := range items {
+		if v := newValue(it); v.kind != engine.None {
+			values = append(values, v)
+		} else {
+			f.failFor(it.name, "its value is unknown: no plain command reads a "+it.typeName)
+		}
+	}
+	err = measure(ctx, f.asker, values)
+	budget := f.replyBudget()
+	for _, v := range values {
+		v.choosePiece(budget)
+	}
+	return values, err
+}
+
+// readValues shows visit each piece of each value, until it wants no more of that one. Many values share
+// a round trip. One that cannot be read is named, and marked as gone.
+func (f *finder) readValues(ctx context.Context, values []*value, visit func(v *value, piece reply.Reader) (more bool)) error {
+	take := func(v *value, r reply.Reader) {
+		piece, err := v.takePiece(r)
+		switch {
+		case piece == nil, v.gone:
+		case v.firstSum == nil && !visit(v, piece):
+			v.complete = true
+		default:
+			v.pieces++
+			err = v.checkPiece(f.asker, r)
+		}
+		if err != nil {
+			f.failFor(v.name, err.Error())
+			v.gone = true
+		}
+	}
+	read := lookup[*value]{func(dst [][]byte, v *value) [][]byte { return v.pieceWords(dst) }, take}
+	for values = slices.Clone(values); len(values) > 0; {
+		if err := askWithinBudget(ctx, f.asker, values, (*value).cost, read); err != nil {
+			return err
+		}
+		values = slices.DeleteFunc(values, func(v *value) bool { return v.complete || v.gone })
+	}
+	return nil
 }
 
 func (v *value) unreadable(r reply.Reader) error {

@@ -99,6 +99,9 @@ func (o *Output) IsPretty() bool { return o.printer.Format == highlight.Pretty }
 // IsJSON reports whether each answer must be one JSON value.
 func (o *Output) IsJSON() bool { return o.printer.Format.IsJSON() }
 
+// IsCSV reports whether the format is the one for spreadsheets.
+func (o *Output) IsCSV() bool { return o.printer.Format == highlight.CSV }
+
 // ShowsProse reports whether the output may hold more than replies.
 func (o *Output) ShowsProse() bool { return o.IsPretty() && !o.quiet }
 

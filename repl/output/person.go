@@ -62,9 +62,12 @@ func (o Person) LendTerminal() Terminal {
 	return o.terminal
 }
 
+// IsWatching reports whether standard error leads to a person.
+func (o Person) IsWatching() bool { return o.HasTerminal() || o.progress.visible }
+
 // StallNotice returns what tells a person that a server is slow to answer, or nil if nobody is watching.
 func (o Person) StallNotice() func() {
-	if !o.HasTerminal() && !o.progress.visible {
+	if !o.IsWatching() {
 		return nil
 	}
 	return func() {

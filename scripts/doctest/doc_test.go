@@ -134,6 +134,9 @@ func newBash(t *testing.T) func(string) string {
 		t.Fatal(err)
 	}
 	return func(line string) string {
+		if strings.Contains(line, "jq ") {
+			redistest.Need(t, "jq")
+		}
 		command := exec.Command(redistest.Need(t, "bash"), "-c", line)
 		command.Dir = dir
 		command.Env = append(os.Environ(), "NO_COLOR=1",

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -26,6 +27,9 @@ func scanInBulk(ctx context.Context, s *session, query backend.Query, visit func
 		return err
 	}
 	place, note, err := surveyKeyspace(ctx, s.router.sibling(pool))
+	if query.Unattended && pool.routes() {
+		note = strings.TrimSpace(strings.TrimPrefix(note, scanNote(pool)))
+	}
 	s.pool.server = pool.server
 	if err != nil {
 		return err

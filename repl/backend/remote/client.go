@@ -61,11 +61,18 @@ func (c *Client) Aside(db int) backend.Backend {
 	return &Client{main: &session{pool: pool, router: c.main.router.sibling(pool)}}
 }
 
+// PreferReplicas implements backend.Backend.
+func (c *Client) PreferReplicas(prefer bool) {
+	c.main.router.prefersReplicas = prefer && c.main.pool.options.Replicas
+	c.main.router.standIns = nil // Each job chooses afresh.
+}
+
 // About implements backend.Backend.
 func (c *Client) About() backend.About {
 	pool := c.main.pool
 	about := backend.About{Addr: pool.home, Software: pool.server.software, Cluster: pool.isCluster(), Remote: true}
 	about.IdleTimes = pool.server.primary || pool.routes() && pool.server.mode == "cluster"
+	about.ReadsTouch = pool.touches.Load()
 	memory := pool.server.memory
 	if pool.routes() {
 		memory = pool.memories.tightest()

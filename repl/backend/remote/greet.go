@@ -83,8 +83,12 @@ func (p *pool) introduce(ctx context.Context, to *conn) error {
 		return nil
 	}
 	if p.options.noTouch { // A server before Redis 7.2 refuses this, and there is no other way.
-		if _, err := to.ask(ctx, "CLIENT", "NO-TOUCH", "ON"); err != nil {
+		answer, err := to.ask(ctx, "CLIENT", "NO-TOUCH", "ON")
+		if err != nil {
 			return err
+		}
+		if answer.IsError() {
+			p.touches.Store(true)
 		}
 	}
 	if p.options.Name != "" {
@@ -97,6 +101,11 @@ func (p *pool) introduce(ctx context.Context, to *conn) error {
 	}
 	if err := to.askReplication(ctx); err != nil {
 		return err
+	}
+	if to.server.replica && to.server.mode != "standalone" && (p.options.Replicas || p.options.OneNode) {
+		if _, err := to.ask(ctx, "READONLY"); err != nil { // Without it, a cluster's replica redirects every read.
+			return err
+		}
 	}
 	if p.server.mode != "" {
 		return nil

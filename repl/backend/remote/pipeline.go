@@ -142,7 +142,7 @@ func (p *pipeline) plan(words [][]byte) request {
 	if !ok || info.blocks {
 		return request{}
 	}
-	return request{to: s.pool.conns[s.router.owner(key)], words: words, key: key}
+	return request{to: s.pool.conns[s.router.nodeFor(words, key)], words: words, key: key}
 }
 
 // runOldest passes on the replies to the first of p.lines, which it sends if that is still to do.

@@ -21,6 +21,7 @@ type pool struct {
 	// These are shared with its siblings.
 	memories   *memories
 	redirected *atomic.Bool // a command has been answered with a redirect
+	touches    *atomic.Bool // a server has refused to leave idle times alone
 
 	conns    map[string]*conn
 	observer *observer // of all its connections
@@ -33,6 +34,7 @@ func newPool(options Options) (*pool, error) {
 	}
 	template := pool{options: options, tls: config, home: options.address(), avoided: map[string]bool{}}
 	template.memories, template.redirected = &memories{byAddr: map[string]memory{}}, new(atomic.Bool)
+	template.touches = new(atomic.Bool)
 	return template.sibling(), nil
 }
 

@@ -22,6 +22,9 @@ type router struct {
 	nodes     []string            // replicas too, to ask when a primary has gone
 	owners    []string            // the primary for each slot; nil until loaded, empty where unknown
 
+	prefersReplicas bool
+	standIns        map[string]string // the replica to read from, by primary; nil until they are chosen
+
 	commands map[string]commandInfo // by lower-case name
 }
 
@@ -50,7 +53,32 @@ func (r *router) route(ctx context.Context, words [][]byte) (*conn, error) {
 			return nil, err
 		}
 	}
-	return r.pool.connect(ctx, cmp.Or(r.owner(key), r.pool.home))
+	if r.prefersReplicas && r.standIns == nil {
+		if err := r.chooseStandIns(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return r.pool.connect(ctx, cmp.Or(r.nodeFor(words, key), r.pool.home))
+}
+
+func (r *router) chooseStandIns(ctx context.Context) error {
+	r.pool.connectAll(ctx, r.nodes) // One that cannot be reached is not chosen.
+	if _, err := inspectAll(ctx, r.pool, r.nodes, reuseRecent); err != nil {
+		return err
+	}
+	r.standIns = map[string]string{}
+	for _, primary := range r.primaries {
+		r.standIns[primary] = cmp.Or(chooseReplica(r, primary), primary)
+	}
+	return nil
+}
+
+// nodeFor returns the address to which a command for a key goes, or "" if that is not known.
+func (r *router) nodeFor(words [][]byte, key []byte) string {
+	if r.prefersReplicas && !is(words[0], "object") { // A replica counts only its own reads.
+		return r.standIns[r.owner(key)]
+	}
+	return r.owner(key)
 }
 
 // owner returns the address of the primary that has a key, or "" if that is not known.
@@ -130,7 +158,7 @@ func (r *router) loadSlots(ctx context.Context, preferred string) error {
 	if err != nil {
 		return err
 	}
-	r.owners = make([]string, backend.SlotCount)
+	r.owners, r.standIns = make([]string, backend.SlotCount), nil
 	if answer.IsError() {
 		return noSlotMap(refusal("CLUSTER SLOTS", answer))
 	}

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"scansh/commands/argv"
+	"scansh/engine"
 	"scansh/highlight"
 )
 
@@ -72,6 +74,14 @@ type Prefix struct {
 type TypeSum struct {
 	Type string `json:"type"`
 	Sum
+	Longest *LongKey `json:"longest"` // nil if no length is known
+}
+
+// A LongKey is the key of a type that has the most elements. A string's are its bytes.
+type LongKey struct {
+	Key      Name  `json:"key"`
+	Elements int64 `json:"elements"`
+	OfAll    bool  `json:"of_all"` // no key that might have more was left uncounted
 }
 
 // A LargeKey is one of the largest keys.
@@ -81,48 +91,54 @@ type LargeKey struct {
 	Bytes int64  `json:"bytes"`
 }
 
-// A sumRow is a line of the table. One with no sum is a heading.
+// A sumRow is a line of the table of prefixes.
 type sumRow struct {
 	label string
 	sum   *Sum
 }
 
-// Stats draws the tree of prefixes, the types and the largest keys.
-func (p *Painter) Stats(stats *Stats, noun string) Screen {
+// Stats draws the tree of prefixes, the types and the largest keys. A brief one takes about one screen.
+func (p *Painter) Stats(stats *Stats, noun string, isBrief bool) Screen {
+	const briefPrefixes, briefLargest, screenRows = 10, 3, 23
 	s := p.sheet()
 	s.row("%s · %s · %s without a TTL", p.Strong.Paint(Count(stats.Keys, noun)), p.Strong.Paint(stats.Bytes.String()), Number(stats.NoTTL))
-	largest := "largest"
+	among := ""
 	if e := stats.Estimate; e != nil && e.isRough() {
 		s.say("", "%s", p.Faint.Paint("All figures are estimates "+e.basis(noun)+"."))
-		largest = "largest in the sample"
+		among = " in the sample"
 	}
 	if stats.Keys == 0 {
 		return s.screen(stats)
 	}
-	var rows []sumRow
-	if len(stats.Prefixes) > 0 {
-		rows = p.prefixRows([]sumRow{{label: "pattern"}}, stats.Prefixes, "")
-		if stats.Other.Keys > 0 {
-			rows = append(rows, sumRow{p.Faint.Paint("(others)"), &stats.Other})
+	rows, largest := p.prefixRows(nil, stats.Prefixes, ""), stats.Largest
+	all := len(rows)
+	if isBrief {
+		rows, largest = largestRows(rows, briefPrefixes), largest[:min(len(largest), briefLargest)]
+	}
+	s.prefixTable(rows, all-len(rows), stats, noun)
+	s.typeTable(stats, noun, among)
+	if len(largest) > 0 {
+		s.row("\n%s", p.Faint.Paint("largest"+among))
+	}
+	for _, key := range largest {
+		lead, name := fmt.Sprintf("%9s  %s  ", size(key.Bytes), highlight.Pad(plain(key.Type), len("string"))), argv.Quote(key.Key)
+		if isBrief {
+			name = highlight.Clip(name, s.Width-highlight.Width(lead))
 		}
+		s.row("%s%s", lead, p.Key.Paint(name))
 	}
-	rows = append(rows, sumRow{label: "type"})
-	for i := range stats.Types {
-		rows = append(rows, sumRow{plain(stats.Types[i].Type), &stats.Types[i].Sum})
-	}
-	s.sumTable(rows, stats.Sum, noun)
-	if len(stats.Largest) > 0 {
-		s.row("\n%s", p.Faint.Paint(largest))
-	}
-	for _, key := range stats.Largest {
-		s.row("%9s  %s  %s", size(key.Bytes), highlight.Pad(plain(key.Type), len("string")), p.Key.Paint(argv.Quote(key.Key)))
-	}
-	const screenRows = 23
-	if strings.Count(s.text.String(), "\n") > screenRows { // The top may have scrolled away.
+	if !isBrief && strings.Count(s.text.String(), "\n") > screenRows { // The top may have scrolled away.
 		s.row("")
 		s.say("", "%s", p.gist(stats, noun))
 	}
 	return s.screen(stats)
+}
+
+// largestRows keeps the n largest, in their order. No prefix is larger than its parent, so that stays too.
+func largestRows(rows []sumRow, n int) []sumRow {
+	ranked := slices.Clone(rows)
+	slices.SortStableFunc(ranked, func(a, b sumRow) int { return b.sum.Compare(*a.sum) })
+	return slices.DeleteFunc(rows, func(row sumRow) bool { return slices.Index(ranked, row) >= n })
 }
 
 // gist says in one sentence what takes the most.
@@ -140,31 +156,99 @@ func (p *Painter) gist(stats *Stats, noun string) string {
 
 func (p *Painter) prefixRows(rows []sumRow, prefixes []*Prefix, indent string) []sumRow {
 	for _, prefix := range prefixes {
-		rows = append(rows, sumRow{indent + p.Key.Paint(argv.Quote(prefix.Pattern)), &prefix.Sum})
+		rows = append(rows, sumRow{indent + p.Key.Paint(highlight.ClipName([]byte(prefix.Pattern), p.Width-len(indent))), &prefix.Sum})
 		rows = p.prefixRows(rows, prefix.Children, indent+"  ")
 	}
 	return rows
 }
 
-// sumTable gives each row a bar for its share of the total's bytes, or of its keys if sizes are unknown.
-func (s *sheet) sumTable(rows []sumRow, total Sum, noun string) {
-	labels, digits := 0, max(len(Number(total.Keys)), len(noun)+1, len("no TTL"))
-	for _, row := range rows {
-		labels = max(labels, min(highlight.Width(row.label), s.Width/2))
+// sumColumns lays out a label with the figures of a Sum.
+type sumColumns struct {
+	label, digits int
+	noun          string
+}
+
+func newSumColumns(heading string, total Sum, noun string) sumColumns {
+	return sumColumns{len(heading), max(len(Number(total.Keys)), len(noun)+1, len("no TTL")), noun}
+}
+
+func (c sumColumns) cells(label, keys, bytes, noTTL string) string {
+	return fmt.Sprintf("%s  %*s  %8s  %*s", highlight.Pad(label, c.label), c.digits, keys, bytes, c.digits, noTTL)
+}
+
+func (c sumColumns) heading(label string) string { return c.cells(label, c.noun+"s", "size", "no TTL") }
+
+func (c sumColumns) row(label string, sum *Sum) string {
+	return c.cells(label, Number(sum.Keys), sum.Bytes.String(), Number(sum.NoTTL))
+}
+
+// prefixTable gives each row a bar for its share of the total's bytes, or of its keys if sizes are unknown.
+func (s *sheet) prefixTable(rows []sumRow, hidden int, stats *Stats, noun string) {
+	if len(rows) == 0 {
+		return
 	}
-	figures := func(label, keys, bytes, noTTL string) string {
-		return fmt.Sprintf("%s  %*s  %8s  %*s  ", highlight.Pad(label, labels), digits, keys, bytes, digits, noTTL)
+	if stats.Other.Keys > 0 {
+		rows = append(rows, sumRow{s.Faint.Paint("(others)"), &stats.Other})
 	}
-	cells := max(0, min(barCells, s.Width-highlight.Width(figures("", "", "", ""))-len(" 100%")))
+	columns := newSumColumns("pattern", stats.Sum, noun)
+	room := s.Width - len(columns.heading("")) - len("   100%") // for the bar, or else for wider labels
+	widest := columns.label + room
 	for _, row := range rows {
-		if row.sum == nil {
-			s.row("\n%s", s.Faint.Paint(strings.TrimRight(figures(row.label, noun+"s", "size", "no TTL"), " ")))
+		if width := highlight.Width(row.label); width <= widest {
+			columns.label = max(columns.label, width)
+		}
+	}
+	cells := max(0, min(barCells, widest-columns.label))
+	s.row("\n%s", s.Faint.Paint(columns.heading("pattern")))
+	for _, row := range rows {
+		share := float64(row.sum.Keys) / float64(stats.Keys)
+		if stats.Bytes > 0 {
+			share = float64(row.sum.Bytes) / float64(stats.Bytes)
+		}
+		if highlight.Width(row.label) > columns.label { // It is there to be copied, so it gets a line of its own.
+			s.row("%s", row.label)
+			row.label = ""
+		}
+		s.row("%s  %s %4s", columns.row(row.label, row.sum), s.bar(share, cells), percent(share))
+	}
+	if hidden > 0 {
+		s.row("%s", s.Faint.Paint("(and "+Count(hidden, "smaller pattern")+", which --top 10 shows)"))
+	}
+}
+
+// typeTable names beside each type its key with the most elements.
+func (s *sheet) typeTable(stats *Stats, noun, among string) {
+	columns, lengths, lengthWidth := newSumColumns("type", stats.Sum, noun), map[string]string{}, 0
+	for _, t := range stats.Types {
+		columns.label = max(columns.label, highlight.Width(plain(t.Type)))
+		if t.Longest == nil {
 			continue
 		}
-		share := float64(row.sum.Keys) / float64(total.Keys)
-		if total.Bytes > 0 {
-			share = float64(row.sum.Bytes) / float64(total.Bytes)
+		lengths[t.Type] = length(engine.TypeNamed(t.Type), t.Longest.Elements)
+		lengthWidth = max(lengthWidth, len(lengths[t.Type]))
+		if !t.Longest.OfAll {
+			among = " of the largest"
 		}
-		s.row("%s%s %4s", figures(row.label, Number(row.sum.Keys), row.sum.Bytes.String(), Number(row.sum.NoTTL)), s.bar(share, cells), percent(share))
 	}
+	heading := columns.heading("type")
+	if len(lengths) > 0 {
+		heading += "  longest" + among
+	}
+	s.row("\n%s", s.Faint.Paint(heading))
+	for _, t := range stats.Types {
+		line := columns.row(plain(t.Type), &t.Sum)
+		if t.Longest != nil {
+			line += "  " + highlight.Pad(lengths[t.Type], lengthWidth) + "  "
+			line += s.Key.Paint(highlight.ClipName([]byte(t.Longest.Key), s.Width-highlight.Width(line)))
+		}
+		s.row("%s", line)
+	}
+}
+
+// length words how many elements a value has.
+func length(t engine.Type, elements int64) string {
+	if t == engine.String {
+		return Count(int(elements), "byte")
+	}
+	return Count(int(elements), cmp.Or(t.Facts().Element, "element"))
 }

@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"context"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -22,7 +23,7 @@ func jobCommands() []shell.Command {
 			Example: sampleKeys + ":count --no-ttl user:*",
 		},
 		{
-			Name: ":show", Syntax: job.SelectionSyntax + " [--] pattern", Min: 1, Max: shell.Unlimited, OnPattern: shell.Always, Run: show,
+			Name: ":show", Syntax: job.SelectionSyntax + " [--value form] [--] pattern", Min: 1, Max: shell.Unlimited, OnPattern: shell.Always, Run: show,
 			Summary: "List the keys that match, with type, TTL, size and value.",
 			Example: sampleKeys + ":show user:1*",
 		},
@@ -46,10 +47,12 @@ func count(ctx context.Context, c *shell.Call) error {
 
 func show(ctx context.Context, c *shell.Call) error {
 	sel, options := newSelection()
+	var form job.ValueForm
+	form.Define(options)
 	if err := takePattern(c, options, sel, true); err != nil {
 		return err
 	}
-	return job.Show(ctx, c.Session, sel)
+	return job.Show(ctx, c.Session, sel, form)
 }
 
 func stats(ctx context.Context, c *shell.Call) error {
@@ -60,6 +63,12 @@ func stats(ctx context.Context, c *shell.Call) error {
 		return err
 	}
 	return job.Stats(ctx, c.Session, sel, statsOptions)
+}
+
+// Selects reports whether the command of this name takes the options that choose keys.
+func Selects(name []byte) bool {
+	command := Commands().Find(name)
+	return command != nil && strings.Contains(command.Syntax, job.SelectionSyntax)
 }
 
 // newSelection returns a selection of everything, and the options that narrow it.

@@ -95,12 +95,13 @@ func checkReplicas(t *testing.T, cluster *redistest.Cluster) {
 		replica.Await(":"+cluster.Primaries[i].Must("DBSIZE")+"\r\n", "DBSIZE")
 		first.Await(replica.ID, "CLUSTER", "SLOTS")
 	}
-	wantKeys(t, run(t, "", "-p", first.Port, "--scan").want(t, 0, "is a replica, but scans go to the primaries", "--replicas"), cluster.Primaries...)
+	wantKeys(t, run(t, "", "-p", first.Port, "--scan").want(t, 0), cluster.Primaries...)
+	run(t, ":count", "-p", first.Port, "--pretty").want(t, 0, "is a replica, but scans go to the primaries", "--replicas")
 
 	for _, primary := range cluster.Primaries {
 		primary.Must("CONFIG", "RESETSTAT")
 	}
-	wantKeys(t, run(t, "", "-p", first.Port, "--replicas", "--scan").want(t, 0, cluster.Replicas[2].Addr()), cluster.Primaries...)
+	wantKeys(t, run(t, "", "-p", first.Port, "--replicas", "--scan").want(t, 0), cluster.Primaries...)
 	run(t, "SCAN 0 COUNT 500\n:all\n:report\n", "-p", first.Port, "--replicas", "--json").want(t, 0, `"finished":true`, `"distinct":3000`)
 	for _, primary := range cluster.Primaries {
 		if strings.Contains(primary.Must("INFO", "commandstats"), "cmdstat_scan") {
