@@ -243,7 +243,7 @@ func TestJobsInsideOneKey(t *testing.T) {
 		run(t, ":for 1..900 HSET h f:{i} {i}\n:for 1..900 ZADD z {i} m:{i}\nSADD s a b\nHEXPIRE h 5000 FIELDS 1 f:12\nEXPIRE h 9000\n"+
 			":count --in h f:1*\n:count --in h --no-ttl f:1*\n:count --in nothing *\n:show --in z m:77\n:each --in s a SISMEMBER {key} {field}\n"+
 			":save "+file+" --in h f:1?\n:each --in h f:1* HDEL {key} {field}\nHLEN h", append(flags, "--json")...).
-			want(t, 0, "\n111\n110\n0\n", `{"key":"m:77","type":"zset","ttl_ms":null,"bytes":4,"value":"77"}`, `{"key":"a","reply":1}`, "\n111\n789\n")
+			want(t, 0, "\n111\n110\n0\n", `{"key":"m:77","type":"zset","ttl_ms":null,"bytes":4,"value":"77","cut":false}`, `{"key":"a","reply":1}`, "\n111\n789\n")
 		run(t, "HLEN h\n:count --in h --ttl-below 2h *\n:count --ttl-above 2h *", "--load", file).want(t, 0, "10\n1\n1\n")
 		run(t, "SET text x\n:count --in text *", flags...).want(t, 1, "is a string")
 	})

@@ -66,7 +66,7 @@ func TestAValueThatCannotBeReadIsUnknown(t *testing.T) {
 	node := redistest.StartNode(t)
 	send(node, "SET s ada", "HSET h f ada")
 	for _, job := range []string{":show --value whole *", ":show --value digest *", ":each --contains ada * UNLINK {key}"} {
-		run(t, job, asUser("+@all -hscan", node)...).want(t, 1, "skipped h: its value is unknown")
+		run(t, job, at(node.Port, asUser("~* +@all -hscan", node)...)...).want(t, 1, "skipped h: its value is unknown")
 	}
 	wantOnly(t, node, "h")
 }
@@ -100,7 +100,11 @@ func TestWhereReadsResetIdleTimes(t *testing.T) {
 
 // digestData has many pairs of values that are equal, or very nearly.
 func digestData() string {
-	script := `MSET s1 12 s2 12 s3 "" "s\x00\xff\n" 12 s4 "12 "
+	script := `SET s1 12
+SET s2 12
+SET s3 ""
+SET "s\x00\xff\n" 12
+SET s4 "12 "
 SET s5 12 EX 1000
 SET s6 12 EX 2000
 SETRANGE s7 2500000 x
