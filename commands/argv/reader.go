@@ -50,7 +50,7 @@ type Batch struct {
 
 // NewReader returns a Reader for a script in UTF-8, or in UTF-16 with a byte-order mark.
 func NewReader(in io.Reader) *Reader {
-	return &Reader{source: source{in: in}, held: spool.Spool{Limit: mostInMemory, Lenient: true}, limit: MaxLength, memory: math.MaxInt, patience: 2 * time.Second}
+	return &Reader{source: source{in: in, window: windowSize}, held: spool.Spool{Limit: mostInMemory, Lenient: true}, limit: MaxLength, memory: math.MaxInt, patience: 2 * time.Second}
 }
 
 // Share returns how much of maxMemory one command, value or reply may take. The rest is for the
@@ -81,7 +81,7 @@ func (r *Reader) isCommand(words [][]byte) bool { return r.IsCommand != nil && r
 // there are none. It gives either statements or an error, never both. The error is io.EOF, a
 // *SyntaxError or the input's own, and every later call returns it again.
 func (r *Reader) Read(b *Batch) error {
-	b.reset()
+	b.reset(r.window)
 	r.moveTo(b.window)
 	for r.failure == nil {
 		r.mayWait = len(b.Lines) == 0
@@ -123,9 +123,9 @@ func (b *Batch) expect(bytes int) {
 	}
 }
 
-func (b *Batch) reset() {
+func (b *Batch) reset(window int) {
 	if b.window == nil {
-		b.window = make([]byte, 0, windowSize)
+		b.window = make([]byte, 0, window)
 	}
 	if b.oversized { // let go of the memory that one huge statement took
 		*b = Batch{window: b.window}

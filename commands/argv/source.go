@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// windowSize is how much input is read at a time.
+// windowSize is how much input is read at a time, unless a Reader reads far ahead.
 const windowSize = 64 << 10
 
 // mostInMemory is how much of an unfinished line, or of input that is read ahead, is not put in a file.
@@ -27,6 +27,7 @@ var errDry = errors.New("no more input without waiting")
 // A source hands out a script's bytes. It never overwrites them until it is moved to another window.
 type source struct {
 	in      io.Reader
+	window  int      // its size
 	err     error    // what in returned last; it counts once rest is used up
 	started bool     // whether the byte-order mark has been looked for
 	rest    []byte   // read but not handed out; its spare capacity takes the next read
@@ -54,7 +55,7 @@ func (s *source) extend() error {
 		return s.err
 	}
 	if len(s.rest) == cap(s.rest) {
-		s.rest, s.spilled = append(make([]byte, 0, windowSize), s.rest...), true
+		s.rest, s.spilled = append(make([]byte, 0, s.window), s.rest...), true
 	}
 	n := s.read(s.rest[len(s.rest):cap(s.rest)])
 	s.rest = s.rest[:len(s.rest)+n]

@@ -83,7 +83,7 @@ func (r *Reader) checkApostrophe(text []byte, syntax *SyntaxError) error {
 // survey reads the rest of the input for lines that could be closing a quote, and puts it all back.
 func (r *Reader) survey() error {
 	r.surveyed = true
-	ahead := source{in: io.TeeReader(&impatientReader{in: r.takeRest(), wait: r.patience}, &r.held), started: true, mayWait: true}
+	ahead := source{window: windowSize, in: io.TeeReader(&impatientReader{in: r.takeRest(), wait: r.patience}, &r.held), started: true, mayWait: true}
 	ahead.moveTo(make([]byte, 0, windowSize))
 	for number, room := r.linesRead+1, MaxLength; room >= 0; number++ {
 		text, err := ahead.line(min(room, r.limit))

@@ -60,6 +60,7 @@ type Lab interface {
 // About describes a backend.
 type About struct {
 	Remote       bool   // it is a server: its data outlasts the shell, others change it, and each batch costs a wait
+	Distant      bool   // that wait is long
 	Addr         string // where it is; empty if that is in this process
 	Software     string // such as "redis 8.8.0", if it is known
 	Role         string // replica or sentinel, if it is one
@@ -91,6 +92,10 @@ type Batch struct {
 
 	// Stepwise keeps each command back until Receive has accepted the reply to the one before.
 	Stepwise bool
+
+	// Spaced is for a job's many small commands. It spreads them over time for a distant server, where
+	// they would arrive all at once and keep its other clients waiting.
+	Spaced bool
 
 	// Drain passes on the replies to commands that were already sent when Receive returned false.
 	Drain bool

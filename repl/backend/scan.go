@@ -27,6 +27,9 @@ type Query struct {
 	// With 1, it also calls no further ahead than the next page or two.
 	Cursors int
 
+	// MostPages is how many may be under way at once, if they are large. For 0, they hold only names.
+	MostPages int
+
 	// Sample asks a Bulk scan of the keyspace for only some keys. If that cannot be done, it ends
 	// with stretch.ErrTooFew or stretch.ErrUntrusted, and its pages must be forgotten.
 	Sample stretch.Sample
@@ -42,6 +45,12 @@ type Query struct {
 func (q *Query) Count() int {
 	scan, _ := commands.ParseScan(q.Words)
 	return int(max(1, min(scan.Count, 1<<30)))
+}
+
+// Stride returns how many values a page has for each name.
+func (q *Query) Stride() int {
+	scan, _ := commands.ParseScan(q.Words)
+	return scan.Stride()
 }
 
 // WordsFor returns the query's words for another cursor and COUNT.

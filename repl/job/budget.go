@@ -44,3 +44,6 @@ func askWithinBudget[T any](ctx context.Context, a *asker, subjects []T, cost fu
 	}
 	return nil
 }
+
+// pagesWithinBudget returns how many pages of so many bytes may be under way at once.
+func (a *asker) pagesWithinBudget(bytes int64) int { return int(max(1, a.replyBudget()/max(1, bytes))) }

@@ -15,10 +15,11 @@ import (
 // read can neither clash with another nor feed the scan with new names.
 func readEach(ctx context.Context, f *finder, t *Template, rate int) error {
 	s, wrongType := f.session, 0
+	f.inBulk = true
 	r := newRunner(newLedger(s), f, rate)
 	read := func(items []*item) error {
 		next := backend.Lines(t.linesFor(items)...)
-		return s.Run(ctx, session.Work{Next: next, Receive: func(words [][]byte, answer reply.Reader) bool {
+		return s.Run(ctx, session.Work{Next: next, Spaced: true, Receive: func(words [][]byte, answer reply.Reader) bool {
 			it := items[0]
 			items = items[1:]
 			switch {

@@ -134,7 +134,7 @@ func send(ctx context.Context, s *session.Session, lines []argv.Line, receive fu
 	stop := context.AfterFunc(ctx, func() { time.AfterFunc(grace, cancel) })
 	defer stop()
 	i := -1
-	return s.Run(graced, session.Work{Next: backend.Lines(lines...), Receive: func(_ [][]byte, r reply.Reader) bool {
+	return s.Run(graced, session.Work{Next: backend.Lines(lines...), Spaced: true, Receive: func(_ [][]byte, r reply.Reader) bool {
 		i++
 		return receive(i, r)
 	}})

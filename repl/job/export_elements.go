@@ -2,7 +2,6 @@ package job
 
 import (
 	"context"
-	"slices"
 
 	"scansh/highlight"
 	"scansh/repl/session"
@@ -29,15 +28,10 @@ func (e *exporter) exportElements(ctx context.Context) error {
 	}
 	key.settled = true // Its own expiry comes after all its elements.
 	err := e.find(ctx, []fact{sizeFact}, func(items []*item) error {
-		for some := range slices.Chunk(items, largestFieldList) {
-			if err := f.readElements(ctx, some, write); err != nil {
-				return err
-			}
-			if err := completeKey(); err != nil {
-				return err
-			}
+		if err := f.readElements(ctx, items, write); err != nil {
+			return err
 		}
-		return nil
+		return completeKey()
 	})
 	if err != nil || e.Count == 0 {
 		return err
@@ -45,6 +39,3 @@ func (e *exporter) exportElements(ctx context.Context) error {
 	key.settled = false
 	return completeKey()
 }
-
-// largestFieldList keeps one call about the TTLs of fields brief.
-const largestFieldList = 4096

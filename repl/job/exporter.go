@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -20,22 +21,21 @@ type exporter struct {
 	clockOffset int64 // how far the engine's clock is ahead of real time
 
 	deadlines      source
-	fieldDeadlines *source    // nil until a hash is met; it has no ways if no field's TTL is to be saved
-	grouped        []*copying // streams that may have consumer groups
+	fieldDeadlines *source      // nil until a hash is met; it has no ways if no field's TTL is to be saved
+	fieldLists     []*fieldList // whose TTLs are still to be read
+	fieldBytes     int          // that those take
+	grouped        []*copying   // streams that may have consumer groups
 }
 
 // A copying is one key on its way into the script.
 type copying struct {
 	*value
-	written bool     // the script has a line for it
-	fields  [][]byte // of a hash, those whose expiry is still to be read
-	settled bool     // its own expiry is written, or it has been given up
-	rereads int      // of a stream
+	written bool // the script has a line for it
+	settled bool // its own expiry is written, or it has been given up
+	rereads int  // of a stream
 
-	expiry, fieldExpiry inquiry
+	expiry inquiry
 }
-
-func (c *copying) isDone() bool { return c.settled && len(c.fields) == 0 }
 
 func (e *exporter) export(ctx context.Context, f *finder) error {
 	e.finder, e.Noun = f, f.noun()
@@ -49,12 +49,38 @@ func (e *exporter) export(ctx context.Context, f *finder) error {
 
 // copyKeys writes keys whose types have been looked up.
 func (e *exporter) copyKeys(ctx context.Context, items []*item) error {
-	copies, err := e.prepare(ctx, items)
+	values, err := e.finder.planValues(ctx, items)
 	if err != nil {
 		return err
 	}
+	copies := make([]*copying, len(values))
+	for i, v := range values {
+		copies[i] = &copying{value: v}
+		if err := e.findFieldDeadlines(ctx, v); err != nil {
+			return err
+		}
+	}
 	e.Count += len(copies)
+	for _, v := range e.finder.longCollections(values) {
+		if err := e.copyLong(ctx, copies[slices.Index(values, v)]); err != nil {
+			return err
+		}
+	}
 	return e.complete(ctx, copies)
+}
+
+// copyLong writes the elements of a long collection.
+func (e *exporter) copyLong(ctx context.Context, c *copying) error {
+	var failure error
+	trouble, err := e.finder.scanCollection(ctx, c.value, func(piece reply.Reader) bool {
+		e.writePiece(c, piece)
+		failure = cmp.Or(e.saveFieldTTLsIfMany(ctx), e.script.Err())
+		return failure == nil && !c.settled
+	})
+	if !c.settled && (trouble != "" || c.gone) {
+		e.drop(c, trouble)
+	}
+	return cmp.Or(err, failure)
 }
 
 // find is finder.find at the export's rate.
@@ -74,49 +100,29 @@ func (e *exporter) find(ctx context.Context, wanted []fact, visit func([]*item) 
 	})
 }
 
-// prepare measures the keys, and leaves out those of a type that no plain command can rebuild.
-func (e *exporter) prepare(ctx context.Context, items []*item) (copies []*copying, err error) {
-	var values []*value
-	for _, it := range items {
-		v := newValue(it)
-		if v.kind == engine.None {
-			e.finder.failFor(it.name, "no plain command rebuilds a "+it.typeName)
-			continue
-		}
-		if err := e.findFieldDeadlines(ctx, v); err != nil {
-			return nil, err
-		}
-		values = append(values, v)
-	}
-	err = measure(ctx, e.finder.asker, values)
-	budget := e.finder.replyBudget()
-	for _, v := range values {
-		v.choosePiece(budget)
-		copies = append(copies, &copying{value: v})
-	}
-	return copies, err
-}
-
 // complete makes rounds until nothing is left to read.
 func (e *exporter) complete(ctx context.Context, copies []*copying) error {
 	round := e.round()
-	for len(copies) > 0 {
+	for {
+		copies = slices.DeleteFunc(copies, func(c *copying) bool { return c.settled })
+		if len(copies) == 0 {
+			return cmp.Or(e.saveFieldTTLs(ctx), e.nameGroupedStreams(ctx))
+		}
 		if err := askWithinBudget(ctx, e.finder.asker, copies, (*copying).cost, round...); err != nil {
 			return err
 		}
-		copies = slices.DeleteFunc(copies, (*copying).isDone)
+		if err := e.saveFieldTTLsIfMany(ctx); err != nil {
+			return err
+		}
 	}
-	return e.nameGroupedStreams(ctx)
 }
 
 // cost estimates the bytes of the next round's replies.
 func (c *copying) cost() int64 {
-	const deadlineBytes = 16
-	cost := int64(1+len(c.fields)) * deadlineBytes
-	if !c.complete {
-		cost += c.value.cost()
+	if c.complete {
+		return deadlineBytes
 	}
-	return cost
+	return deadlineBytes + c.value.cost()
 }
 
 // round returns the lookups of one round. Each is made only for the keys that need it.
@@ -136,12 +142,10 @@ func (e *exporter) round() []lookup[*copying] {
 			},
 		}
 	}
-	hasFields := func(c *copying) bool { return len(c.fields) > 0 }
 	isUnread := func(c *copying) bool { return !c.complete }
 	isStream := func(c *copying) bool { return c.kind == engine.Stream && !c.settled }
 	isUnsettled := func(c *copying) bool { return !c.settled }
 	return []lookup[*copying]{
-		when(hasFields, e.fieldExpiryWords, e.takeFieldExpiry),
 		when(isUnread, func(dst [][]byte, c *copying) [][]byte { return c.pieceWords(dst) }, e.takePiece),
 		when(isStream, streamInfoWords("STREAM"), e.takeStreamInfo),
 		when(isUnsettled, e.expiryWords, e.takeExpiry),
@@ -157,5 +161,5 @@ func (e *exporter) drop(c *copying, reason string) {
 		e.finder.failFor(c.name, reason)
 	}
 	e.Count--
-	c.gone, c.settled, c.fields = true, true, nil
+	c.gone, c.settled = true, true
 }

@@ -23,7 +23,9 @@ type finder struct {
 
 	repeats bool // a name that the server returns twice may be found twice, which saves remembering them all
 	byPage  bool // items are passed on after each page, and not gathered into large groups
+	inBulk  bool // they are gathered even if they need no lookup, since the visitor has its own to make
 	sample  keySample
+	inKey   *value // what --in names; nil for keys
 	seen    int    // names that the scan has returned so far
 	found   int    // and of those, selected
 	stale   string // why the names may be out of date, if they may
@@ -96,7 +98,7 @@ func (f *finder) check() error {
 // lookInside turns the finder from keys to the elements of one.
 func (f *finder) lookInside(ctx context.Context, name string) (err error) {
 	key := &item{name: []byte(name)}
-	if err := f.lookUp(ctx, []*item{key}, typeFact); err != nil {
+	if err := f.lookUp(ctx, []*item{key}, sizeFact, typeFact); err != nil {
 		return err
 	}
 	t := engine.TypeNamed(key.typeName)
@@ -108,8 +110,10 @@ func (f *finder) lookInside(ctx context.Context, name string) (err error) {
 	case t == engine.None || t.Facts().Scan == "":
 		return session.Mistakef("--in needs a hash, set or sorted set, but %s is a %s", highlight.Mention(name), key.typeName)
 	}
+	f.inKey = newValue(key)
+	err = measure(ctx, f.asker, []*value{f.inKey})
 	var ttlWays []way
-	if t == engine.Hash {
+	if err == nil && t == engine.Hash {
 		ttlWays, err = fieldWays(ctx, f.asker, key.name, f.selection.ttlWays())
 	}
 	f.inspector = newElementInspector(f.asker, name, t, ttlWays)
@@ -147,7 +151,7 @@ func (f *finder) find(ctx context.Context, wanted []fact, visit func([]*item) er
 	cannotRepeat := f.session.Backend.About().Still && f.sample.Share == 0
 	once := newRepeatFilter(f.repeats || cannotRepeat, add)
 	defer once.close()
-	isFree := len(wanted)+len(f.conditions) == 0 && f.selection.Contains == nil // With nothing to look up, there is no gain in waiting.
+	isFree := len(wanted)+len(f.conditions) == 0 && f.selection.Contains == nil && !f.inBulk // With nothing to look up, there is no gain in waiting.
 	err := f.scan(ctx, func(page *backend.Page, scan *commands.Scan) error {
 		f.sample.notePage(page)
 		f.stale = cmp.Or(f.stale, page.Stale)

@@ -65,7 +65,7 @@ func ask[T any](ctx context.Context, a *asker, subjects []T, lookups ...lookup[T
 	}
 	out := a.session.Out
 	err := a.session.Backend.Run(ctx, backend.Batch{
-		Next: backend.Lines(a.lines...), Receive: receive,
+		Next: backend.Lines(a.lines...), Receive: receive, Spaced: true,
 		Stalled: out.Person().StallNotice(),
 		Waiting: func() { _ = out.Flush() }, // Output.Err reports a failure.
 	})

@@ -39,7 +39,7 @@ func (p *plan) make(ctx context.Context) error {
 	if about.RoughSizes && sel.SizeAbove != nil && sel.In == nil && !p.OnlyReads {
 		return refuse("this server only guesses at the size of a key, so --size-above cannot choose keys for a write")
 	}
-	p.inCluster = about.Cluster
+	p.inCluster, p.finder.inBulk = about.Cluster, p.keepsTargets
 	p.line.Words = make([][]byte, len(p.template.words))
 	if p.mayClash() {
 		p.clashes = newClashFinder()

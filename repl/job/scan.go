@@ -87,21 +87,25 @@ func (f *finder) query(ctx context.Context) (backend.Query, commands.Scan) {
 	if sel.In != nil {
 		words = append(words, *sel.In)
 	}
-	words = append(words, "0", "COUNT", strconv.Itoa(cmp.Or(sel.Count, bulkCount)))
+	count := cmp.Or(sel.Count, bulkCount)
+	words = append(words, "0", "COUNT", strconv.Itoa(count))
 	if sel.Pattern != nil {
 		words = append(words, "MATCH", *sel.Pattern)
 	}
 	if sel.Type != nil {
 		words = append(words, "TYPE", *sel.Type)
 	}
+	mostPages := 0
 	if f.inType == engine.Hash && f.knowsNoValues(ctx) {
 		words = append(words, "NOVALUES")
+	} else if f.inKey != nil {
+		mostPages = f.pagesWithinBudget(int64(count) * f.inKey.elementBytes())
 	}
 	call := argv.Words(words...)
 	scan, _ := commands.ParseScan(call)
 	return backend.Query{
 		Words: call, CursorAt: scan.CursorAt(), InKey: sel.In != nil,
-		Purpose: backend.Bulk, Cursors: sel.Cursors, Sample: f.sample.Sample,
+		Purpose: backend.Bulk, Cursors: sel.Cursors, MostPages: mostPages, Sample: f.sample.Sample,
 		Unattended: !f.session.Out.Person().IsWatching() && !f.session.Out.ShowsProse(),
 	}, scan
 }

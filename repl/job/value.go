@@ -7,7 +7,6 @@ import (
 	"hash/crc32"
 	"iter"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -89,7 +88,10 @@ func (v *value) choosePiece(budget int64) {
 		bytes = pieceBytes
 	}
 	v.count = max(1, bytes/v.elementBytes())
-	if v.kind != engine.String {
+	switch {
+	case v.kind == engine.Stream: // Its entries lie side by side, so a server reads them faster than a table's.
+		v.count = min(v.count, 4*bulkCount)
+	case !v.shifts():
 		v.count = min(v.count, bulkCount)
 	}
 }
@@ -201,51 +203,6 @@ func (v *value) elementsOf(piece reply.Reader) iter.Seq[[][]byte] {
 	}
 }
 
-// planValues returns the items' values, ready to be read. One of a type that cannot be read is named instead.
-func (f *finder) planValues(ctx context.Context, items []*item) (values []*value, err error) {
-	for _, it := range items {
-		if v := newValue(it); v.kind != engine.None {
-			values = append(values, v)
-		} else {
-			f.failFor(it.name, "its value is unknown: no plain command reads a "+it.typeName)
-		}
-	}
-	err = measure(ctx, f.asker, values)
-	budget := f.replyBudget()
-	for _, v := range values {
-		v.choosePiece(budget)
-	}
-	return values, err
-}
-
-// readValues shows visit each piece of each value, until it wants no more of that one. Many values share
-// a round trip. One that cannot be read is named, and marked as gone.
-func (f *finder) readValues(ctx context.Context, values []*value, visit func(v *value, piece reply.Reader) (more bool)) error {
-	take := func(v *value, r reply.Reader) {
-		piece, err := v.takePiece(r)
-		switch {
-		case piece == nil, v.gone:
-		case v.firstSum == nil && !visit(v, piece):
-			v.complete = true
-		default:
-			v.pieces++
-			err = v.checkPiece(f.asker, r)
-		}
-		if err != nil {
-			f.failFor(v.name, err.Error())
-			v.gone = true
-		}
-	}
-	read := lookup[*value]{func(dst [][]byte, v *value) [][]byte { return v.pieceWords(dst) }, take}
-	for values = slices.Clone(values); len(values) > 0; {
-		if err := askWithinBudget(ctx, f.asker, values, (*value).cost, read); err != nil {
-			return err
-		}
-		values = slices.DeleteFunc(values, func(v *value) bool { return v.complete || v.gone })
-	}
-	return nil
-}
-
 func (v *value) unreadable(r reply.Reader) error {
 	return errors.New("its value is unknown: " + complaint(v.pieceWords(nil)[0], r))
 }
@@ -262,24 +219,4 @@ func nextStreamID(id string) string {
 		return strconv.FormatUint(time+1, 10) + "-0"
 	}
 	return ""
-}
-
-// readElements shows visit the value of each field, or the score of each member. One that has gone, or
-// cannot be read, is marked as gone instead.
-func (f *finder) readElements(ctx context.Context, items []*item, visit func(it *item, text []byte)) error {
-	command, key := []byte(f.inType.Facts().Get), []byte(*f.selection.In)
-	return askWithinBudget(ctx, f.asker, items, (*item).sizeOrGuess, lookup[*item]{
-		words: func(dst [][]byte, it *item) [][]byte { return append(dst, command, key, it.name) },
-		take: func(it *item, r reply.Reader) {
-			switch token := r.Peek(); {
-			case token.Kind == reply.Error, token.Kind == reply.Null && f.inType == engine.Set:
-				f.failFor(it.name, "its value is unknown: "+complaint(command, r))
-				it.gone = true
-			case token.Kind == reply.Null, string(r) == ":0\r\n":
-				it.gone = true
-			default:
-				visit(it, token.Text)
-			}
-		},
-	})
 }

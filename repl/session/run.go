@@ -19,6 +19,9 @@ type Work struct {
 	// Stepwise keeps each command back until the reply to the one before has been seen.
 	Stepwise bool
 
+	// Spaced is as in backend.Batch.
+	Spaced bool
+
 	node string // see RunOnNodes
 
 	// Receive, if set, takes each reply in place of the output, and returns false to end the work.
@@ -102,6 +105,7 @@ func (e *execution) runSome() error {
 		Next:     e.nextPart,
 		Receive:  e.receive,
 		Stepwise: e.work.Stepwise || e.StopOnError,
+		Spaced:   e.work.Spaced,
 		Drain:    e.work.Receive != nil,
 		Node:     e.work.node,
 		Stalled:  e.Out.Person().StallNotice(),

@@ -99,6 +99,10 @@ func (s *Shell) RunScript(ctx context.Context, name string, in io.Reader) error 
 		return err
 	}
 	reader := &saveReader{reader: s.newScriptReader(&rdbDetector{in: in})}
+	if s.Workspace().Backend.About().Distant {
+		stop := reader.reader.ReadFarAhead()
+		defer stop()
+	}
 	err := s.runStatements(ctx, name, reader, script{s})
 	switch {
 	case errors.Is(err, errCutShort):

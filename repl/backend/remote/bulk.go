@@ -7,9 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
-	"scansh/commands/reply"
 	"scansh/repl/backend"
 )
 
@@ -34,6 +32,36 @@ func scanInBulk(ctx context.Context, s *session, query backend.Query, visit func
 	if err != nil {
 		return err
 	}
+	return walkNodes(ctx, s, pool, backend.Page{Place: place, Note: note}, query, visit)
+}
+
+// scanKeyInBulk is scanInBulk for a walk over one key. Its first call finds the key's node, and for
+// most keys it is also the last. A longer walk starts again, on a connection of its own.
+func scanKeyInBulk(ctx context.Context, s *session, query backend.Query, visit func(*backend.Page) bool) error {
+	var start backend.Page
+	mayLeave, hasLeft := query.Cursors != 1 && query.MostPages != 1, false
+	err := scanInSteps(ctx, s, query, func(page *backend.Page) bool {
+		isMigrating := s.pool.routes() && s.router.nodeFor(query.Words, query.Words[1]) != s.reached
+		hasLeft = mayLeave && !page.Last && !isMigrating // Only steps can follow a key into a slot that is on its way.
+		mayLeave, start.Note = false, page.Note
+		return !hasLeft && visit(page)
+	})
+	if err != nil || !hasLeft {
+		return err
+	}
+	pool := s.pool.sibling()
+	defer pool.close()
+	node, err := pool.connect(ctx, s.reached)
+	if err != nil {
+		return err
+	}
+	start.Place.Before = []backend.NodeState{node.state()}
+	return walkNodes(ctx, s, pool, start, query, visit)
+}
+
+// walkNodes walks the nodes of start's place through pool, and gives start's note with the first page.
+func walkNodes(ctx context.Context, s *session, pool *pool, start backend.Page, query backend.Query, visit func(*backend.Page) bool) error {
+	place, note := start.Place, start.Note
 	pool.observer.stalled = nil // The walkers wait while visit runs, so they must tell nobody.
 	queue, stop := startWalkers(ctx, pool, place, query)
 	defer stop()
@@ -62,7 +90,11 @@ func scanInBulk(ctx context.Context, s *session, query backend.Query, visit func
 		page.Note, note = note, ""
 		if remaining == 0 && lost == nil {
 			pool.observer.stalled = query.Stalled
-			lost = judgeWalk(ctx, pool, page, calls == 1 && query.Sample.Share == 0)
+			if query.InKey {
+				lost = judgeKeyWalk(ctx, pool, pool.conns[place.Before[0].Addr], page)
+			} else {
+				lost = judgeWalk(ctx, pool, page, calls == 1 && query.Sample.Share == 0)
+			}
 			page.Last = lost == nil
 		}
 		if page.Last {
@@ -83,74 +115,6 @@ func mean(values []float64) (sum float64) {
 	return sum / float64(len(values))
 }
 
-// awaitPage returns the next page of any node.
-func awaitPage(ctx context.Context, results <-chan *bulkResult, stalled func()) (*bulkResult, error) {
-	var late <-chan time.Time
-	if stalled != nil {
-		late = time.After(stallNotice)
-	}
-	for ctx.Err() == nil {
-		select {
-		case result := <-results:
-			return result, result.err
-		case <-late:
-			stalled()
-		case <-ctx.Done():
-		}
-	}
-	return nil, backend.Ended(ctx)
-}
-
-// A bulkResult is a node's next page, or why it has none.
-type bulkResult struct {
-	page   backend.Page // whose Share is of its own node
-	isOver bool         // the node has no more
-	err    error
-	reply  reply.Buffer // holds the page
-}
-
-// A pageQueue carries pages from the walkers, and their memory back.
-type pageQueue struct {
-	full, spare chan *bulkResult
-}
-
-const mostQueuedPages = 256
-
-// newPageQueue has room for the names that a job looks up at once, so the scan goes on meanwhile.
-func newPageQueue(query backend.Query) pageQueue {
-	const names = 32_768
-	pages := min(names/query.Count(), mostQueuedPages)
-	if query.Cursors == 1 {
-		pages = 0
-	}
-	return pageQueue{full: make(chan *bulkResult, pages), spare: make(chan *bulkResult, pages+2)}
-}
-
-// letPagesGather waits a moment in a long scan of small pages. Waking this goroutine for each one
-// would cost the walker more than the page does.
-func (q pageQueue) letPagesGather(calls int) {
-	if cap(q.full) == mostQueuedPages && calls > mostQueuedPages && len(q.full) == 0 {
-		time.Sleep(4 * time.Millisecond)
-	}
-}
-
-func (q pageQueue) blank(node int) *bulkResult {
-	select {
-	case r := <-q.spare:
-		*r = bulkResult{page: backend.Page{Node: node}, reply: r.reply}
-		return r
-	default:
-		return &bulkResult{page: backend.Page{Node: node}}
-	}
-}
-
-func (q pageQueue) recycle(r *bulkResult) {
-	select {
-	case q.spare <- r:
-	default:
-	}
-}
-
 // startWalkers starts a goroutine for each node. stop ends them all, and waits for that.
 func startWalkers(ctx context.Context, pool *pool, place backend.Place, query backend.Query) (_ pageQueue, stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
@@ -158,7 +122,7 @@ func startWalkers(ctx context.Context, pool *pool, place backend.Place, query ba
 	var walkers sync.WaitGroup
 	for node, state := range place.Before[:max(len(place.Nodes), 1)] {
 		w := &nodeWalker{conn: pool.conns[state.Addr], node: node, query: query, queue: queue}
-		if pool.isCluster() && mayKeepSlotInCursor(w.conn.server.software) {
+		if !query.InKey && pool.isCluster() && mayKeepSlotInCursor(w.conn.server.software) {
 			w.slots = slotsWalked(place, node)
 		}
 		walkers.Go(func() { w.walk(ctx) })

@@ -72,6 +72,7 @@ func (c *Client) About() backend.About {
 	pool := c.main.pool
 	about := backend.About{Addr: pool.home, Software: pool.server.software, Cluster: pool.isCluster(), Remote: true}
 	about.IdleTimes = pool.server.primary || pool.routes() && pool.server.mode == "cluster"
+	about.Distant = pool.server.isDistant()
 	about.ReadsTouch = pool.touches.Load()
 	memory := pool.server.memory
 	if pool.routes() {
@@ -137,10 +138,12 @@ func (c *Client) Scan(ctx context.Context, query backend.Query) iter.Seq2[*backe
 			err = errNotConnected
 		case query.Purpose == backend.Look:
 			err = scanInSteps(ctx, c.aside(), query, visit)
-		case query.Purpose == backend.Bulk && !query.InKey && !isClusterScan(query) && startsIteration(query):
-			err = c.noteFailure(scanInBulk(ctx, c.main, query, visit))
-		default:
+		case query.Purpose != backend.Bulk, isClusterScan(query), !startsIteration(query):
 			err = c.noteFailure(scanInSteps(ctx, c.main, query, visit))
+		case query.InKey:
+			err = c.noteFailure(scanKeyInBulk(ctx, c.main, query, visit))
+		default:
+			err = c.noteFailure(scanInBulk(ctx, c.main, query, visit))
 		}
 		if err != nil {
 			yield(nil, err)

@@ -2,6 +2,7 @@ package remote
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,6 +34,7 @@ type conn struct {
 	unheard  []reply.Reader // messages that were pushed while nobody observed, as during a scan
 
 	socket net.Conn
+	spacer *spacer // between out and socket
 	out    reply.Outbox
 }
 
@@ -51,7 +53,8 @@ const (
 )
 
 func newConn(addr string, socket net.Conn) *conn {
-	c := &conn{addr: addr, observer: &observer{}, socket: socket, out: reply.Outbox{To: socket}}
+	c := &conn{addr: addr, observer: &observer{}, socket: socket, spacer: newSpacer(socket)}
+	c.out.To = c.spacer
 	c.in = bufio.NewReaderSize(c, readBufferSize)
 	return c
 }
@@ -147,11 +150,13 @@ func (c *conn) ask(ctx context.Context, texts ...string) (reply.Reader, error) {
 		out.Error("ERR the server hangs up on this command")
 		return out.Reader(), nil
 	}
-	words := argv.Words(texts...)
+	words, sent := argv.Words(texts...), time.Now()
 	c.send(words)
 	if err := c.receive(ctx, words, &out); err != nil {
 		return nil, err
 	}
+	took := time.Since(sent)
+	c.server.roundTrip = min(took, cmp.Or(c.server.roundTrip, took))
 	return out.Reader(), nil
 }
 

@@ -14,11 +14,12 @@ import (
 
 // An identity is what a server has said of itself, through HELLO, INFO and ROLE. It may refuse any.
 type identity struct {
-	software string
-	mode     string // standalone, cluster or sentinel; empty if it has not said
-	process  backend.Process
-	memory   memory
-	asked    time.Time
+	software  string
+	mode      string // standalone, cluster or sentinel; empty if it has not said
+	process   backend.Process
+	memory    memory
+	asked     time.Time
+	roundTrip time.Duration // of its quickest answer
 
 	primary   bool // if it has not told its role, it is neither this nor a replica
 	replica   bool
@@ -27,6 +28,8 @@ type identity struct {
 	promotion string   // changes when a replica becomes a primary
 	monitored []string // a Sentinel's names for its primaries
 }
+
+func (id *identity) isDistant() bool { return id.roundTrip >= nearby }
 
 func (id *identity) readHello(answer reply.Reader) {
 	fields := answer.Fields()

@@ -115,6 +115,7 @@ func (p *pipeline) sendAhead(lines []argv.Line) {
 			break
 		}
 		r.to.used = true
+		r.to.spacer.setOn(p.batch.Spaced && r.to.server.isDistant())
 		r.to.out.Queued.Words(r.words)
 		p.sent = append(p.sent, r)
 		if (i+1)%commandsPerWrite == 0 {

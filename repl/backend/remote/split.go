@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -28,7 +29,7 @@ func (w *nodeWalker) split(ctx context.Context) error {
 		if cursors < 2 { // It was the server that was slow, and not the link.
 			return w.follow(ctx, cursor)
 		}
-		err = w.run(ctx, w.line.Split(cursors, pace.count), pace)
+		err = w.run(ctx, w.line.Split(cursors, pace.count, w.query.Stride()), pace)
 	}
 	if !isDistrust(err) {
 		return err
@@ -64,7 +65,7 @@ func (w *nodeWalker) cursors(wait time.Duration) int {
 	if wanted == 0 {
 		wanted = cursorsFor(wait, w.query.Count())
 	}
-	return min(wanted, w.line.MostCursors(), mostInFlight)
+	return min(wanted, w.line.MostCursors(), cmp.Or(w.query.MostPages, mostInFlight), mostInFlight)
 }
 
 // sample walks the parts of the node that the query's sample chooses.

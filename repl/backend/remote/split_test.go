@@ -23,7 +23,11 @@ type splitWalk struct {
 func (s tester) walkSplit(line string, cursors int, meanwhile func()) splitWalk {
 	s.t.Helper()
 	w, share := splitWalk{times: map[string]int{}}, 0.0
-	for page, err := range s.Scan(s.t.Context(), backend.Query{Words: split(line), CursorAt: 1, Purpose: backend.Bulk, Cursors: cursors}) {
+	query := backend.Query{Words: split(line), CursorAt: 1, Purpose: backend.Bulk, Cursors: cursors}
+	if !strings.HasPrefix(line, "SCAN") {
+		query.CursorAt, query.InKey = 2, true
+	}
+	for page, err := range s.Scan(s.t.Context(), query) {
 		if err != nil || page.Doubt != "" {
 			s.t.Fatal(err, page)
 		}
@@ -120,6 +124,37 @@ func checkSeveralCursors(t *testing.T, options Options, nodes ...*redistest.Node
 	}
 	if w := s.walkSplit("SCAN 0 COUNT 10 MATCH {heavy}:*", 8, func() {}); len(w.times) != tagged {
 		t.Errorf("found %d keys of one hash tag", len(w.times))
+	}
+}
+
+func TestSeveralCursorsMissNoField(t *testing.T) {
+	t.Parallel()
+	const fields = 6000
+	for _, program := range []string{"redis-server", "valkey-server"} {
+		node := redistest.StartProgramNode(t, program)
+		onFields := func(call, prefix string, n int) {
+			node.Must("EVAL", "for i = 1, ARGV[2] do local f = ARGV[1] .. i redis.call("+call+") end", "1", "h", prefix, strconv.Itoa(n))
+		}
+		const add, remove = "'HSET', KEYS[1], f, 'same'", "'HDEL', KEYS[1], f"
+		onFields(add, "f", fields)
+		s := dial(t, Options{Socket: node.Socket})
+
+		quiet := s.walkSplit("HSCAN h 0 COUNT 20", 8, func() {})
+		if len(quiet.times) != fields+1 || quiet.times["same"] != fields || quiet.tentative < 100 || quiet.restarts > 0 {
+			t.Errorf("%s: %d fields and %d values came on %d pages", program, len(quiet.times)-1, quiet.times["same"], quiet.tentative)
+		}
+		pages, changes := 0, map[int]string{5: add, 100: remove}
+		busy := s.walkSplit("HSCAN h 0 COUNT 5", 8, func() {
+			if call := changes[pages]; call != "" {
+				onFields(call, "crowd", 10*fields)
+			}
+			pages++
+		})
+		for i := 1; i <= fields; i++ {
+			if busy.times[fmt.Sprint("f", i)] == 0 {
+				t.Fatalf("%s: f%d was missed", program, i)
+			}
+		}
 	}
 }
 

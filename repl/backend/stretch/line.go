@@ -175,16 +175,22 @@ func (l *Line) CheckEnd(call Caller) error {
 	return err
 }
 
-// without removes from names those that are among others.
-func without(names, others reply.Reader) reply.Reader {
+// without removes from names those that are among others. In both, each name comes in stride values.
+func without(names, others reply.Reader, stride int) reply.Reader {
 	unwanted := map[string]bool{}
-	for len(others) > 0 {
-		unwanted[string(others.Value())] = true
+	for i := 0; len(others) > 0; i++ {
+		if value := others.Value(); i%stride == 0 {
+			unwanted[string(value)] = true
+		}
 	}
-	kept := names[:0]
-	for len(names) > 0 {
-		if name := names.Value(); !unwanted[string(name)] {
-			kept = append(kept, name...)
+	kept, isWanted := names[:0], false
+	for i := 0; len(names) > 0; i++ {
+		value := names.Value()
+		if i%stride == 0 {
+			isWanted = !unwanted[string(value)]
+		}
+		if isWanted {
+			kept = append(kept, value...)
 		}
 	}
 	return kept

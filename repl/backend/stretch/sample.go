@@ -138,14 +138,14 @@ func (p *sampler) Take(call Call, cursor string, names reply.Reader) (reply.Read
 	p.hasMoved = p.hasMoved || cursor != "0"
 	switch {
 	case w.stage == trimming:
-		names = without(w.lastPage, names)
+		names = without(w.lastPage, names, 1)
 		if len(names) > 0 {
 			w.stage, w.lastPage = confirming, names
 			p.ready = append(p.ready, call.part)
 			return nil, nil
 		}
 	case w.stage == confirming && to >= w.end:
-		names = without(w.lastPage, without(slices.Clone(w.lastPage), names))
+		names = without(w.lastPage, without(slices.Clone(w.lastPage), names, 1), 1)
 	case w.stage == confirming: // It stopped short, so it proves nothing.
 		names = w.lastPage
 	case to < w.end:

@@ -15,6 +15,7 @@ import (
 type split struct {
 	line      *Line
 	count     int
+	stride    int
 	longest   uint64 // a call that covers more than this has jumped
 	stretches []stretch
 	ready     []int  // the stretches whose next call is yet to be made, oldest first
@@ -37,11 +38,12 @@ func (l *Line) MostCursors() int {
 }
 
 // Split plans the rest of the scan that Find began. cursors must be from 1 to MostCursors.
-func (l *Line) Split(cursors, count int) Plan {
+// On a page, each name comes in stride values.
+func (l *Line) Split(cursors, count, stride int) Plan {
 	left := l.end() - l.reached
 	width := left / uint64(cursors)
 	unit := max(uint64(1)<<bits.Len64(width)>>5, 1) // Round starts have few bits, as real cursors do.
-	s := &split{line: l, count: count, longest: width - unit, left: left}
+	s := &split{line: l, count: count, stride: stride, longest: width - unit, left: left}
 	start := l.reached
 	for i := range cursors {
 		end := (l.reached + uint64(i+1)*width) / unit * unit
@@ -79,7 +81,7 @@ func (s *split) Take(call Call, cursor string, names reply.Reader) (reply.Reader
 	case to < this.end:
 		s.ready = append(s.ready, call.part)
 	case call.part+1 < len(s.stretches):
-		names = without(names, s.stretches[call.part+1].firstPage)
+		names = without(names, s.stretches[call.part+1].firstPage, s.stride)
 	}
 	return names, nil
 }

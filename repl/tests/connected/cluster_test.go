@@ -46,7 +46,7 @@ func checkNodesWithoutAHost(t *testing.T, cluster *redistest.Cluster) {
 	first.Dial(t).Do("CONFIG", "SET", "cluster-preferred-endpoint-type", "unknown-endpoint")
 	defer first.Dial(t).Do("CONFIG", "SET", "cluster-preferred-endpoint-type", "ip")
 	for _, protocol := range []string{"-2", "-3"} {
-		run(t, "", "-p", first.Port, protocol, "--scan").want(t, 0, "from node 3 of 3, 127.0.0.1:")
+		run(t, "", "-p", first.Port, protocol, "--pretty", ":count").want(t, 0, "from node 3 of 3, 127.0.0.1:")
 	}
 }
 

@@ -294,11 +294,11 @@ func TestAnExportNamesWhatItCouldNotKeep(t *testing.T) {
 // The list is a capped queue: between two pieces it moves on by five, and its length stays the same.
 func TestAnExportNoticesAListThatShifts(t *testing.T) {
 	t.Parallel()
-	const length = 2500
+	const length = 2500 // of 1,000 bytes each, as the mock says, so it takes several calls
 	reads := 0
 	flags := keysMock(t, []string{"queue"}, func(words []string) string {
 		if words[0] != "LRANGE" {
-			return map[string]string{"TYPE": "+list\r\n", "MEMORY": ":20000\r\n", "LLEN": ":2500\r\n", "PEXPIRETIME": ":-1\r\n"}[words[0]]
+			return map[string]string{"TYPE": "+list\r\n", "MEMORY": ":2500000\r\n", "LLEN": ":2500\r\n", "PEXPIRETIME": ":-1\r\n"}[words[0]]
 		}
 		first, _ := strconv.Atoi(words[2])
 		last, _ := strconv.Atoi(words[3])

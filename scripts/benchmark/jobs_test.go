@@ -19,7 +19,6 @@ type bulkJob struct {
 	name, ours, theirs string
 	goal               float64 // behind the delay; with none it is 1
 	near               string  // what redis-cli runs with no delay, if not theirs
-
 }
 
 var bulkJobs = []bulkJob{
@@ -62,7 +61,7 @@ func (j bulkJob) measure(b *testing.B, isDistant bool) string {
 		}
 	}
 	run := func(line, program, port string) time.Duration {
-		elapsed, printed := execute(b, "sh", step{args: []string{"-c", line, "sh", program, port}})
+		elapsed, printed := runLine(b, line, program, port)
 		checkDone(b, server, line, printed)
 		return elapsed
 	}
