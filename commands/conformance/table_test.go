@@ -47,26 +47,53 @@ func TestEveryExampleRuns(t *testing.T) {
 	}
 }
 
-func TestReferenceIsCurrent(t *testing.T) {
-	var page strings.Builder
-	page.WriteString(`# Commands
+const referenceIntroduction = `# Commands
 
 <!-- Generated from the command table: go test ./commands/conformance -run Reference -update -->
 
-The embedded engine runs these commands as Redis 8.8 does. Any other Redis command needs a real server (` + "`-u`" + `).
-At the prompt, ` + "`HELP NAME`" + ` adds an example.
+This page is for anyone who wants to know whether a script will run without a server.
+The embedded engine runs these commands as Redis 8.8 does, apart from the notes below and [a few differences](differences.md#the-embedded-engine).
+Any other Redis command gets an error saying that it needs [a real server](servers.md).
 
-Capitals are keywords, ` + "`[a]` is optional, `(a|b)` is a choice, and `...`" + ` repeats its group.
-`)
-	group := ""
+` + "`HELP NAME` gives a command's syntax, a summary and an example.\n" +
+	"In a syntax, capitals are keywords, `[a]` is optional, `(a|b)` is a choice, and `...` repeats its group.\n"
+
+// referenceNotes says, for a group, where the engine has less than its commands' names suggest.
+var referenceNotes = map[string]string{
+	"scan":    "ZSCAN takes `NOSCORES` only under `--model valkey`.",
+	"strings": "SET's `IFDEQ` and `IFDNE` need a real server.",
+	"streams": "XREAD's `BLOCK` needs a real server. So do the options of XADD and XTRIM that serve consumer groups or idempotent writes:\n" +
+		"`KEEPREF`, `DELREF`, `ACKED`, `IDMP` and `IDMPAUTO`.",
+	"databases": "The databases are numbered 0 to 15.",
+	"connection": "HELLO, CLIENT and COMMAND cover only what client libraries send when they connect.\n" +
+		"COMMAND takes `COUNT` or `DOCS`, and `DOCS` gives just a summary and a group.",
+	"server": "CONFIG has `maxmemory` and the [limits of compact collections](how-scan-works.md#small-collections-have-no-table).\n" +
+		"INFO has the keyspace section, and a few fields of the server and memory sections.\n" +
+		"Redis's other parameters and sections need a real server.",
+}
+
+func TestReferenceIsCurrent(t *testing.T) {
+	var groups []string
+	names := map[string][]string{}
 	for _, command := range commands.All() {
-		if command.Group != group {
-			group = command.Group
-			title := strings.ToUpper(group[:1]) + strings.ReplaceAll(group[1:], "-", " ")
-			fmt.Fprintf(&page, "\n## %s\n\n| Command | Does |\n|---|---|\n", title)
+		if names[command.Group] == nil {
+			groups = append(groups, command.Group)
 		}
-		usage := strings.ReplaceAll(strings.TrimSpace(command.Name+" "+command.Syntax), "|", `\|`)
-		fmt.Fprintf(&page, "| `%s` | %s |\n", usage, command.Summary)
+		names[command.Group] = append(names[command.Group], "`"+command.Name+"`")
+	}
+	for group := range referenceNotes {
+		if names[group] == nil {
+			t.Errorf("there is a note on %s, which is no group", group)
+		}
+	}
+	var page strings.Builder
+	page.WriteString(referenceIntroduction)
+	for _, group := range groups {
+		title := strings.ToUpper(group[:1]) + strings.ReplaceAll(group[1:], "-", " ")
+		fmt.Fprintf(&page, "\n## %s\n\n%s\n", title, strings.Join(names[group], ", "))
+		if note := referenceNotes[group]; note != "" {
+			fmt.Fprintf(&page, "\n%s\n", note)
+		}
 	}
 	keepCurrent(t, "../../docs/commands.md", page.String())
 }
