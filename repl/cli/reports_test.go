@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -177,5 +178,32 @@ func TestStatsFoldsTheNamesOfFrameworks(t *testing.T) {
 	lines := strings.Split(report, "\n")
 	if len(lines) > 26 || slices.ContainsFunc(lines, func(line string) bool { return highlight.Width(line) > 80 }) {
 		t.Error("the report does not fit a screen")
+	}
+}
+
+func TestSlipsOfATiredPersonGetTheirOwnMessages(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for script, want := range map[string]string{
+		":save user:*":                         "looks like a pattern",
+		":each --backup user:* UNLINK {key}":   "give the name of a new file",
+		":each user:* RENAME {key} new:*":      "write {1}",
+		"SELECT 2\nSET b 1\n:save - b*":        "only if their reader has -n 2",
+		"MOVE user:1 2\n:count --contains ada": "database 2 has 1 key",
+		":count user":                          "use user*.",
+		"scansh :stats":                        "scansh's own prompt",
+	} {
+		got := run("MSET user:1 ada user:2 ada\n"+script, "--pretty", "--color", "always")
+		if words := strings.Join(strings.Fields(got.stdout+got.stderr), " "); !strings.Contains(words, want) {
+			t.Errorf("%q lacks %q: %s", script, want, words)
+		}
+	}
+	if files, _ := os.ReadDir("."); len(files) > 0 {
+		t.Errorf("%s was written", files[0].Name())
+	}
+}
+
+func TestADigestRowIsText(t *testing.T) {
+	if got := run("SET \"\\x00\\xff\" 1\n:show --value digest *", "--raw").stdout; !strings.Contains(got, "\n\"\\x00\\xff\"\tstring\t") {
+		t.Errorf("got %q", got)
 	}
 }

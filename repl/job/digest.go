@@ -67,7 +67,7 @@ func (sh *shower) printDigest(it *item, digest []byte) {
 		sh.out.Prose(sh.out.Painter.DigestRow(row))
 		return
 	}
-	sh.table.Text(it.name)
+	sh.table.Word(it.name) // diff prints no line of a file that is not text.
 	sh.table.Text([]byte(it.typeName))
 	sh.table.Flag(it.ttl() != noTTL)
 	sh.table.Text(digest)

@@ -63,8 +63,8 @@ func Each(ctx context.Context, s *session.Session, t *Template, sel *Selection, 
 	})
 }
 
-// examples is how many commands the question shows.
-const examples = 3
+// The question shows all of a few commands, or else some examples.
+const fewCommands, examples = 8, 3
 
 // approve asks before a command that may write runs on data that matters.
 func (p *plan) approve(ctx context.Context, s *session.Session, backup string) error {
@@ -78,7 +78,10 @@ func (p *plan) approve(ctx context.Context, s *session.Session, backup string) e
 	}
 	consequences := []string{fmt.Sprintf("%s will run for %s on %s:", argv.Quote(p.template.words[0]), prose.Count(f.found, f.noun()), place)}
 	slices.SortFunc(p.some, bytes.Compare)
-	shown := min(len(p.some), examples)
+	shown := len(p.some)
+	if f.found > fewCommands {
+		shown = examples
+	}
 	for i := range shown { // They are spread out, to show the unlike.
 		consequences = append(consequences, p.spell(p.some[i*(len(p.some)-1)/max(shown-1, 1)]))
 	}

@@ -53,6 +53,9 @@ func (p *plan) carryOut(ctx context.Context, s *session.Session, options EachOpt
 	}
 	err = c.finishWithCount(err)
 	if summary := c.replies.String(); summary != "" && !s.Out.IsQuiet() {
+		if s.Out.IsPretty() {
+			summary = "Of those commands, " + summary + "."
+		}
 		s.Out.Note(summary)
 	}
 	if c.skipped > 0 && !s.Out.IsQuiet() {

@@ -63,7 +63,7 @@ func (e *exporter) exportDB(ctx context.Context, s *session.Session, db int, sel
 		e.Lost += f.failures
 		e.Stale = cmp.Or(e.Stale, f.stale)
 		f.failures = 0
-		f.foundNothing = f.foundNothing && !sel.IsEverything() // That has the other databases too.
+		f.pointsElsewhere = f.pointsElsewhere && !sel.IsEverything() // That has the other databases too.
 		if e.script.Err() != nil {
 			return nil
 		}

@@ -30,7 +30,7 @@ type finder struct {
 	found   int    // and of those, selected
 	stale   string // why the names may be out of date, if they may
 
-	foundNothing bool // and so the user may have meant another database
+	pointsElsewhere bool // the job ends by saying which other databases hold keys
 
 	failures    int    // names for which the job could not be done
 	failureLead string // what is said before each
@@ -64,7 +64,7 @@ func runFinder(ctx context.Context, s *session.Session, sel *Selection, work fun
 	if err == nil {
 		err = work(f)
 	}
-	if err == nil && f.foundNothing {
+	if err == nil && f.pointsElsewhere {
 		f.noteOtherDatabases(ctx)
 	}
 	if err == nil && f.failures > 0 {
@@ -174,7 +174,8 @@ func (f *finder) find(ctx context.Context, wanted []fact, visit func([]*item) er
 		_ = flush() // A listing shows what it has found, if it still can.
 	} else if err == nil {
 		err = flush()
-		f.foundNothing = f.found == 0 && (f.selection.In == nil || f.seen == 0)
+		foundNothing := f.found == 0 && (f.selection.In == nil || f.seen == 0)
+		f.pointsElsewhere = foundNothing || f.selection.In == nil && f.selection.Contains != nil // A search may be for an erasure.
 		f.noteOddType()
 		f.noteOddPattern()
 	}
@@ -206,7 +207,7 @@ func (f *finder) noteOddPattern() {
 	if pattern == nil || f.seen > 0 || !out.ShowsProse() {
 		return
 	}
-	if note := out.Painter.PatternNote([]byte(*pattern)); note != "" {
+	if note := prose.PatternNote([]byte(*pattern)); note != "" {
 		out.Note(note)
 	}
 }

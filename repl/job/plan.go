@@ -175,7 +175,11 @@ func (p *plan) explain(clash *clashError) error {
 		case first == nil:
 			first = argv.Clone(words)
 		case !slices.EqualFunc(first, words, bytes.Equal):
-			return refuse("%s and %s would both remove or overwrite %s", spellMasked(first), spellMasked(words), highlight.Mention(clash.key))
+			hint := ""
+			if bytes.ContainsRune(clash.key, '*') {
+				hint = ". For what a * of the pattern matched, write {1}"
+			}
+			return refuse("%s and %s would both remove or overwrite %s%s", spellMasked(first), spellMasked(words), highlight.Mention(clash.key), hint)
 		}
 	}
 }

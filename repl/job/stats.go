@@ -60,9 +60,7 @@ func Stats(ctx context.Context, s *session.Session, sel *Selection, options Stat
 		} else {
 			err = s.Out.Show(s.Out.Painter.Stats(stats, f.noun(), isBrief))
 		}
-		if sel.In == nil && !f.foundNothing { // Any job says so if it finds nothing.
-			f.noteOtherDatabases(ctx)
-		}
+		f.pointsElsewhere = f.pointsElsewhere || sel.In == nil
 		return err
 	})
 }

@@ -75,6 +75,14 @@ func (t *Table) Text(text []byte) {
 	t.w.Write(text)
 }
 
+// Word is Text, but the raw format quotes it just as a command line would need.
+func (t *Table) Word(text []byte) {
+	if t.printer.Format == highlight.Raw {
+		text = argv.AppendQuoted(nil, text)
+	}
+	t.Text(text)
+}
+
 // Number adds a cell. For a negative number it is null, or empty.
 func (t *Table) Number(n int64) {
 	t.startCell()

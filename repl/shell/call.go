@@ -101,6 +101,8 @@ func (c *Call) TakeOptions(options *pflag.FlagSet) (ended bool, err error) {
 		switch {
 		case word == "--":
 			ended = true
+		case option == nil && c.Shell.IsFlag != nil: // This is the command line.
+			return false, session.Mistakef("%s has no option --%s. A flag of scansh's, such as --json, goes before %[1]s. If that word is data, put -- before it", c.Command.Name, highlight.Mention(name))
 		case option == nil:
 			return false, session.Mistakef("%s has no option --%s. HELP %[1]s lists them. If that word is data, put -- before it", c.Command.Name, highlight.Mention(name))
 		case option.NoOptDefVal == "" && !hasValue:

@@ -62,7 +62,7 @@ func (s *Shell) lacksEnd(file *io.SectionReader) bool {
 
 var errRDB = errors.New("this is an RDB file, which only a server can read. To serve it, run " +
 	`redis-server --bind 127.0.0.1 --port 7777 --save "" --dir FOLDER --dbfilename FILE` +
-	", or valkey-server for one of Valkey's. Then run scansh -p 7777")
+	", or valkey-server for one of Valkey's. Then run scansh -p 7777. Keys that have expired meanwhile will be gone")
 
 // An rdbDetector fails if its first read shows an RDB file.
 type rdbDetector struct {

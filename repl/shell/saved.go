@@ -2,6 +2,7 @@ package shell
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -62,9 +63,10 @@ func (m *markRunner) run(ctx context.Context, words [][]byte) error {
 		return err
 	}
 	selected := m.Workspace().Backend.DB()
-	if _, isBackup := save.BackupOf(words); isBackup {
+	if db, isBackup := save.BackupOf(words); isBackup {
 		m.returnTo = &selected
-		m.Out.Note("This backup puts its keys back as they were, over any newer values.")
+		place := cmp.Or(m.Workspace().Backend.About().Addr, "the embedded engine, and on no server")
+		m.Out.Note(fmt.Sprintf("This backup puts its keys back over any newer values, in database %d on %s.", db, place))
 		return nil
 	}
 	returnTo := m.returnTo

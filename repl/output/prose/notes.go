@@ -180,8 +180,9 @@ var regexSyntax = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // PatternNote returns a note on why a pattern may have matched nothing, or "" if nothing about it is odd.
-func (p *Painter) PatternNote(pattern []byte) string {
-	note, _ := p.patternNote(pattern)
+// It has no colours.
+func PatternNote(pattern []byte) string {
+	note, _ := new(Painter).patternNote(pattern)
 	return note
 }
 

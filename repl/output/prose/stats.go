@@ -99,7 +99,7 @@ type sumRow struct {
 
 // Stats draws the tree of prefixes, the types and the largest keys. A brief one takes about one screen.
 func (p *Painter) Stats(stats *Stats, noun string, isBrief bool) Screen {
-	const briefPrefixes, briefLargest, screenRows = 10, 3, 23
+	const briefLargest, otherRows, screenRows = 3, 12, 23
 	s := p.sheet()
 	s.row("%s · %s · %s without a TTL", p.Strong.Paint(Count(stats.Keys, noun)), p.Strong.Paint(stats.Bytes.String()), Number(stats.NoTTL))
 	among := ""
@@ -113,7 +113,7 @@ func (p *Painter) Stats(stats *Stats, noun string, isBrief bool) Screen {
 	rows, largest := p.prefixRows(nil, stats.Prefixes, ""), stats.Largest
 	all := len(rows)
 	if isBrief {
-		rows, largest = largestRows(rows, briefPrefixes), largest[:min(len(largest), briefLargest)]
+		rows, largest = largestRows(rows, max(6, screenRows-otherRows-len(stats.Types))), largest[:min(len(largest), briefLargest)]
 	}
 	s.prefixTable(rows, all-len(rows), stats, noun)
 	s.typeTable(stats, noun, among)
@@ -212,7 +212,7 @@ func (s *sheet) prefixTable(rows []sumRow, hidden int, stats *Stats, noun string
 		s.row("%s  %s %4s", columns.row(row.label, row.sum), s.bar(share, cells), percent(share))
 	}
 	if hidden > 0 {
-		s.row("%s", s.Faint.Paint("(and "+Count(hidden, "smaller pattern")+", which --top 10 shows)"))
+		s.row("%s", s.Faint.Paint("(and "+Count(hidden, "smaller pattern")+"; --top 20 shows more)"))
 	}
 }
 

@@ -69,6 +69,8 @@ func (a *Assistant) correct(word []byte, keywords []string, fitsData, isName, fo
 	switch {
 	case fitsData:
 		return "a cursor is 0, or the number that the last call returned"
+	case isName && (string(word) == "scansh" || string(word) == "redis-cli"):
+		return "this is scansh's own prompt. Type only the command here, or that whole line in a terminal"
 	case isName && slices.Contains(keywords, ":"+strings.ToLower(upperName(word))):
 		guess = ":" + strings.ToLower(string(word))
 	case guess != "":

@@ -93,11 +93,11 @@ func repeatEach(ctx context.Context, c *shell.Call) error {
 	return job.Each(ctx, c.Session, template, sel, how)
 }
 
-// fileName reads an option's value. It takes no other option for one, since that would then not apply.
+// fileName reads an option's value. It takes no other option for one, and no pattern.
 func fileName(target *string) func(string) error {
 	return func(text string) (err error) {
-		if text == "" || strings.TrimLeft(text, "-–—") != text {
-			return errors.New("give the name of a new file")
+		if text == "" || strings.TrimLeft(text, "-–—") != text || strings.Contains(text, "*") {
+			return errors.New("give the name of a new file, and then the pattern")
 		}
 		*target, err = shell.ExpandHome(text)
 		return err

@@ -3,6 +3,7 @@ package builtin
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io/fs"
 	"os"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"scansh/commands/argv"
+	"scansh/highlight"
 	"scansh/repl/job"
 	"scansh/repl/job/save"
 	"scansh/repl/output"
@@ -47,6 +49,9 @@ func saveFile(ctx context.Context, c *shell.Call) error {
 	if path == standardOutput {
 		return stream(ctx, c, sel, how)
 	}
+	if sel.Pattern == nil && strings.Contains(path, "*") { // It would save every key.
+		return session.Mistakef("%s looks like a pattern. Give the file first, as in :save keys.redis user:*", highlight.Mention(path))
+	}
 	if c.Practice { // It could replace a file of the user's own keys.
 		return session.Mistake("these keys are a lesson's. Type :lesson quit or :present quit first")
 	}
@@ -79,7 +84,11 @@ func stream(ctx context.Context, c *shell.Call, sel *job.Selection, options job.
 	if err := cmp.Or(c.Out.Flush(), err); err != nil {
 		return err
 	}
-	c.Out.Note("Wrote " + prose.Count(exported.Count, exported.Noun) + "." + describeDatabases(exported.Databases) +
+	where := describeDatabases(exported.Databases)
+	if db := c.Backend.DB(); db != 0 && !sel.IsEverything() {
+		where = fmt.Sprintf(" They go into database %d only if their reader has -n %[1]d too.", db)
+	}
+	c.Out.Note("Wrote " + prose.Count(exported.Count, exported.Noun) + "." + where +
 		" Loading this overwrites what has the same name, even if that is newer.")
 	return nil
 }
