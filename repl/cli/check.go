@@ -45,7 +45,8 @@ func (o *options) vetChecking() (err error) {
 	case o.exercise == "":
 		job, allowed = "--starter", []string{"starter", "help", "version"}
 	case len(o.command) == 0 && !o.help:
-		return errors.New("--check needs a program to run, as in: scansh --check list python3 loop.py")
+		return errors.New("--check needs a program to run, as in: scansh --check list python3 loop.py. " +
+			"The program takes its address from the environment variable REDIS_URL, and its pattern from SCAN_PATTERN")
 	}
 	o.flags.Visit(func(flag *pflag.Flag) {
 		if !slices.Contains(allowed, flag.Name) {

@@ -78,6 +78,9 @@ func (e *easel) drawFor(text *narration, w *session.Workspace, block lesson.Bloc
 
 func (e *easel) draw(text *narration, before *picture.Census) {
 	const headRows, columns = 2, 4
+	if text.InPage {
+		return
+	}
 	rows := headRows + max(4, e.seen.Table.Shape.Size/columns)
 	text.WriteString(picture.Compact(text.Painter, e.seen, before, rows))
 }

@@ -53,7 +53,7 @@ func (n *narration) block(block lesson.Block) {
 	case lesson.Title:
 		n.heading(block.Text)
 		return
-	case lesson.Narration, lesson.BehindTheScenes:
+	case lesson.Narration, lesson.BehindTheScenes, lesson.InATerminal, lesson.InThePage:
 		n.gap()
 		n.say(block.Text)
 		return

@@ -18,6 +18,13 @@ func (r *Classroom) newPrinter(s *shell.Shell, file string) *player {
 	return p
 }
 
+// newDocument returns a narration that has its own pictures, wherever it is shown.
+func newDocument(out *output.Output) *narration {
+	painter := out.Painter
+	painter.InPage = false
+	return &narration{Painter: &painter}
+}
+
 func showDocument(s *shell.Shell, text string) error {
 	return s.Out.Show(prose.Screen{Text: text, Data: prose.Name(text)})
 }
@@ -28,7 +35,7 @@ func (r *Classroom) printHandout(ctx context.Context, s *shell.Shell, name strin
 	if err != nil {
 		return err
 	}
-	text, p := newNarration(s.Out), r.newPrinter(s, from.File)
+	text, p := newDocument(s.Out), r.newPrinter(s, from.File)
 	p.offer(stepKeyIn(l))
 	text.heading(l.Title)
 	for _, beat := range l.Beats() {
@@ -46,7 +53,7 @@ func (r *Classroom) printWorksheet(ctx context.Context, s *shell.Shell, name str
 	if err != nil {
 		return err
 	}
-	text, p := newNarration(s.Out), r.newPrinter(s, from.File)
+	text, p := newDocument(s.Out), r.newPrinter(s, from.File)
 	p.offer(output.NoKey)
 	text.heading(from.title())
 	for i, step := range l.Steps {

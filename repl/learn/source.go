@@ -61,15 +61,28 @@ func (r *Classroom) readSource(s *shell.Shell, name string) (source, error) {
 	if err != nil {
 		return source{}, err
 	}
-	script, err := lesson.Read(entry.File, strings.NewReader(entry.Source), s.Commands.NewReader)
+	script, err := readScript(s, entry.File, strings.NewReader(entry.Source))
 	return source{script, entry.ID, number}, err
+}
+
+// readScript reads a script, with only the narration that is meant for this front.
+func readScript(s *shell.Shell, name string, in io.Reader) (*lesson.Script, error) {
+	script, err := lesson.Read(name, in, s.Commands.NewReader)
+	switch {
+	case err != nil:
+	case s.Out.Painter.InPage:
+		script.LeaveOut(lesson.InATerminal)
+	default:
+		script.LeaveOut(lesson.InThePage)
+	}
+	return script, err
 }
 
 func (r *Classroom) readFile(s *shell.Shell, name string) (source, error) {
 	var script *lesson.Script
 	file, err := r.open(name)
 	if err == nil {
-		script, err = lesson.Read(name, file, s.Commands.NewReader)
+		script, err = readScript(s, name, file)
 		_ = file.Close()
 	}
 	if _, ok := errors.AsType[*lesson.Error](err); ok {

@@ -18,15 +18,16 @@ type State struct {
 	Step, Steps int          // Step counts from 1, and stays at the last one in the ending
 	Passed      bool         // the step is done, and Enter goes on
 	Finished    bool         // the ending is on the screen
-	Question    *Question    // nil unless one waits for the learner
 	Scope       engine.Scope // the table that the step is about
+	Question    *Question    // nil unless one waits for the learner
 }
 
 // A Question is what a step asks.
 type Question struct {
-	Text    string // with its choices, and with commands in backquotes
-	Form    lesson.Form
-	Choices []lesson.Choice
+	Text        string // with its choices, and with commands in backquotes
+	Form        lesson.Form
+	Choices     []lesson.Choice
+	AwaitsCheck bool // it is done when a loop passes
 }
 
 // StateOf returns the state of a shell's open lesson, or nil if it has none.
@@ -41,7 +42,7 @@ func StateOf(s *shell.Shell) *State {
 	}
 	if st.isAsking() {
 		step := st.current()
-		state.Question = &Question{step.Question.Text, step.Form(), step.Choices()}
+		state.Question = &Question{step.Question.Text, step.Form(), step.Choices(), step.IsDoneOutside()}
 	}
 	return state
 }

@@ -46,7 +46,11 @@ func (st *study) StepKey() string {
 
 // TakesEnter implements shell.Guide.
 func (st *study) TakesEnter() bool {
-	return !st.isAsking() || st.current().IsPrediction() || st.workspace.NextCall() == nil || st.WantsTypedCursors()
+	if !st.isAsking() || st.workspace.NextCall() == nil || st.WantsTypedCursors() {
+		return true
+	}
+	step := st.current()
+	return step.IsPrediction() || step.ChecksData() && !step.WantsWholeWalk() // There a call would spoil the scene.
 }
 
 // Clicker implements shell.Guide.
@@ -165,7 +169,7 @@ func (st *study) options() string {
 	case st.prediction() != nil:
 		return "Type " + string(st.current().Form()) + ". Stuck? `:hint` or `:solution`"
 	case st.isAsking() && st.current().IsDoneOutside():
-		return "Press `Enter` here once it passes. Stuck? `:hint` or `:solution`"
+		return "Press `Enter` here once it has passed. Stuck? `:hint` or `:solution`"
 	case st.isAsking():
 		return "Your turn. Stuck? `:hint`, `:solution`, or `:lesson restart` to undo"
 	}

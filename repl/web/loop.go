@@ -5,9 +5,11 @@ import (
 	"io"
 	"strings"
 
+	"scansh/commands/argv"
 	"scansh/highlight"
 	"scansh/repl/learn/check"
 	"scansh/repl/learn/lesson"
+	"scansh/repl/shell"
 )
 
 // A LoopStarter runs a user's JavaScript once against a server. It is a check.Program, given the code.
@@ -24,12 +26,20 @@ func (p *Page) checkLoop(ctx context.Context, exerciseName, code string) error {
 	}
 	p.screen.add(Block{"heading", []Span{{Text: "Your loop · " + exerciseName}}})
 	printer := check.Printer{Out: &p.screen, Painter: p.Out.Painter}
-	report, err := check.New(exercise, program).Run(ctx, func(v check.Verdict) {
+	checker := check.New(exercise, program)
+	if err := checker.SetOptions(check.Options{Skip: []string{check.NotUTF8}}); err != nil { // The page's client gives names as text.
+		return err
+	}
+	report, err := checker.Run(ctx, func(v check.Verdict) {
 		printer.Verdict(v)
 		p.host.Show(p.flush())
 	})
 	if err != nil {
 		return err
+	}
+	if report.Passed {
+		_ = (&lesson.Progress{Store: &p.progress}).SavePass(exerciseName) // Only a lesson reads it, and that reports a store that fails.
+		p.update.Passed = p.awaitsCheck()
 	}
 	if err := printer.Summary(report); err != nil || !report.HasLesson() {
 		p.drawTable()
@@ -37,6 +47,20 @@ func (p *Page) checkLoop(ctx context.Context, exerciseName, code string) error {
 	}
 	p.Out.Note("The picture plays the first failure back.")
 	return p.playBack(ctx, strings.NewReader(report.Lesson()))
+}
+
+func (p *Page) awaitsCheck() bool {
+	state := p.Lesson()
+	return state != nil && state.Question != nil && state.Question.AwaitsCheck
+}
+
+// takePass has the lesson look at the loop that has passed. A link carries no loop, so there that step is only shown.
+func (p *Page) takePass(ctx context.Context, s *shell.Shell) error {
+	err := s.RunWords(ctx, argv.Words(":lesson", "next"), 1)
+	if !p.awaitsCheck() {
+		p.trail.add([]byte(":solution"))
+	}
+	return err
 }
 
 // playBack draws a frame after each command of a lesson, with the words that led up to it.

@@ -30,7 +30,11 @@ func (p *Page) addFrame(f Frame) { p.update.Frames = append(p.update.Frames, f) 
 
 func (p *Page) drawTable() {
 	if v := p.experiment; v != nil {
-		p.addFrame(frameOf(v.Scene(), "copy", "An experiment, on a copy"))
+		title := "An experiment, on a copy"
+		if p.Lesson() != nil {
+			title = "An experiment, outside the lesson"
+		}
+		p.addFrame(frameOf(v.Scene(), "copy", title))
 		return
 	}
 	p.addFrame(liveFrame(p.Workspace()))
@@ -41,7 +45,11 @@ func liveFrame(w *session.Workspace) Frame {
 	if scope := learn.ScopeOf(w); !scope.IsKeyspace() {
 		title = "The table inside " + highlight.Mention(scope.Key)
 	}
-	return frameOf(sceneOf(w), "live", title)
+	frame := frameOf(sceneOf(w), "live", title)
+	if len(frame.Lanes[0].Keys) > 0 {
+		frame.Caption = [][]Span{{{"A walk visits the numbered buckets from left to right. Click a key for its story.", "faint"}}}
+	}
+	return frame
 }
 
 // A callWatcher draws a frame for each call of a walk, so that :all is seen call by call.
@@ -57,12 +65,16 @@ const (
 	largestFrame = 4096
 )
 
+func isLarge(w *session.Workspace, scope engine.Scope) bool {
+	table := w.Engine().View(scope)
+	return table.Len() > largestFrame
+}
+
 func (c callWatcher) NotePage(page *walk.Page) {
 	if c.Observer != nil {
 		c.Observer.NotePage(page)
 	}
-	table := c.workspace.Engine().View(page.Scope)
-	if page.Walk != nil && len(c.page.update.Frames) < mostFrames && table.Len() <= largestFrame {
+	if page.Walk != nil && len(c.page.update.Frames) < mostFrames && !isLarge(c.workspace, page.Scope) {
 		c.page.addFrame(liveFrame(c.workspace))
 	}
 }
@@ -87,7 +99,7 @@ func (p *Page) watchCalls() (stop func()) {
 // ShowView implements view.Display. The page has room for both the view and the prompt, so it does not wait.
 func (p *Page) ShowView(ctx context.Context, v *view.View) (shown bool, err error) {
 	p.experiment = v
-	p.Out.Note("The picture now shows a copy to experiment on. Its buttons name their keys, and q comes back.")
+	p.Out.Note("The picture now shows a copy to experiment on. Done, or any command, comes back.")
 	return true, v.FillIfEmpty(ctx)
 }
 

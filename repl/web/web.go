@@ -13,6 +13,7 @@ import (
 	"scansh/engine/dict"
 	"scansh/highlight"
 	"scansh/repl"
+	"scansh/repl/learn"
 	"scansh/repl/output"
 	"scansh/repl/session"
 	"scansh/repl/shell"
@@ -43,6 +44,7 @@ type Update struct {
 	Lessons  []Lesson `json:"lessons,omitzero"`
 	Address  *Address `json:"address,omitzero"`
 	Link     string   `json:"link,omitzero"`
+	Passed   bool     `json:"passed,omitzero"`  // a loop has, and the lesson waits for that
 	Problem  string   `json:"problem,omitzero"` // why the request could not be met
 }
 
@@ -83,6 +85,7 @@ func (p *Page) newShell(screen *transcript) *repl.REPL {
 		Seed:    dict.DefaultSeed, MaxMemory: MaxMemory, LessonMemory: MaxMemory,
 		Progress: &p.progress, OpenLesson: p.files.open,
 	})
+	r.Out.Painter.InPage = true
 	r.Home.Engine().Clock.PauseAt(time.Date(2030, time.January, 1, 0, 0, 0, 0, time.UTC))
 	for i, command := range r.Commands {
 		if command.OnFile {
@@ -136,6 +139,8 @@ func (p *Page) carryOut(ctx context.Context, r Request) (err error) {
 		err = p.showLostKeys(ctx)
 	case "check":
 		err = p.checkLoop(ctx, r.Rest, r.Text)
+	case "passed":
+		p.run(ctx, p.takePass)
 	case "share":
 		p.update.Link, err = p.trail.link()
 	case "address":
@@ -169,6 +174,9 @@ func (p *Page) run(ctx context.Context, work func(context.Context, *shell.Shell)
 	}
 	p.Assistant().Forget()
 	p.followGuide()
+	if w := p.Workspace(); isLarge(w, learn.ScopeOf(w)) { // The reply need not wait for its picture.
+		p.host.Show(p.flush())
+	}
 	p.drawTable()
 	p.update.Guide = p.describeGuide()
 	p.update.Prompt = &Prompt{Label: p.prompt.Label(), OnEnter: p.prompt.OnEnter(), Unsent: string(p.prompt.Unsent), Recalled: p.recalled}

@@ -2,11 +2,14 @@ package web
 
 import (
 	"encoding/hex"
+	"os"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
+
+	"scansh/repl/learn/lesson"
 )
 
 // A tab is a page without a browser. scripts/page has the tests with one.
@@ -174,5 +177,31 @@ func TestAnExperimentLeavesTheDataAlone(t *testing.T) {
 	b.send("pick", hex.EncodeToString([]byte("key:3")), "")
 	if story := textOf(b.frames[0].Caption[0]); b.lane().Picked.Label != "key:3" || !strings.Contains(story, "key:3 was returned") {
 		t.Errorf("picked %+v: %s", b.lane().Picked, story)
+	}
+}
+
+func TestThePageHasAStyleForEachMark(t *testing.T) {
+	style, err := os.ReadFile("page/picture.css")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, mark := range openTab(t, "prompt", "", "").lane().Legend {
+		if !strings.Contains(string(style), "."+strings.ReplaceAll(mark.Name, " ", "-")) {
+			t.Errorf("it has none for %q", mark.Name)
+		}
+	}
+}
+
+func TestALessonSpeaksOnlyOfWhatThePageHas(t *testing.T) {
+	for number := range lesson.Catalog() {
+		b := openTab(t, "lesson", strconv.Itoa(number), "")
+		for !b.page.Lesson().Finished {
+			b.enter(":hint", ":hint", ":solution", "")
+		}
+		for _, stranger := range []string{"▶", "┃", "column", "terminal", "loop.py"} {
+			if strings.Contains(b.screen, stranger) {
+				t.Errorf("lesson %d has %q", number, stranger)
+			}
+		}
 	}
 }

@@ -14,8 +14,12 @@ func (q *inquiry) noConnection() *Verdict {
 	if q.connected {
 		return nil
 	}
-	cause, did, rule := NoConnection, "did not connect", "Take the address from REDIS_URL, or from REDIS_HOST and REDIS_PORT"
-	if q.dialled {
+	cause, did, rule := NoConnection, "did not connect", "Take the address from REDIS_URL, or from REDIS_HOST and REDIS_PORT. The pattern is in SCAN_PATTERN"
+	cost := "It may have dialled another server, so it was not run again"
+	switch {
+	case q.dialled && q.failure != "" && q.endedBy == nil:
+		cause, did, cost, rule = NoScan, "sent no command", "It was not run again", "Fix that error, and check again"
+	case q.dialled:
 		cause, did, rule = NoScan, "connected, but sent no command", "Have it wait for its scan, on that connection, before it exits"
 	}
 	if q.endedBy != nil {
@@ -25,8 +29,7 @@ func (q *inquiry) noConnection() *Verdict {
 	}
 	return &Verdict{
 		Cause: cause, Did: did, ErrorOutput: q.errorOutput, needsSetUp: true,
-		Cost:   "It may have dialled another server, so it was not run again",
-		advice: advice{Advice: rule},
+		Cost: cost, advice: advice{Advice: rule},
 	}
 }
 

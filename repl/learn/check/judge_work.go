@@ -68,9 +68,9 @@ func (q *inquiry) blamePattern(sent string, verdict *Verdict) {
 	case endsRight && extra != "*" && strings.HasPrefix(due, extra):
 		verdict.Cause, verdict.advice = PrefixedTwice, advice{Advice: "Its client adds a key prefix, so leave that out of the pattern"}
 	case strings.Contains(sent, prefix) && q.own == nil:
-		verdict.advice = advice{"Send SCAN_PATTERN as it is", 4}
+		verdict.advice = advice{"Send the environment variable SCAN_PATTERN as it is, since a pattern must fit the whole name", 4}
 	default:
-		verdict.advice, verdict.needsSetUp = advice{Advice: "If that pattern is its own, give --pattern " + mentionPattern(sent)}, true
+		verdict.advice, verdict.needsSetUp = advice{Advice: "Have it read the environment variable SCAN_PATTERN. Or, if that pattern is its own, give --pattern " + mentionPattern(sent)}, true
 	}
 }
 

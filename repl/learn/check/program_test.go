@@ -78,7 +78,8 @@ func TestAProgramThatDoesNotConnectIsToldSoAndNotRunAgain(t *testing.T) {
 ✗ an empty database: did not connect, and ended with exit status 3
     │ no module named \x1b[31mredis
     It may have dialled another server, so it was not run again. Take the
-    address from REDIS_URL, or from REDIS_HOST and REDIS_PORT.
+    address from REDIS_URL, or from REDIS_HOST and REDIS_PORT. The pattern is in
+    SCAN_PATTERN.
 `
 	if text != want || report.Passed || report.HasLesson() {
 		t.Errorf("got\n%s", text)

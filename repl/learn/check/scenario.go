@@ -42,6 +42,9 @@ func usersAndOrders(users, orders int) func(*database) {
 	}
 }
 
+// NotUTF8 names the scenario that a client which gives names as text cannot pass.
+const NotUTF8 = "names that are not UTF-8"
+
 // Some numbers here suit where the names fall under the default seed. TestScenariosBite holds
 // each scenario to its name.
 var scenarios = []*scenario{
@@ -159,7 +162,7 @@ var scenarios = []*scenario{
 		advice:     advice{"After a restart, start again from 0, or fail", 10},
 	},
 	{
-		name: "names that are not UTF-8", effort: 100, oddNames: true, onlyWarns: true,
+		name: NotUTF8, effort: 100, oddNames: true, onlyWarns: true,
 		setUp: func(d *database) {
 			d.addUsers("1", "caf\xe9", "\xfe", "\xff")
 			d.addOrders(1)

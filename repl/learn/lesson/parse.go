@@ -16,7 +16,7 @@ func Parse(script *Script) (*Lesson, error) {
 	var opening []Block
 	for blocks := script.Blocks[1:]; len(blocks) > 0; {
 		switch block := blocks[0]; block.Mark {
-		case Narration, InProduction, BehindTheScenes:
+		case Narration, InProduction, BehindTheScenes, InATerminal, InThePage:
 			opening, blocks = append(opening, block), blocks[1:]
 		case Predict, Try:
 			step := Step{Opening: opening, Question: block, choices: choicesIn(block.Text)}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"slices"
 	"strings"
 
 	"scansh/commands/argv"
@@ -30,6 +31,8 @@ const (
 	Why             Mark = "Why"
 	BehindTheScenes Mark = "Behind the scenes" // narration, whose commands are not shown
 	InProduction    Mark = "In production"
+	InATerminal     Mark = "In a terminal" // narration that the web page leaves out
+	InThePage       Mark = "In the page"   // narration for the web page alone
 )
 
 // A Script is a file divided into blocks. It need not be a lesson.
@@ -81,6 +84,11 @@ func Read(file string, in io.Reader, newReader func(io.Reader) *argv.Reader) (*S
 // IsLesson reports whether the script opens with a lesson's title. Only then do marks count.
 func (s *Script) IsLesson() bool { return len(s.Blocks) > 0 && s.Blocks[0].Mark == Title }
 
+// LeaveOut drops the narration for the other front, which has a mark of InATerminal or InThePage.
+func (s *Script) LeaveOut(mark Mark) {
+	s.Blocks = slices.DeleteFunc(s.Blocks, func(b Block) bool { return b.Mark == mark })
+}
+
 func (s *Script) divide(lines []argv.Line) {
 	for i := 0; i < len(lines); i++ {
 		block := Block{Line: lines[i].Number, joined: i > 0 && lines[i-1].Kind != argv.Blank}
@@ -125,7 +133,7 @@ func uncommented(line *argv.Line) string {
 }
 
 func cutMark(text string) (_ Mark, rest string) {
-	for _, mark := range [...]Mark{Title, Predict, Answer, IfYouSaid, Try, Check, Otherwise, Hint, OnPaper, Why, InProduction, BehindTheScenes} {
+	for _, mark := range [...]Mark{Title, Predict, Answer, IfYouSaid, Try, Check, Otherwise, Hint, OnPaper, Why, InProduction, BehindTheScenes, InATerminal, InThePage} {
 		lead := string(mark) + ":"
 		if mark == IfYouSaid { // Its colon comes after what was said.
 			lead = string(mark) + " "

@@ -23,13 +23,22 @@ func Compact(p *prose.Painter, now, before *Census, rows int) string {
 		}
 	}
 	lines := []string{l.headline(before)}
-	if now.Calls > 0 {
-		legend := explain(p, now.Total())
-		if joined := lines[0] + " · " + legend; highlight.Width(joined) <= width {
+	if now.Calls == 0 {
+		body := l.columns(width, max(1, rows-1))
+		if joined := lines[0] + l.howToRead(len(body)); highlight.Width(joined) <= width {
 			lines[0] = joined
-		} else if rows > 4 {
-			lines = append(lines, legend)
 		}
+		return joinLines(append(lines, body...))
+	}
+	legend := explain(p, now.Total())
+	if joined := lines[0] + "   " + legend; highlight.Width(joined) <= width {
+		lines[0] = joined
+	} else if rows > 4 {
+		lines = append(lines, legend)
+	}
+	last := &lines[len(lines)-1]
+	if joined := *last + "  " + p.Cursor.Paint(behindSign) + " visited"; now.nextPlace() > l.swept && highlight.Width(joined) <= width {
+		*last = joined
 	}
 	return joinLines(append(lines, l.columns(width, max(1, rows-len(lines)))...))
 }
@@ -59,6 +68,19 @@ func (l *list) headline(before *Census) string {
 		text += " · " + l.Cursor.Paint(nextSign+" cursor "+strconv.FormatUint(l.census.Cursor, 10))
 	}
 	return text
+}
+
+// howToRead goes on from the headline of a table with no walk, once that is set in so many lines.
+func (l *list) howToRead(lines int) string {
+	switch {
+	case l.census.Table.Shape.Size == 0:
+		return ""
+	case lines < len(l.census.Rows):
+		return l.Faint.Paint(" · a walk goes down each column in turn")
+	case l.withBits:
+		return l.Faint.Paint(" · each with its number, that number in binary, and its keys")
+	}
+	return ""
 }
 
 // columns sets the rows in columns of at most a height.

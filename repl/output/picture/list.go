@@ -96,7 +96,7 @@ func (l *list) names(keys []Key, columns int) string {
 	for ; named < len(keys); named++ {
 		room := columns - highlight.Width(text)
 		if others := len(keys) - named - 1; others > 0 {
-			room -= len(" ") + min(others, len("+"+strconv.Itoa(others)))
+			room -= len(" ") + len("+"+strconv.Itoa(others))
 		}
 		longest := longestLabel
 		if named == 0 { // A long name is cut short, rather than left out.
@@ -110,6 +110,9 @@ func (l *list) names(keys []Key, columns int) string {
 	}
 	for _, k := range keys[named:] {
 		l.cut += rank(k.Mark != walk.MarkFiltered)
+	}
+	if named > 0 && named < len(keys) { // Beside a name, a bare mark would pass for part of it.
+		return text + l.Faint.Paint("+"+strconv.Itoa(len(keys)-named))
 	}
 	return text + l.unnamed(keys[named:], columns-highlight.Width(text))
 }

@@ -23,6 +23,7 @@ type Painter struct {
 	Step  string // what the user presses or types for a walk's next call
 
 	InColumns bool // a long page has several names to a line
+	InPage    bool // the text goes to the web page, which draws the table beside it
 }
 
 // A Screen is the answer to a shell command, for people and for programs.

@@ -201,7 +201,7 @@ func (n narrator) comparison(missedChanges bool) []string {
 	case len(n.lanes) == 1:
 		return []string{"One order again. o brings the other back."}
 	case missedChanges:
-		return []string{both, "The new walk did not meet the changes made before this view opened."}
+		return []string{both, "Only your own walk met your earlier changes. For a fair race press g, r and s."}
 	case n.lanes[0].walk() == nil:
 		return []string{both, "Make a call. Then " + advice}
 	}

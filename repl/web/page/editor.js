@@ -64,7 +64,10 @@ export function startEditor() {
   runButton.addEventListener("click", runLoop);
   editorToggle.addEventListener("click", toggleEditor);
   onClick("reset-code", resetCode);
-  onUpdate(({ guide }) => {
+  onUpdate(({ guide, passed }) => {
+    if (passed) {
+      act({ kind: "passed" });
+    }
     if (guide && Boolean(guide.hasLoop) !== lessonHasLoop) {
       lessonHasLoop = !lessonHasLoop;
       showEditor(lessonHasLoop);

@@ -122,7 +122,7 @@ export class LaneDrawing {
 
   /** Numbers every bucket, or every few where they do not all fit. @param {Lane} lane */
   #drawNumbers({ walls, buckets }) {
-    const room = String(buckets - 1).length * digitWidth + 6;
+    const room = String(buckets - 1).length * digitWidth + 2;
     let every = 1;
     while (every < walls.length && (every * this.#width) / walls.length < room) {
       every *= 2;
@@ -166,9 +166,14 @@ export class LaneDrawing {
    */
   #drawKeys({ keys, picked, legend }, floor) {
     const all = picked && !keys.some(({ id }) => id === picked.id) ? [...keys, picked] : keys;
-    const matters = (/** @type {Key} */ key) => key.id === picked?.id || ["missed", "came twice"].includes(legend[key.mark].name);
+    /** @type {((key: Key) => boolean)[]} */
+    const namings = [
+      () => true,
+      (key) => key.id === picked?.id || legend[key.mark].name !== "filtered out",
+      (key) => key.id === picked?.id || ["missed", "returned twice"].includes(legend[key.mark].name),
+    ];
     const rows = Math.max(1, Math.floor((this.#height - floor - 4) / rowHeight));
-    const spots = arrange(all, { width: this.#width, rows }, this.#rows, matters);
+    const spots = arrange(all, { width: this.#width, rows }, this.#rows, namings);
     const leaving = this.#keys;
     this.#keys = new Map();
     this.#rows = new Map(spots.map(({ key, row }) => [key.id, row]));

@@ -29,8 +29,8 @@ function closeAndOpen(mode, name) {
 function lessonRow(name, title, isDone) {
   const number = element("span", "number", typeof name === "number" ? String(name) : "");
   const tick = element("span", "green", isDone ? "✓ done" : "");
-  const present = button("quiet", () => closeAndOpen("present", name), "Present");
-  present.ariaLabel = `Present ${title}`;
+  const present = button("quiet", () => closeAndOpen("present", name), "Present it");
+  present.ariaLabel = `Present it: ${title}`;
   return element("li", "", button("lesson", () => closeAndOpen("lesson", name), number, element("span", "title", title), tick), present);
 }
 

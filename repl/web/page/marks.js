@@ -10,7 +10,7 @@ const outlines = {
   returned: circle(4),
   "to come": circle(4),
   missed: "M-4 -4L4 4M-4 4L4 -4",
-  "came twice": circle(5) + circle(1.5),
+  "returned twice": circle(5) + circle(1.5),
   added: "M-4.5 0H4.5M0 -4.5V4.5",
   "filtered out": circle(1.5),
 };

@@ -45,10 +45,13 @@ function drawPicture(frame, before) {
   });
 }
 
-/** @param {string} key */
-async function press(key) {
+/**
+ * @param {string} key
+ * @param {boolean} byMouse whose user expects to go on typing at the prompt
+ */
+async function press(key, byMouse = false) {
   await act({ kind: "press", text: key });
-  if (key === "q") {
+  if (key === "q" || byMouse) {
     focusLine();
   } else if (!picture.querySelector(":focus")?.checkVisibility()) {
     laneBox.focus({ preventScroll: true });
@@ -86,11 +89,12 @@ export function startPicture() {
   onClick("play-again", () => playFrom(0));
   for (const control of picture.querySelectorAll("button")) {
     const { key } = control.dataset;
-    control.addEventListener("click", () => key && press(key));
+    control.addEventListener("click", ({ detail }) => key && press(key, detail > 0));
   }
   picture.addEventListener("keydown", obeyViewKey);
   laneBox.addEventListener("click", ({ target }) => {
     pick(target instanceof Element ? (target.closest(".key")?.getAttribute("data-id") ?? undefined) : undefined);
+    focusLine();
   });
   new ResizeObserver(redraw).observe(laneBox);
   onUpdate(({ frames, prompt }) => {

@@ -6,15 +6,15 @@ const characterWidth = 7.9;
 const markRoom = 6;
 
 /**
- * Names every key if all fit, or else those that matter, or else none.
+ * Names the keys of the first naming for which all fit, or else none.
  * @param {Key[]} keys
  * @param {{ width: number, rows: number }} room
  * @param {Map<string, number>} earlier the row that each had, which it keeps if it can
- * @param {(key: Key) => boolean} matters
+ * @param {((key: Key) => boolean)[]} namings
  * @returns {Spot[]}
  */
-export function arrange(keys, room, earlier, matters) {
-  for (const isNamed of [() => true, matters]) {
+export function arrange(keys, room, earlier, namings) {
+  for (const isNamed of namings) {
     for (const preferred of [earlier, new Map()]) {
       const spots = place(keys, room, preferred, isNamed);
       if (spots.every((spot) => spot.row >= 0)) {

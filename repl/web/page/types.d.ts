@@ -19,6 +19,7 @@ interface Update {
   lessons?: Lesson[];
   address?: Address;
   link?: string;
+  passed?: boolean;
   problem?: string;
 }
 

@@ -31,11 +31,11 @@ exports.keyboard = async (newTab) => {
   const { keyboard } = tab.page;
   await keyboard.type("MSET a 1 b 2 c 3\nSCAN 0 COUNT 1\n");
   await tab.shows("#transcript", "call 1");
-  for (const key of ["Tab", "Tab", "ArrowRight"]) {
+  for (const key of ["Tab", "Tab", "Tab", "Tab", "Tab", "ArrowRight"]) { // past the slider and the three buttons
     await keyboard.press(key);
   }
   await tab.shows("#caption", "returned");
-  for (const key of ["Tab", "Enter"]) {
+  for (const key of ["Shift+Tab", "Shift+Tab", "Shift+Tab", "Enter"]) {
     await keyboard.press(key);
   }
   await tab.shows("#caption", "grew");

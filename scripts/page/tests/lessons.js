@@ -4,7 +4,7 @@ const { correctLoop } = require("./loops.js");
 
 /** Returns what a lesson's screens say of each call and each answer. */
 function resultsIn(text) {
-  return text.match(/cursor \d+ → \d+ · call [\d,]+ · [\w,]+ \w+|\(integer\) \d+|^[✓✗] \w+/gm);
+  return text.match(/cursor \d+ → \d+ · call [\d,]+ · [\w,]+ \w+|\(integer\) \d+|^[✓✗] (That|Right|Not)/gm);
 }
 
 /** Does a step as its author does, and returns the lines that do the same in a script. */

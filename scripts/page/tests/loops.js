@@ -17,7 +17,7 @@ function checkWithBinary(code) {
     const scan = (cursor, options) => redis.scan(cursor, ...Object.entries(options).flat());
     const client = { scan: (...args) => scan(...args).then(([cursor, keys]) => ({ cursor, keys })) };
     (async () => { ${code}\n redis.disconnect(); })();`);
-  return runBinary(["--check", "list", process.execPath, file]);
+  return runBinary(["--skip", "names that are not UTF-8", "--check", "list", process.execPath, file]);
 }
 
 async function openEditor(newTab) {

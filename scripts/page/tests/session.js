@@ -63,7 +63,7 @@ exports.ownFile = async (newTab) => {
   const typeSize = () => tab.page.evaluate(() => parseFloat(getComputedStyle(document.body).fontSize));
   const usualSize = await typeSize();
   await tab.click("Lessons");
-  await tab.click("Present my lesson.redis");
+  await tab.click("Present it: my lesson.redis");
   assert.ok((await typeSize()) > 1.15 * usualSize);
   await tab.page.keyboard.press("PageDown");
   await tab.shows("#transcript", "SET a 1");
