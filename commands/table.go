@@ -147,7 +147,8 @@ func Find(words [][]byte) *Command {
 	case command == nil || bytes.IndexByte(words[0], ' ') >= 0:
 		return nil
 	case command.isParent() && len(words) > 1:
-		return Lookup(bytes.Join(words[:2], []byte(" ")))
+		var room [64]byte
+		return Lookup(append(append(append(room[:0], words[0]...), ' '), words[1]...))
 	}
 	return command
 }

@@ -32,7 +32,7 @@ func (p *Prefetch) Add(key []byte, elements [][]byte) {
 		p.buckets = append(p.buckets, p.db.keys.Bucket(store.Hash(key)))
 		return
 	}
-	if p.table == nil {
+	if p.table == nil && len(elements) > 0 {
 		k := p.db.Stored(key)
 		p.table = k.table()
 		if p.table == nil {
