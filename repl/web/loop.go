@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"errors"
 	"io"
 	"strings"
 
@@ -41,12 +42,23 @@ func (p *Page) checkLoop(ctx context.Context, exerciseName, code string) error {
 		_ = (&lesson.Progress{Store: &p.progress}).SavePass(exerciseName) // Only a lesson reads it, and that reports a store that fails.
 		p.update.Passed = p.awaitsCheck()
 	}
-	if err := printer.Summary(report); err != nil || !report.HasLesson() {
-		p.drawTable()
+	if err := printer.Summary(report); err != nil {
 		return err
 	}
+	if !report.HasLesson() {
+		p.drawTable()
+		return p.repeatPrediction(ctx)
+	}
 	p.Out.Note("The picture plays the first failure back.")
-	return p.playBack(ctx, strings.NewReader(report.Lesson()))
+	return errors.Join(p.playBack(ctx, strings.NewReader(report.Lesson())), p.repeatPrediction(ctx))
+}
+
+// repeatPrediction shows an open one again, since the verdicts have pushed it off the screen.
+func (p *Page) repeatPrediction(ctx context.Context) error {
+	if state := p.Lesson(); state == nil || state.Question == nil || state.Question.Form == lesson.Commands {
+		return nil
+	}
+	return p.RunWords(ctx, argv.Words(":lesson", "next"), 1)
 }
 
 func (p *Page) awaitsCheck() bool {

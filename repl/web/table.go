@@ -9,6 +9,7 @@ import (
 	"scansh/engine"
 	"scansh/highlight"
 	"scansh/repl/learn"
+	"scansh/repl/learn/lesson"
 	"scansh/repl/output/picture"
 	"scansh/repl/output/prose"
 	"scansh/repl/session"
@@ -122,6 +123,9 @@ func (p *Page) press(ctx context.Context, key string) error {
 	}
 	if err != nil {
 		return err
+	}
+	if state := p.Lesson(); p.experiment == nil && state != nil && state.Question != nil && state.Question.Form == lesson.Commands {
+		p.Out.Note("That button changes only a copy. To do the task, type a command.")
 	}
 	p.experiment = v
 	err = v.Press(ctx, key)

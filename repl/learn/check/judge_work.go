@@ -126,7 +126,9 @@ func (q *inquiry) wrongOutput() *Verdict {
 	default:
 		verdict.Did = fmt.Sprintf("printed %s, which is not a %s that matches", highlight.Mention(line), noun)
 		verdict.advice = advice{Advice: "Print each name as it is, and all else to standard error"}
-		if q.scenario.oddNames {
+		if strings.HasPrefix(line, "b'") {
+			verdict.Advice = `That is how Python prints bytes. Use sys.stdout.buffer.write(name + b"\n")`
+		} else if q.scenario.oddNames {
 			verdict.advice = q.scenario.advice
 		}
 	}

@@ -72,6 +72,7 @@ func facts() map[string]fact {
 		}),
 		"found":      ofWalk((*walk.Walk).Names),
 		"calls":      countOfWalk(func(w *walk.Walk) int { return w.Calls }),
+		"resizes":    countOfWalk(func(w *walk.Walk) int { return len(w.Phases()) - 1 }),
 		"returned":   countOfWalk(func(w *walk.Walk) int { return w.Returned }),
 		"distinct":   countOfWalk(func(w *walk.Walk) int { return w.Audit().Distinct }),
 		"duplicates": countOfWalk(func(w *walk.Walk) int { return len(w.Audit().Duplicates) }),

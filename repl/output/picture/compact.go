@@ -76,7 +76,7 @@ func (l *list) howToRead(lines int) string {
 	case l.census.Table.Shape.Size == 0:
 		return ""
 	case lines < len(l.census.Rows):
-		return l.Faint.Paint(" · a walk goes down each column in turn")
+		return l.Faint.Paint(" · SCAN goes down each column in turn")
 	case l.withBits:
 		return l.Faint.Paint(" · each with its number, that number in binary, and its keys")
 	}

@@ -96,7 +96,7 @@ func (l *list) names(keys []Key, columns int) string {
 	for ; named < len(keys); named++ {
 		room := columns - highlight.Width(text)
 		if others := len(keys) - named - 1; others > 0 {
-			room -= len(" ") + len("+"+strconv.Itoa(others))
+			room -= len(" ") + len(more(others))
 		}
 		longest := longestLabel
 		if named == 0 { // A long name is cut short, rather than left out.
@@ -112,10 +112,13 @@ func (l *list) names(keys []Key, columns int) string {
 		l.cut += rank(k.Mark != walk.MarkFiltered)
 	}
 	if named > 0 && named < len(keys) { // Beside a name, a bare mark would pass for part of it.
-		return text + l.Faint.Paint("+"+strconv.Itoa(len(keys)-named))
+		return text + l.Faint.Paint(more(len(keys)-named))
 	}
 	return text + l.unnamed(keys[named:], columns-highlight.Width(text))
 }
+
+// more counts the keys that follow a name. A bare plus is the mark of a key that was added.
+func more(keys int) string { return "(+" + strconv.Itoa(keys) + ")" }
 
 func (l *list) isSubject(k Key) bool { return l.subject != nil && string(l.subject) == k.Name }
 

@@ -190,7 +190,11 @@ func (p *Painter) Verdict(page *walk.Page, open *walk.Walk) string {
 	case w.Doubt != "":
 		return p.incomplete(w)
 	}
-	line := p.Good.Paint("FINISHED") + " · " + Count(w.Returned, Noun(w.Scope)) + " in " + Count(w.Calls, "call") + " · "
+	returned := Count(w.Returned, Noun(w.Scope))
+	if repeats := w.Repeats(); repeats > 0 {
+		returned += " (" + Number(w.Returned-repeats) + " different)"
+	}
+	line := p.Good.Paint("FINISHED") + " · " + returned + " in " + Count(w.Calls, "call") + " · "
 	if open != nil && p.Step != "" {
 		return p.offer(line+p.Step+" resumes ", open)
 	}
@@ -201,7 +205,7 @@ func (p *Painter) Verdict(page *walk.Page, open *walk.Walk) string {
 func (p *Painter) Unfinished(w *walk.Walk) string {
 	state := p.Warning.Paint("NOT FINISHED") + " · " + p.Step
 	if p.Step == "" {
-		return p.Wrap("", state+"the cursor that was returned is not 0")
+		return p.Wrap("", state+"the walk is at cursor "+p.Cursor.Paint(plain(string(w.Cursor)))+", and not 0")
 	}
 	if w.IsBetweenNodes() {
 		return p.Wrap("", fmt.Sprintf("node %d of %d done, %s goes on to %s", w.Place.Done, len(w.Place.Nodes), state, plain(w.Place.Nodes[w.Place.Done])))

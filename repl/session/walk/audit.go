@@ -21,6 +21,14 @@ func (w *Walk) Forgetful() bool { return w.Lapse() != 0 }
 // Lapse returns why the walk is forgetful, or 0.
 func (w *Walk) Lapse() Lapse { return w.ledger.lapse }
 
+// Repeats is how many times a name has been returned again. It is 0 if the walk has forgotten its names.
+func (w *Walk) Repeats() int {
+	if w.Forgetful() {
+		return 0
+	}
+	return w.Returned - w.distinct
+}
+
 // CountsChanges reports whether Added and Removed are known.
 func (w *Walk) CountsChanges() bool { return w.SeesTable() && !w.lostCount }
 

@@ -1,6 +1,7 @@
 // The editor for the user's own loop.
 
 import { byId, onClick } from "./dom.js";
+import { focusLine } from "./line.js";
 import { openScreen } from "./screens.js";
 import { act, onUpdate } from "./session.js";
 import { load, save } from "./storage.js";
@@ -31,10 +32,17 @@ async function toggleEditor() {
 
 async function runLoop() {
   if (!document.body.classList.contains("checking")) {
-    document.body.classList.add("checking");
+    showChecking(true);
     await act({ kind: "check", text: code.value, rest: exercise.value });
-    document.body.classList.remove("checking");
+    showChecking(false);
   }
+}
+
+/** The code holds still meanwhile, so that a verdict is never about older code. @param {boolean} isChecking */
+function showChecking(isChecking) {
+  document.body.classList.toggle("checking", isChecking);
+  code.readOnly = isChecking;
+  runButton.textContent = isChecking ? "Running…" : "Run";
 }
 
 function numberLines() {
@@ -67,6 +75,7 @@ export function startEditor() {
   onUpdate(({ guide, passed }) => {
     if (passed) {
       act({ kind: "passed" });
+      focusLine();
     }
     if (guide && Boolean(guide.hasLoop) !== lessonHasLoop) {
       lessonHasLoop = !lessonHasLoop;

@@ -164,7 +164,7 @@ export class LaneDrawing {
    * @param {Lane} lane
    * @param {number} floor
    */
-  #drawKeys({ keys, picked, legend }, floor) {
+  #drawKeys({ keys, picked, legend, walls }, floor) {
     const all = picked && !keys.some(({ id }) => id === picked.id) ? [...keys, picked] : keys;
     /** @type {((key: Key) => boolean)[]} */
     const namings = [
@@ -173,7 +173,7 @@ export class LaneDrawing {
       (key) => key.id === picked?.id || ["missed", "returned twice"].includes(legend[key.mark].name),
     ];
     const rows = Math.max(1, Math.floor((this.#height - floor - 4) / rowHeight));
-    const spots = arrange(all, { width: this.#width, rows }, this.#rows, namings);
+    const spots = arrange(all, { width: this.#width, rows, buckets: Math.max(walls.length, 1) }, this.#rows, namings);
     const leaving = this.#keys;
     this.#keys = new Map();
     this.#rows = new Map(spots.map(({ key, row }) => [key.id, row]));
