@@ -106,12 +106,10 @@ func timeLine(b *testing.B, times []time.Duration, line, port string) (_ []time.
 	return append(times, elapsed), strings.Count(printed, "\n")
 }
 
-// runLine gives its programs the lowest priority. They would otherwise take the server's core, which
-// they could not do from another machine.
 func runLine(b *testing.B, line, program, port string) (time.Duration, string) {
 	file := filepath.Join(scratch, "saved.redis")
 	must(b, os.RemoveAll(file))
-	return execute(b, "chrt", step{args: []string{"--idle", "0", "sh", "-c", line, "sh", program, port, file}})
+	return execute(b, "sh", step{args: []string{"-c", line, "sh", program, port, file}})
 }
 
 // mixedData writes a script for 400,000 small keys of all types and three large ones, under the default -keys.

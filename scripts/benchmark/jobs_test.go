@@ -2,9 +2,6 @@ package benchmark
 
 import (
 	"fmt"
-	"io"
-	"net"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -105,28 +102,4 @@ func checkDone(b *testing.B, server *redistest.Node, line, printed string) {
 	if !isDone {
 		b.Fatalf("%s left its job undone, and printed %.300s", line, printed)
 	}
-}
-
-// bystander sends PING every millisecond during some work, and returns the 99th percentile of its waits.
-func bystander(b *testing.B, server *redistest.Node, work func()) time.Duration {
-	conn, err := net.Dial("tcp", server.Addr())
-	must(b, err)
-	done := make(chan []time.Duration, 1)
-	go func() {
-		var waits []time.Duration
-		for pong := make([]byte, len("+PONG\r\n")); ; time.Sleep(time.Millisecond) {
-			start := time.Now()
-			_, _ = io.WriteString(conn, "PING\r\n")
-			if _, err := io.ReadFull(conn, pong); err != nil {
-				done <- waits
-				return
-			}
-			waits = append(waits, time.Since(start))
-		}
-	}()
-	work()
-	must(b, conn.Close())
-	waits := <-done
-	slices.Sort(waits)
-	return waits[len(waits)*99/100]
 }

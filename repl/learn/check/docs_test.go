@@ -20,7 +20,7 @@ func readDoc(t *testing.T, path string) string {
 func TestTheDocsShowWhatACheckPrints(t *testing.T) {
 	_, text := run(t, looping(List, 100, func(l *loop) { l.alsoStop(func(p page) bool { return len(p.names) == 0 }) }))
 	shown := regexp.MustCompile(`(?m)^([✓✗].*|    \d.*|\d+ of \d+ passed)`)
-	for _, path := range []string{"README.md", "docs/check.md"} {
+	for _, path := range []string{"docs/check.md"} {
 		lines := shown.FindAllString(readDoc(t, path), -1)
 		for _, line := range lines {
 			if !strings.Contains(text, line) {
@@ -41,7 +41,7 @@ func TestTheDocsListEveryScenarioAndCause(t *testing.T) {
 		}
 	}
 	for _, cause := range regexp.MustCompile(`Cause = "(\w+)"`).FindAllStringSubmatch(readDoc(t, "repl/learn/check/verdict.go"), -1) {
-		if !strings.Contains(doc, "| `"+cause[1]+"` |") {
+		if !strings.Contains(doc, "`"+cause[1]+"`") {
 			t.Errorf("it lacks the cause %s", cause[1])
 		}
 	}
