@@ -169,7 +169,7 @@ var attempts = map[string]struct{ wrong, reply, right string }{
 	"8.5":  {":answer b", "count upward", ""},
 	"8.6":  {"1100", "right bits", "twelve"},
 	"8.7":  {"yes", "stays in its quarter", "n"},
-	"8.8":  {":all", "Keep going", ":for 1..14 DEL tmp:{i}\nSCAN 8 MATCH user:*"},
+	"8.8":  {":all", "Leave just the four users", ":for 1..14 DEL tmp:{i}\nSCAN 8 MATCH user:*"},
 	"8.9":  {"c", "still be returned twice", "b"},
 	"9.1":  {":answer 300", "not patterns", ""},
 	"9.2":  {"300", "any text", ""},

@@ -123,7 +123,7 @@ func isRedisCLIMode(flag string) bool {
 
 func leftToRedisCLI(what string) error {
 	if what == "--hotkeys" {
-		return errors.New("--hotkeys is redis-cli's. Here, :each '*' OBJECT FREQ {key} gives the same counts")
+		return errors.New("--hotkeys is redis-cli's. Use redis-cli for that, or here :each '*' OBJECT FREQ {key}")
 	}
 	return fmt.Errorf("%s is redis-cli's, and scansh does not have it. Use redis-cli for that", what)
 }
