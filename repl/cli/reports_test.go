@@ -71,7 +71,8 @@ func TestWholeValuesInJSON(t *testing.T) {
 	script := "SET long " + long + "\nSET empty ''\nRPUSH list a a '\"'\nSADD set m\nZADD zset 0.1 a inf b\nXADD stream 1-1 f 1 f 2\n"
 	out := run(script+":show --value whole *", "--load", "testdata/long-values.redis", "--json").stdout
 	got := map[string]any{}
-	for line := range strings.Lines(out[strings.Index(out, "{"):]) {
+	_, rows, _ := strings.Cut(out, "{")
+	for line := range strings.Lines("{" + rows) {
 		var row struct {
 			Key   string
 			Value any

@@ -3,6 +3,7 @@ package web
 import (
 	"errors"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -57,7 +58,7 @@ func FuzzParseAddress(f *testing.F) {
 			if err != nil {
 				continue
 			}
-			if !strings.Contains(" prompt lesson present ", " "+a.Mode+" ") || a.Lesson < 0 || a.Step < 0 {
+			if !slices.Contains([]string{"prompt", "lesson", "present"}, a.Mode) || a.Lesson < 0 || a.Step < 0 {
 				t.Errorf("%q gave %+v", text, a)
 			}
 			if again, err := ParseAddress(a.String()); err != nil || !reflect.DeepEqual(a, again) {

@@ -85,7 +85,7 @@ func (p *Page) enter(ctx context.Context, text string, pasted bool) {
 		switch {
 		case pasted:
 		case p.prompt.IsUnfinished(line):
-			p.prompt.Unsent = append(line, '\n')
+			p.prompt.Unsent = []byte(text + "\n")
 			return nil
 		default:
 			line = p.takeTyped(line)

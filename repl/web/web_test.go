@@ -205,3 +205,12 @@ func TestALessonSpeaksOnlyOfWhatThePageHas(t *testing.T) {
 		}
 	}
 }
+
+func TestLessonEightWantsItsShrinkInMidWalk(t *testing.T) {
+	b := openTab(t, "lesson", "8", "8")
+	b.send("press", "s", "")
+	b.enter(":all", ":each tmp:* DEL {key}")
+	if b.page.Lesson().Passed || !strings.Contains(b.screen, "changes only a copy") || !strings.Contains(b.screen, "did not meet the shrink") {
+		t.Errorf("got\n%s", b.screen)
+	}
+}
