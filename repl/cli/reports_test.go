@@ -185,13 +185,14 @@ func TestStatsFoldsTheNamesOfFrameworks(t *testing.T) {
 func TestSlipsOfATiredPersonGetTheirOwnMessages(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for script, want := range map[string]string{
-		":save user:*":                         "looks like a pattern",
-		":each --backup user:* UNLINK {key}":   "give the name of a new file",
-		":each user:* RENAME {key} new:*":      "write {1}",
-		"SELECT 2\nSET b 1\n:save - b*":        "only if their reader has -n 2",
-		"MOVE user:1 2\n:count --contains ada": "database 2 has 1 key",
-		":count user":                          "use user*.",
-		"scansh :stats":                        "scansh's own prompt",
+		":save user:*":                                                 "looks like a pattern",
+		":each --backup user:* UNLINK {key}":                           "give the name of a new file",
+		":each user:* RENAME {key} new:*":                              "write {1}",
+		"SELECT 2\nSET b 1\n:save - b*":                                "only if their reader has -n 2",
+		"MOVE user:1 2\n:count --contains ada":                         "database 2 has 1 key",
+		"SADD all ada bob\n:each --dry-run --contains ada * DEL {key}": "includes 1 collection, with all the elements that lack the text. The largest is the set all",
+		":count user":   "use user*.",
+		"scansh :stats": "scansh's own prompt",
 	} {
 		got := run("MSET user:1 ada user:2 ada\n"+script, "--pretty", "--color", "always")
 		if words := strings.Join(strings.Fields(got.stdout+got.stderr), " "); !strings.Contains(words, want) {

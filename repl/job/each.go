@@ -1,10 +1,7 @@
 package job
 
 import (
-	"bytes"
 	"context"
-	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -63,71 +60,6 @@ func Each(ctx context.Context, s *session.Session, t *Template, sel *Selection, 
 	})
 }
 
-// The question shows all of a few commands, or else some examples.
-const fewCommands, examples = 8, 3
-
-// approve asks before a command that may write runs on data that matters.
-func (p *plan) approve(ctx context.Context, s *session.Session, backup string) error {
-	f, about := p.finder, s.Backend.About()
-	if !s.MayAsk() || f.found == 0 {
-		return nil
-	}
-	place := about.Addr
-	if about.Cluster && !about.OneNode && f.selection.In == nil {
-		place = "the whole cluster"
-	}
-	consequences := []string{fmt.Sprintf("%s will run for %s on %s:", argv.Quote(p.template.words[0]), prose.Count(f.found, f.noun()), place)}
-	slices.SortFunc(p.some, bytes.Compare)
-	shown := len(p.some)
-	if f.found > fewCommands {
-		shown = examples
-	}
-	for i := range shown { // They are spread out, to show the unlike.
-		consequences = append(consequences, p.spell(p.some[i*(len(p.some)-1)/max(shown-1, 1)]))
-	}
-	if f.found > shown {
-		consequences = append(consequences, "and "+prose.Number(f.found-shown)+" more")
-	}
-	if spread := p.some.describeSpread(); spread != "" {
-		consequences = append(consequences, spread)
-	}
-	switch {
-	case backup != "":
-		consequences = append(consequences, "The keys will first be backed up to "+argv.Quote(backup)+".")
-	case whyNoBackup(p.Conduct) == "":
-		consequences = append(consequences, "To be able to undo this, put --backup FILE before the pattern.")
-	}
-	return s.Ask(ctx, consequences...)
-}
-
-// someNames is the first names of a selection, which a scan returns in no particular order.
-type someNames [][]byte
-
-// add keeps names whole, since commands are made from them. So it takes only a few long ones.
-func (s *someNames) add(name []byte) {
-	const enough, long = 1000, 1000
-	if len(*s) < examples || len(*s) < enough && len(name) < long {
-		*s = append(*s, bytes.Clone(name))
-	}
-}
-
-// describeSpread lists the prefixes of the names if they have several, since a pattern may catch more than was meant.
-func (s *someNames) describeSpread() string {
-	const mostShown = 6
-	var sample nameSample
-	for _, name := range *s {
-		sample.add(name, 1)
-	}
-	var patterns [][]byte
-	for _, prefix := range choosePrefixes(sample.members(), 1, mostShown, 1) {
-		patterns = append(patterns, []byte(prefix.Pattern))
-	}
-	if len(patterns) < 2 {
-		return ""
-	}
-	return "The names have several prefixes, such as " + argv.Spell(patterns)
-}
-
 // print is the dry run. Except in JSON, its lines are a script. A person sees only the first few.
 func (p *plan) print() error {
 	const mostShown = 15
@@ -158,6 +90,6 @@ func (p *plan) print() error {
 	if total > shown {
 		out.Prose(out.Painter.Faint.Paint("(and "+prose.Number(total-shown)+" more)") + "\n")
 	}
-	out.Note(strings.TrimSpace("Dry run: " + prose.Count(total, "command") + " would run, and none did. " + p.some.describeSpread()))
+	out.Note(strings.TrimSpace("Dry run: " + prose.Count(total, "command") + " would run, and none did. " + strings.Join(p.warnings(), " ")))
 	return out.Err()
 }

@@ -23,6 +23,7 @@ type plan struct {
 	template         *Template
 	names            queue
 	some             someNames
+	shared           sharedKeys
 
 	keepsTargets bool // it renames, and must replace no key
 	inCluster    bool
@@ -47,6 +48,9 @@ func (p *plan) make(ctx context.Context) error {
 	}
 	err := p.finder.find(ctx, nil, func(items []*item) error {
 		for _, it := range items {
+			if sel.Contains != nil && sel.In == nil && p.has(commands.Removes, commands.Overwrites) {
+				p.shared.add(it)
+			}
 			if err := p.add(it.name); err != nil {
 				return err
 			}

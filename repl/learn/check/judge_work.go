@@ -69,6 +69,8 @@ func (q *inquiry) blamePattern(sent string, verdict *Verdict) {
 		verdict.Cause, verdict.advice = PrefixedTwice, advice{Advice: "Its client adds a key prefix, so leave that out of the pattern"}
 	case strings.Contains(sent, prefix) && q.own == nil:
 		verdict.advice = advice{"Send the environment variable SCAN_PATTERN as it is, since a pattern must fit the whole name", 4}
+	case q.own != nil: // To give the flag this pattern would pass a program that takes too much.
+		verdict.advice = advice{"Make its pattern the one that --pattern names", 4}
 	default:
 		verdict.advice, verdict.needsSetUp = advice{Advice: "Have it read the environment variable SCAN_PATTERN. Or, if that pattern is its own, give --pattern " + mentionPattern(sent)}, true
 	}

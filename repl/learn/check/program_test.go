@@ -105,7 +105,7 @@ func TestTheEnvironmentHasTheAddressAndNoPassword(t *testing.T) {
 	}
 	port := regexp.MustCompile(`(?m)^REDIS_PORT=(\d+)$`).FindStringSubmatch(result.output)[1]
 	for _, want := range []string{
-		"OTHER=kept", "REDIS_URL=redis://127.0.0.1:" + port, "REDIS_HOST=127.0.0.1",
+		"OTHER=kept", "REDIS_PASSWORD=not-the-password", "REDIS_URL=redis://127.0.0.1:" + port, "REDIS_HOST=127.0.0.1",
 		"SCAN_PATTERN=scansh-check:user:*", "SCAN_PREFIX=scansh-check:user:", "SCAN_KEY=scansh-check:hash",
 	} {
 		if !strings.Contains("\n"+result.output+"\n", "\n"+want+"\n") {

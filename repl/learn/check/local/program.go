@@ -64,13 +64,16 @@ func innermost(err error) error {
 	return err
 }
 
-// environment is scansh's own without passwords, so a program that dials its owner's server is not let in.
-// Of two values for a name, the later counts.
+// environment is scansh's own with stand-ins for its passwords, so a program that dials its owner's server
+// is not let in. Of two values for a name, the later counts.
 func environment(address string) []string {
-	env := slices.DeleteFunc(os.Environ(), func(variable string) bool {
+	env := os.Environ()
+	for i, variable := range env {
 		name, _, _ := strings.Cut(variable, "=")
-		return slices.Contains([]string{"REDISCLI_AUTH", "VALKEYCLI_AUTH", "REDIS_PASSWORD"}, strings.ToUpper(name))
-	})
+		if slices.Contains([]string{"REDISCLI_AUTH", "VALKEYCLI_AUTH", "REDIS_PASSWORD"}, strings.ToUpper(name)) {
+			env[i] = name + "=not-the-password"
+		}
+	}
 	host, port, _ := net.SplitHostPort(address)
 	return append(env, "REDIS_URL=redis://"+address, "REDIS_HOST="+host, "REDIS_PORT="+port)
 }
