@@ -30,7 +30,7 @@ func checkLoop(t *testing.T, job string, flags ...string) (_ outcome, lesson str
 
 func TestCheckPassesACorrectLoop(t *testing.T) {
 	got, lesson := checkLoop(t, "--raw --scan --pattern", "--check", "list")
-	if _, err := os.Stat(lesson); err == nil || got.status != 0 || !strings.Contains(got.stdout, "\n16 of 16 passed ") {
+	if _, err := os.Stat(lesson); err == nil || got.status != 0 || !strings.Contains(got.stdout, "\n16 of 16 passed\n") {
 		t.Errorf("got %+v", got)
 	}
 }

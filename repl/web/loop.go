@@ -66,10 +66,11 @@ func (p *Page) awaitsCheck() bool {
 	return state != nil && state.Question != nil && state.Question.AwaitsCheck
 }
 
-// takePass has the lesson look at the loop that has passed. A link carries no loop, so there that step is only shown.
+// takePass has the lesson look at the loop that has passed.
 func (p *Page) takePass(ctx context.Context, s *shell.Shell) error {
 	err := s.RunWords(ctx, argv.Words(":lesson", "next"), 1)
 	if !p.awaitsCheck() {
+		p.trail.add([]byte("# The sender's loop passed here. A link holds no loop, so this stands in for it:"))
 		p.trail.add([]byte(":solution"))
 	}
 	return err

@@ -29,6 +29,9 @@ func (p *Printer) Verdict(v Verdict) {
 	if v.Result == Skipped {
 		label += " (skipped)"
 	}
+	if !v.Required {
+		label += " (not counted)"
+	}
 	cell := p.mark(v.Result) + " " + label
 	if p.left == "" && p.width() >= 2*columnWidth {
 		p.left = cell + strings.Repeat(" ", max(columnWidth-len("x "+label), 1))
@@ -99,15 +102,7 @@ func (p *Printer) score(r *Report) string {
 	if tally[Warning] > 0 {
 		score += " · " + prose.Count(tally[Warning], "warning")
 	}
-	return score + p.Faint.Paint(uncounted(r))
-}
-
-// uncounted says why there are more marks than the score has.
-func uncounted(r *Report) string {
-	if slices.ContainsFunc(r.Scenarios, func(v Verdict) bool { return !v.Required && v.Result != Skipped }) {
-		return " (the last two can only warn)"
-	}
-	return ""
+	return score
 }
 
 // explain says what the program did, and ends on what to do.

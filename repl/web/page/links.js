@@ -63,8 +63,9 @@ async function share() {
   }
   const box = element("input", "link");
   Object.assign(box, { value: linkTo(link), readOnly: true, ariaLabel: "The link" });
+  const loopNote = element("span", "beside-editor", " Your loop is not in the link, so send its text too.");
   const isCopied = await navigator.clipboard?.writeText(box.value).then(() => true, () => false);
-  notify(isCopied ? "Copied." : "Copy this link.", " Whoever opens it, or pastes it into their own page, sees this screen.", box);
+  notify(isCopied ? "Copied." : "Copy this link.", " Whoever opens it, or pastes it into their own page, sees this screen.", loopNote, box);
   if (!isCopied) {
     box.select();
   }
