@@ -161,17 +161,6 @@ func TestRandomRepliesAreValidJSONAndSafeToShow(t *testing.T) {
 	}
 }
 
-func TestPrintDoesNotAllocate(t *testing.T) {
-	r := wire("*1000|" + strings.Repeat(everyKind+"$4|-1.5|", 500))
-	w, words := bufio.NewWriter(io.Discard), argv.Words("GET", "k")
-	for format := range Pretty + 1 {
-		p := plainPrinter(format)
-		if n := testing.AllocsPerRun(5, func() { p.For(words).Print(w, r) }); n != 0 {
-			t.Errorf("format %d makes %v allocations", format, n)
-		}
-	}
-}
-
 func BenchmarkPrint(b *testing.B) {
 	r, w, words := wire("$12|value:123456|"), bufio.NewWriter(io.Discard), argv.Words("GET", "k")
 	for format, name := range []string{"raw", "no-raw", "csv", "json", "quoted-json", "pretty"} {

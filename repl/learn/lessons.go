@@ -89,7 +89,7 @@ func (r *Classroom) StartLesson(ctx context.Context, s *shell.Shell, name string
 	case current.Backend.About().Remote:
 		remark = "A lesson has its own keys: the server is not touched until `:lesson quit`."
 	case !current.Practice:
-		remark = "A lesson has its own keys, so try anything. `:lesson quit` leaves it."
+		remark = "A lesson has its own keys, so you can do no harm. `:lesson quit` leaves it."
 	}
 	st := &study{Lesson: parsed, room: r, from: from, standing: standing, script: replay{Lesson: parsed, room: r}, missed: map[int]bool{}}
 	return st.open(ctx, s, step, remark)

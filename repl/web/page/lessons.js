@@ -56,8 +56,7 @@ async function addFile() {
   } else {
     await act({ kind: "file", text: file.name, rest: await file.text() });
     ownFiles.add(file.name);
-    await showLessons();
-    lessonDialog.querySelector("li:last-child")?.querySelector("button")?.focus();
+    await closeAndOpen("lesson", file.name);
   }
   filePicker.value = ""; // The same file may be picked again, after an edit.
 }

@@ -53,7 +53,6 @@ exports.ownFile = async (newTab) => {
   const tab = await newTab("");
   await tab.click("Lessons");
   await tab.page.locator("#file").setInputFiles({ name: "my lesson.redis", mimeType: "text/plain", buffer: Buffer.from(text) });
-  await tab.click("my lesson.redis");
   await tab.shows("#transcript h2", "<b>Mine</b>");
   await tab.enter("1");
   assert.match(await tab.transcript(), /✓ Right/);
