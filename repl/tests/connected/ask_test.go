@@ -26,17 +26,17 @@ func TestEachOnTheCommandLineAsksAPerson(t *testing.T) {
 		answer, left string
 		status       int
 	}{
-		"no":    {answer: "\r", left: "9", status: 1},
+		"no":    {answer: "\r", left: "5", status: 1},
 		"yes":   {answer: "y\r", left: "0"},
 		"--yes": {options: []string{"--yes"}, left: "0"},
 		"in CI": {env: []string{"CI=true"}, left: "0"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			port, judge := serverWithKeys(t, "9")
+			port, judge := serverWithKeys(t, "5")
 			args := slices.Concat([]string{"-p", port, ":each"}, c.options, []string{"*", "UNLINK", "{key}", "{key}:old"})
 			s := termtest.Start(t, termtest.Options{Args: args, Env: c.env})
 			if c.answer != "" {
-				s.Expect("9 keys", ":old", "and 6 more")
+				s.Expect("5 keys", "UNLINK a:0 a:0:old", "UNLINK a:4 a:4:old")
 				s.ExpectLine("Go ahead? [y/N] ")
 				s.Type(c.answer)
 			}
@@ -45,6 +45,13 @@ func TestEachOnTheCommandLineAsksAPerson(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAQuestionCountsTheCommandsThatItLeavesOut(t *testing.T) {
+	t.Parallel()
+	port, _ := serverWithKeys(t, "9")
+	s := termtest.Start(t, termtest.Options{Args: []string{"-p", port, ":each", "*", "UNLINK", "{key}"}})
+	s.Expect("9 keys", "UNLINK a:", "and 6 more")
 }
 
 func TestAQuestionStaysOutOfRedirectedOutput(t *testing.T) {
