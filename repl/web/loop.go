@@ -8,6 +8,7 @@ import (
 
 	"scansh/commands/argv"
 	"scansh/highlight"
+	"scansh/repl/learn"
 	"scansh/repl/learn/check"
 	"scansh/repl/learn/lesson"
 	"scansh/repl/shell"
@@ -55,15 +56,23 @@ func (p *Page) checkLoop(ctx context.Context, exerciseName, code string) error {
 
 // repeatPrediction shows an open one again, since the verdicts have pushed it off the screen.
 func (p *Page) repeatPrediction(ctx context.Context) error {
-	if state := p.Lesson(); state == nil || state.Question == nil || state.Question.Form == lesson.Commands {
+	if q := p.question(); q == nil || q.Form == lesson.Commands {
 		return nil
 	}
 	return p.RunWords(ctx, argv.Words(":lesson", "next"), 1)
 }
 
 func (p *Page) awaitsCheck() bool {
-	state := p.Lesson()
-	return state != nil && state.Question != nil && state.Question.AwaitsCheck
+	q := p.question()
+	return q != nil && q.AwaitsCheck
+}
+
+// question returns the one that waits for the learner, or nil.
+func (p *Page) question() *learn.Question {
+	if state := p.Lesson(); state != nil {
+		return state.Question
+	}
+	return nil
 }
 
 // takePass has the lesson look at the loop that has passed.

@@ -124,7 +124,7 @@ func (p *Page) press(ctx context.Context, key string) error {
 	if err != nil {
 		return err
 	}
-	if state := p.Lesson(); p.experiment == nil && state != nil && state.Question != nil && state.Question.Form == lesson.Commands {
+	if q := p.question(); p.experiment == nil && q != nil && q.Form == lesson.Commands {
 		p.Out.Note("That button changes only a copy. To do the task, type a command.")
 	}
 	p.experiment = v
